@@ -1,0 +1,11 @@
+export { cleanUp, onCleanUp } from "./cleanup.ts";
+export { QUIET_ENV } from "./environment.ts";
+export * from "./files.ts";
+export { serve } from "./loopback.ts";
+export * from "./model.ts";
+export * from "./paths.ts";
+export * from "./pi.ts";
+export { installPinned, oldestHost } from "./pinned.ts";
+export { createSandbox, type PiOptions, type Sandbox, type SandboxOptions } from "./sandbox.ts";
+export * from "./terminal.ts";
+export * from "./wait.ts";

@@ -1,0 +1,80 @@
+import { tmpdir } from "node:os";
+import { delimiter, dirname, join } from "node:path";
+import { QUIET_ENV } from "./environment.ts";
+import { testdir, writeFiles } from "./files.ts";
+import { type ModelRequest, type Script, startModel } from "./model.ts";
+import { CURRENT_HOST, type Host, type PackageName, packageDirectory } from "./paths.ts";
+
+export interface SandboxOptions {
+  script?: Script;
+  /** Defaults to an empty folder. */
+  cwd?: string;
+  /** Added to the environment; `undefined` removes a variable. */
+  env?: NodeJS.ProcessEnv;
+  /** Pi's own `settings.json`. */
+  settings?: Record<string, unknown>;
+  host?: Host;
+}
+
+/** A home, an agent directory and a scripted model of their own. Several runs of Pi may share one. */
+export interface Sandbox {
+  home: string;
+  agentDir: string;
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  host: Host;
+  requests: ModelRequest[];
+}
+
+export interface PiOptions extends SandboxOptions {
+  /** Run in this sandbox instead of a new one, as for a restart. */
+  sandbox?: Sandbox;
+  packages?: readonly PackageName[];
+  /** Paths of other extensions. */
+  extensions?: readonly string[];
+  args?: readonly string[];
+}
+
+export async function createSandbox(options: SandboxOptions = {}): Promise<Sandbox> {
+  const { baseUrl, requests } = await startModel(options.script);
+  const host = options.host ?? CURRENT_HOST;
+  const home = testdir();
+  const agentDir = join(home, "agent");
+  const models = ["m1", "m2"].map((id) => ({
+    id,
+    reasoning: true,
+    input: ["text", "image"],
+    contextWindow: 200_000,
+    maxTokens: 4096,
+    cost: { input: 1, output: 2, cacheRead: 0, cacheWrite: 0 },
+  }));
+  writeFiles(agentDir, {
+    "models.json": JSON.stringify({
+      providers: { scripted: { baseUrl, api: "openai-completions", apiKey: "none", models } },
+    }),
+    "settings.json": JSON.stringify({
+      defaultProvider: "scripted",
+      defaultModel: "m1",
+      retry: { enabled: false },
+      ...options.settings,
+    }),
+  });
+  // An allowlist, so that no real key or skill reaches the run. TMPDIR is shared because Pi caches compiled source there.
+  const env = {
+    PATH: [dirname(host.node), process.env.PATH].join(delimiter),
+    HOME: home,
+    TMPDIR: tmpdir(),
+    LANG: "C.UTF-8",
+    PI_CODING_AGENT_DIR: agentDir,
+    ...QUIET_ENV,
+    ...options.env,
+  };
+  return { home, agentDir, cwd: options.cwd ?? testdir(), env, host, requests };
+}
+
+/** The sandbox that `options` ask for, and the arguments that make its Node start Pi. */
+export async function preparePi(options: PiOptions): Promise<{ sandbox: Sandbox; args: string[] }> {
+  const sandbox = options.sandbox ?? (await createSandbox(options));
+  const extensions = [...(options.packages ?? []).map(packageDirectory), ...(options.extensions ?? [])];
+  return { sandbox, args: [sandbox.host.cli, ...extensions.flatMap((path) => ["-e", path]), ...(options.args ?? [])] };
+}

@@ -1,0 +1,37 @@
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+
+type Falsy = false | undefined | null;
+
+/** Polls until `probe` gives something, and returns it. */
+export async function waitUntil<T>(
+  probe: () => T | Falsy | Promise<T | Falsy>,
+  describe: () => string = () => String(probe),
+  timeoutMs = 90_000,
+): Promise<T> {
+  const deadline = Date.now() + timeoutMs;
+  for (;;) {
+    const value = await probe();
+    if (value) return value;
+    if (Date.now() > deadline) throw new Error(`Gave up waiting for ${describe()}`);
+    await sleep(25);
+  }
+}
+
+/** False for a zombie too: it has ended, whether or not anything reaps it. */
+export function isRunning(pid: number): boolean {
+  try {
+    process.kill(pid, 0);
+    return process.platform !== "linux" || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
+  } catch {
+    return false;
+  }
+}
+
+/** For `describe.skipIf`. Under `.ci/run`, which installs every such program, a missing one is an error instead. */
+export function hasProgram(name: string, versionFlag = "--version"): boolean {
+  const found = spawnSync(name, [versionFlag], { stdio: "ignore" }).status === 0;
+  if (!found && process.env.PI_WORKBENCH_NO_SKIPS) throw new Error(`${name} is needed, and does not run.`);
+  return found;
+}
