@@ -1,0 +1,28 @@
+// Control characters, and the marks that reorder text on screen.
+const UNSAFE = /(?![\n\t])[\p{Cc}\u202A-\u202E\u2066-\u2069]/gu;
+
+/** Makes outside text safe for a terminal: control characters other than newline and tab become visible escapes. */
+export function plainText(text: string): string {
+  return text.replaceAll("\r\n", "\n").replace(UNSAFE, (character) => {
+    const code = character.charCodeAt(0);
+    return code > 0xff ? `\\u${code.toString(16)}` : `\\x${code.toString(16).padStart(2, "0")}`;
+  });
+}
+
+/** Safe text on one line, of at most `maxLength` characters. A cut is marked with an ellipsis. */
+export function oneLine(text: string, maxLength = Number.POSITIVE_INFINITY): string {
+  const line = plainText(text.slice(0, 2 * maxLength + 2))
+    .replace(/[\n\u2028\u2029]/g, "\\n")
+    .replaceAll("\t", " ");
+  if (line.length <= maxLength) return line;
+  return `${line.slice(0, maxLength - 1).replace(/[\uD800-\uDBFF]$/, "")}…`;
+}
+
+/** `1 file`, `2 files`. */
+export function countOf(count: number, singular: string, plural = `${singular}s`): string {
+  return `${count} ${count === 1 ? singular : plural}`;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

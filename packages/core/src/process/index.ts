@@ -1,0 +1,3 @@
+export { describeOutcome, type ProcessOutcome, succeeded } from "./outcome.ts";
+export { type ProcessResult, type RunOptions, runProcess } from "./run.ts";
+export { type RunningProcess, type StartOptions, startProcess } from "./start.ts";

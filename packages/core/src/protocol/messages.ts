@@ -1,0 +1,112 @@
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+
+/** A working tree, untracked files included, held as a git tree outside the user's repository. Plain JSON. */
+export interface TreeSnapshot {
+  /** The top of the working tree. */
+  root: string;
+  tree: string;
+  /** Holds the objects that the repository itself lacks. */
+  objectDirectory: string;
+}
+
+export interface ReviewRequest {
+  /** The asker's live context, for the model and the working directory. Valid until the answer. */
+  ctx: ExtensionContext;
+  /** The change to review is everything between this and the working tree as it is now. */
+  baseline: TreeSnapshot;
+  /** Paths that already held uncommitted work when the baseline was taken. */
+  dirtyAtStart: string[];
+  /** What the change is meant to do, such as the approved plan. */
+  intent?: string;
+  signal: AbortSignal;
+  /** Called only when a reviewer really did something, never by a timer. */
+  onProgress(status: string): void;
+}
+
+export interface ReviewFinding {
+  title: string;
+  severity: "critical" | "high" | "medium" | "low";
+  blocking: boolean;
+  /** Relative to the top of the working tree. */
+  file: string;
+  line: number;
+  anchor?: string;
+  scenario: string;
+  evidence: string;
+  expected: string;
+  fix: string;
+  acceptance: string[];
+  verdict: "confirmed" | "plausible" | "unverified";
+}
+
+export interface ReviewAnswer {
+  /** `empty`: nothing reviewable changed. `incomplete`: a reviewer failed, so a lack of findings proves nothing. */
+  status: "complete" | "incomplete" | "empty";
+  /** Without the refuted ones. */
+  findings: ReviewFinding[];
+  /** Why the review is incomplete or empty. */
+  problems: string[];
+  reportPath?: string;
+}
+
+export interface ToolCall {
+  toolName: string;
+  input: Record<string, unknown>;
+}
+
+export interface CallEffect {
+  /** `read`: changes nothing in the project. `write`: does. `unknown`: may. */
+  effect: "read" | "write" | "unknown";
+  /** What it would do, as a clause for the user. */
+  reason?: string;
+}
+
+export interface StaticFindingsRequest {
+  /** The top of the working tree. */
+  cwd: string;
+  /** The commit that the working tree is compared with. */
+  base: string;
+  signal?: AbortSignal;
+}
+
+export interface StaticFinding {
+  kind: string;
+  message: string;
+  /** Relative to the request's `cwd`. */
+  file: string;
+  line?: number;
+  anchor?: string;
+}
+
+export interface StaticFindingsAnswer {
+  /** The analyser and its version. */
+  source: string;
+  /** Only what the change introduced. */
+  findings: StaticFinding[];
+  /** Ways in which the analysis fell short. */
+  degraded: string[];
+}
+
+export interface ShownFile {
+  /** Absolute. */
+  path: string;
+  /** The whole file as it was read, with its line endings and any byte order mark. */
+  text: string;
+  anchors: string[];
+}
+
+/** Every message between packages, by name. A field may be added within a version; any other change needs a new one. */
+export interface Messages {
+  /** pi-plan asks pi-review whether it is there. */
+  reviewAvailable: { request: Record<string, never>; answer: true };
+  /** pi-plan asks pi-review. */
+  review: { request: ReviewRequest; answer: ReviewAnswer };
+  /** pi-plan asks; only the tool's owner answers. */
+  callEffect: { request: ToolCall; answer: CallEffect };
+  /** pi-review asks pi-plan before it starts child agents. */
+  planMode: { request: Record<string, never>; answer: { active: boolean } };
+  /** pi-review asks pi-fallow. */
+  staticFindings: { request: StaticFindingsRequest; answer: StaticFindingsAnswer };
+  /** pi-fallow and pi-review tell pi-io-tools. */
+  anchorsShown: { request: { files: ShownFile[] }; answer: true };
+}

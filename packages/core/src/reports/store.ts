@@ -1,0 +1,63 @@
+import { createHash, randomBytes } from "node:crypto";
+import { lstat, mkdir, mkdtemp, readFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { writeFileAtomically } from "./atomic-write.ts";
+
+export interface SavedReport {
+  path: string;
+  /** SHA-256 of the content, in hex. */
+  digest: string;
+  bytes: number;
+}
+
+export type OpenedReport =
+  { status: "ok"; text: string } | { status: "missing" | "changed" | "unreadable"; reason: string };
+
+/**
+ * Saves a report under a new name in `reportDirectory(owner)`. Nothing here ever deletes one.
+ * The name ends in the start of the digest, so a bare path is enough to check the report later.
+ */
+export async function saveReport(
+  owner: string,
+  content: string | Uint8Array,
+  extension = "json",
+): Promise<SavedReport> {
+  const digest = sha256(content);
+  const path = join(
+    await reportDirectory(owner),
+    `${randomBytes(3).toString("hex")}-${digest.slice(0, 8)}.${extension}`,
+  );
+  await writeFileAtomically(path, content);
+  return { path, digest, bytes: Buffer.byteLength(content) };
+}
+
+/** Reads a report back, and checks it against `digest` or else against the digest in its name. */
+export async function openReport({ path, digest }: { path: string; digest?: string }): Promise<OpenedReport> {
+  const expected = digest ?? /[0-9a-f]{6}-([0-9a-f]{8})\.\w+$/.exec(path)?.[1];
+  if (!expected) return { status: "unreadable", reason: `${path} is not the name of a saved report.` };
+  try {
+    const content = await readFile(path);
+    if (sha256(content).startsWith(expected)) return { status: "ok", text: content.toString("utf8") };
+    return { status: "changed", reason: `${path} has changed since it was saved.` };
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    if (code === "ENOENT") return { status: "missing", reason: `${path} no longer exists.` };
+    return { status: "unreadable", reason: `${path} cannot be read: ${message}` };
+  }
+}
+
+/** A folder in the system's temporary directory that only this user can enter, named for the package `owner`. */
+export async function reportDirectory(owner: string): Promise<string> {
+  const uid = process.getuid?.();
+  const directory = join(tmpdir(), uid === undefined ? owner : `${owner}-${uid}`);
+  await mkdir(directory, { recursive: true, mode: 0o700 }).catch(() => {});
+  const stats = await lstat(directory).catch(() => undefined);
+  const isPrivate = stats?.isDirectory() && (uid === undefined || (stats.uid === uid && (stats.mode & 0o077) === 0));
+  // The name is predictable, so on a shared machine someone else may have taken it.
+  return isPrivate ? directory : mkdtemp(`${directory}-`);
+}
+
+function sha256(content: string | Uint8Array): string {
+  return createHash("sha256").update(content).digest("hex");
+}

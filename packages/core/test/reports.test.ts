@@ -1,0 +1,41 @@
+import { chmodSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { openReport, reportDirectory, saveReport, writeFileAtomically } from "pi-workbench-core/reports";
+import { testdir } from "pi-workbench-tooling/testkit";
+import { beforeAll, expect, it } from "vitest";
+
+beforeAll(() => {
+  process.env.TMPDIR = testdir();
+});
+
+it("saves equal reports under different names, for the owner only", async () => {
+  const saved = await Promise.all([1, 2, 3].map(() => saveReport("equal", "é")));
+  expect(readdirSync(dirname(saved[0].path))).toHaveLength(3);
+  expect(saved[0].bytes).toBe(2);
+  expect(statSync(saved[0].path).mode & 0o777).toBe(0o600);
+  expect(statSync(dirname(saved[0].path)).mode & 0o777).toBe(0o700);
+});
+
+it("checks a report on reopening, by its digest or by its name alone", async () => {
+  const saved = await saveReport("check", "one");
+  expect(await openReport(saved)).toEqual({ status: "ok", text: "one" });
+  expect(await openReport({ path: saved.path })).toEqual({ status: "ok", text: "one" });
+  writeFileSync(saved.path, "two");
+  expect((await openReport(saved)).status).toBe("changed");
+  expect((await openReport({ path: saved.path })).status).toBe("changed");
+  rmSync(saved.path);
+  expect((await openReport(saved)).status).toBe("missing");
+  expect((await openReport({ path: import.meta.filename })).status).toBe("unreadable");
+});
+
+it("avoids a folder that others can enter", async () => {
+  const usual = await reportDirectory("shared");
+  chmodSync(usual, 0o777);
+  expect(await reportDirectory("shared")).not.toBe(usual);
+});
+
+it("leaves nothing behind when a write fails", async () => {
+  const folder = testdir({ "taken/file": "" });
+  await expect(writeFileAtomically(join(folder, "taken"), "x")).rejects.toThrow();
+  expect(readdirSync(folder)).toEqual(["taken"]);
+});
