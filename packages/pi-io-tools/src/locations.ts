@@ -1,0 +1,13 @@
+import { join } from "node:path";
+import { CONFIG_DIR_NAME, getAgentDir } from "@earendil-works/pi-coding-agent";
+
+export type Scope = "global" | "project";
+
+export function settingsPath(scope: Scope, cwd: string): string {
+  return join(scope === "global" ? getAgentDir() : join(cwd, CONFIG_DIR_NAME), "io-tools", "settings.json");
+}
+
+/** Holds a file for each rename that is being written, so it is empty unless one was cut short. */
+export function journalDirectory(): string {
+  return join(getAgentDir(), "io-tools", "journal");
+}
