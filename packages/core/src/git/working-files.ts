@@ -1,0 +1,104 @@
+import { lstatSync, readFileSync, type Stats } from "node:fs";
+import { join } from "node:path";
+import { type GitOptions, gitOutput, runGit } from "./run.ts";
+
+export const SYMLINK_MODE = "120000";
+export const SUBMODULE_MODE = "160000";
+
+export interface WorkingFile {
+  /** One character for each byte of the path, since a file name need not be UTF-8. */
+  name: string;
+  /** Git's mode: a file, an executable, a link or a submodule. */
+  mode: string;
+  /** The file system's permission bits, most of which git does not record. */
+  permissions?: number;
+  /** The object that the index has for this path. */
+  indexed?: string;
+  /** Set when the content is known without reading the file. */
+  id?: string;
+}
+
+interface IndexEntry {
+  mode: string;
+  id: string;
+  sparse: boolean;
+}
+
+export function pathBytes(root: string, name: string): Buffer {
+  return Buffer.concat([Buffer.from(`${root}/`), Buffer.from(name, "latin1")]);
+}
+
+export function decodeName(name: string): string {
+  return Buffer.from(name, "latin1").toString();
+}
+
+/** Every tracked or untracked file that is there now. With `trustIndex`, those that git calls unchanged come with their id. */
+export async function listWorkingFiles(
+  root: string,
+  scratch: string,
+  { trustIndex, ...options }: GitOptions & { trustIndex: boolean },
+): Promise<WorkingFile[]> {
+  const list = async (label: string, ...flags: string[]): Promise<string[]> => {
+    const stdoutFile = join(scratch, label);
+    await gitOutput(root, ["ls-files", "-z", ...flags], { ...options, stdoutFile });
+    return readFileSync(stdoutFile, "latin1").split("\0").slice(0, -1);
+  };
+  const index = parseIndex(await list("tracked", "--stage", "-t"));
+  const loose = new Set(await list("loose", "--others", "--exclude-standard", ...(trustIndex ? ["--modified"] : [])));
+  const keepsModes = trustIndex && (await runGit(root, ["config", "--bool", "core.fileMode"])).stdout === "false\n";
+
+  const files: WorkingFile[] = [];
+  for (const listed of new Set([...index.keys(), ...loose])) {
+    const entry = index.get(listed);
+    // A repository nested in ours is listed with a final slash.
+    const name = listed.replace(/\/$/, "");
+    const isUnchanged = trustIndex && !loose.has(listed);
+    const stats = isUnchanged ? undefined : statIfPresent(pathBytes(root, name));
+    if (!stats) {
+      if (entry && (isUnchanged || entry.sparse)) files.push({ name, mode: entry.mode, id: entry.id });
+    } else if (stats.isFile() || stats.isSymbolicLink()) {
+      const mode = keepsModes && stats.isFile() && entry?.mode.startsWith("100") ? entry.mode : gitMode(stats);
+      files.push({ name, mode, permissions: stats.mode & 0o7777, indexed: entry?.id });
+    } else if (entry?.mode === SUBMODULE_MODE || name !== listed) {
+      const id = (await nestedHead(join(root, decodeName(name)), options)) ?? entry?.id;
+      if (id) files.push({ name, mode: SUBMODULE_MODE, id });
+    }
+  }
+  return withoutPathsThroughLinks(files);
+}
+
+function parseIndex(records: string[]): Map<string, IndexEntry> {
+  return new Map(
+    records.map((record) => {
+      const tab = record.indexOf("\t");
+      const [tag, mode = "", id = ""] = record.slice(0, tab).split(" ");
+      return [record.slice(tab + 1), { mode, id, sparse: tag === "S" }];
+    }),
+  );
+}
+
+function statIfPresent(path: Buffer): Stats | undefined {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ENOTDIR") return undefined;
+    throw error;
+  }
+}
+
+function gitMode(stats: Stats): string {
+  if (stats.isSymbolicLink()) return SYMLINK_MODE;
+  return stats.mode & 0o100 ? "100755" : "100644";
+}
+
+async function nestedHead(directory: string, options: GitOptions): Promise<string | undefined> {
+  const query = ["--git-dir=.git", "rev-parse", "--verify", "--quiet", "HEAD"];
+  return (await runGit(directory, query, options)).stdout.trim() || undefined;
+}
+
+// When a link has replaced a tracked folder, the folder's old paths can still be opened, but are no longer ours.
+function withoutPathsThroughLinks(files: WorkingFile[]): WorkingFile[] {
+  const links = new Set(files.filter((file) => file.mode === SYMLINK_MODE).map((file) => file.name));
+  if (links.size === 0) return files;
+  return files.filter(({ name }) => ![...name.matchAll(/\//g)].some(({ index }) => links.has(name.slice(0, index))));
+}

@@ -1,0 +1,109 @@
+import { chmodSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { captureTree, changedFiles, diffTrees, dirtyPaths, emptyTree, readTreeFile } from "pi-workbench-core/git";
+import { commitFiles, git, testdir, testRepo, writeFiles } from "pi-workbench-tooling/testkit";
+import { expect, it } from "vitest";
+
+const pathsIn = async (snapshot) =>
+  (await changedFiles(await emptyTree(snapshot.root), snapshot)).map((change) => change.path);
+
+const fingerprint = (directory) =>
+  readdirSync(directory, { recursive: true }).map((name) => {
+    const { mtimeMs, size } = statSync(join(directory, name));
+    // Git renews the time of a shared index whenever it reads one.
+    return [name, name.includes("sharedindex") || mtimeMs, size];
+  });
+
+it("captures dirty and untracked files, and leaves the repository exactly as it was", async () => {
+  const root = testRepo({ ".gitignore": "*.log\n", "kept.txt": "same\n", "edited.txt": "one\n", "gone.txt": "x\n" });
+  git(root, "config", "core.splitIndex", "true");
+  const big = Buffer.alloc(2_000_000, "\0\xff", "latin1");
+  const odd = 'a "b"\\ \n日本\r';
+  writeFiles(root, { "edited.txt": "staged\n" });
+  git(root, "add", "edited.txt");
+  writeFiles(root, { "edited.txt": "two\n", "new/big.bin": big, [odd]: "same\n", "debug.log": "" });
+  rmSync(join(root, "gone.txt"));
+  const before = fingerprint(root);
+
+  const snapshot = await captureTree(root, join(testdir(), "with:colon"));
+  expect(await pathsIn(snapshot)).toEqual([".gitignore", odd, "edited.txt", "kept.txt", "new/big.bin"]);
+  expect((await readTreeFile(snapshot, "new/big.bin")).equals(big)).toBe(true);
+  expect(String(await readTreeFile(snapshot, "edited.txt"))).toBe("two\n");
+  expect(await dirtyPaths(root)).toEqual([odd, "edited.txt", "gone.txt", "new/big.bin"]);
+  expect(fingerprint(root)).toEqual(before);
+});
+
+it("works on an unborn branch", async () => {
+  const root = testdir();
+  git(root, "init");
+  const first = await captureTree(root, testdir());
+  writeFiles(root, { "a.txt": "a\n" });
+  expect(await diffTrees(first, await captureTree(root, testdir()))).toMatchObject([
+    { path: "a.txt", status: "added", hunks: "@@ -0,0 +1 @@\n+a\n" },
+  ]);
+});
+
+it("keeps exact bytes under autocrlf and clean filters, or what git would commit when asked", async () => {
+  const root = testRepo();
+  git(root, "config", "core.autocrlf", "true");
+  git(root, "config", "filter.upper.clean", "tr a-z A-Z");
+  commitFiles(root, { ".gitattributes": "*.up filter=upper\n", "mixed.txt": "a\r\nb\n", "secret.up": "lower\n" });
+  writeFiles(root, { "new.up": "new\r\n" });
+  const exact = await captureTree(root, testdir());
+  expect(String(await readTreeFile(exact, "mixed.txt"))).toBe("a\r\nb\n");
+  expect(String(await readTreeFile(exact, "secret.up"))).toBe("lower\n");
+  const committed = await captureTree(root, testdir(), { content: "as-committed" });
+  expect(await diffTrees({ root, tree: "HEAD" }, committed)).toMatchObject([
+    { path: "new.up", hunks: "@@ -0,0 +1 @@\n+NEW\n" },
+  ]);
+});
+
+it("sees edits that the index was told to overlook, and keeps files that a sparse checkout left out", async () => {
+  const root = testRepo({ "assumed.txt": "1\n", "sparse.txt": "1\n" });
+  git(root, "update-index", "--assume-unchanged", "assumed.txt");
+  git(root, "update-index", "--skip-worktree", "sparse.txt");
+  writeFiles(root, { "assumed.txt": "2\n" });
+  rmSync(join(root, "sparse.txt"));
+  const changes = await changedFiles({ root, tree: "HEAD" }, await captureTree(root, testdir()));
+  expect(changes.map((change) => change.path)).toEqual(["assumed.txt"]);
+});
+
+it.each(["exact", "as-committed"])(
+  "%s: gives the tree that git add would, whatever the paths became",
+  async (content) => {
+    const root = testRepo({ "folder/a": "a", "other/a": "b", file: "f", "run.sh": "", "was/folder": "" });
+    rmSync(join(root, "folder"), { recursive: true });
+    symlinkSync("other", join(root, "folder"));
+    symlinkSync("nowhere", join(root, "dangling"));
+    rmSync(join(root, "file"));
+    rmSync(join(root, "was"), { recursive: true });
+    writeFiles(root, { "file/inside": "i", was: "now a file" });
+    if (process.platform === "linux") writeFileSync(Buffer.from(`${root}/caf\xe9`, "latin1"), "not UTF-8");
+    chmodSync(join(root, "run.sh"), 0o755);
+    mkdirSync(join(root, "nested"));
+    git(join(root, "nested"), "init");
+    commitFiles(join(root, "nested"), { n: "" });
+    const { tree } = await captureTree(root, testdir(), { content });
+    git(root, "add", "--all");
+    expect(tree).toBe(git(root, "write-tree"));
+  },
+);
+
+it("diffs two snapshots across commits, with renames, binaries and changed kinds", async () => {
+  const text = "one\ntwo\nthree\n";
+  const root = testRepo({ "old.txt": text, "a.txt": "diff --git a b\n", "image.png": "\0a", link: "file\n" });
+  writeFiles(root, { "dirty.txt": "before\n" });
+  const first = await captureTree(root, testdir());
+  renameSync(join(root, "old.txt"), join(root, "moved.txt"));
+  rmSync(join(root, "link"));
+  symlinkSync("a.txt", join(root, "link"));
+  commitFiles(root, { "a.txt": "diff --git a b\nmore\n", "image.png": "\0b" });
+  const second = await captureTree(root, testdir());
+  expect(await diffTrees(first, second, { renames: true })).toMatchObject([
+    { path: "a.txt", hunks: "@@ -1 +1,2 @@\n diff --git a b\n+more\n" },
+    { path: "image.png", binary: true },
+    { path: "link", hunks: expect.stringMatching(/-file\n.*\+a\.txt/s) },
+    { path: "moved.txt", status: "renamed", renamedFrom: "old.txt", hunks: "" },
+  ]);
+  expect(await changedFiles(first, second, { paths: ["*.txt"] })).toEqual([]);
+});
