@@ -1,0 +1,69 @@
+import { resolve } from "node:path";
+import { detectBase } from "pi-workbench-core/git";
+import { joinArguments } from "pi-workbench-core/host";
+import { type Option, optionValue, parseArguments, toWords } from "./arguments.ts";
+import { ONLY_FOR } from "./flags.ts";
+import { operandsFor } from "./operands.ts";
+import { type CommandName, specOf } from "./registry.ts";
+
+/** A command as the user or the model gave it. */
+export interface Call {
+  command: CommandName;
+  args: readonly string[];
+}
+
+/** A call that has passed the allowlist. */
+export interface Request extends Call {
+  cwd: string;
+  /** What the paths in the report are relative to. */
+  root: string;
+  /** Fallow's arguments: two lists for `issues`, which run at once, and otherwise one. */
+  invocations: string[][];
+  /** The child's whole environment, where it must not be ours. */
+  env?: NodeJS.ProcessEnv;
+}
+
+/** Throws, with the reason, for anything that is not allowed. */
+export async function buildRequest(call: Call, cwd: string): Promise<Request> {
+  const { command } = call;
+  const { options, operands: typed, refusals } = parseArguments(command, call.args);
+  const root = resolve(cwd, optionValue(options, "--root") ?? ".");
+  // Operands after a refused flag were not read, so only their absence is not worth reporting first.
+  const operands = typed.length === 0 && refusals[0] ? [] : operandsFor(command, typed, root);
+  if (refusals[0]) throw new Error(refusals[0]);
+  const withDefaults = [...(await defaultOptions(command, options, root)), ...options];
+  const invocation = (prefix: readonly string[], without?: ReadonlyMap<string, unknown>): string[] => [
+    ...prefix,
+    ...operands,
+    ...toWords(withDefaults.filter(({ name }) => !without?.has(name))),
+  ];
+  const invocations =
+    command === "issues"
+      ? [invocation([], ONLY_FOR.security), invocation(["security"], ONLY_FOR.combined)]
+      : [invocation(specOf(command).prefix)];
+  return { command, args: call.args, cwd, root, invocations };
+}
+
+export function describeCall({ command, args }: Call): string {
+  return joinArguments([command, ...args]);
+}
+
+async function defaultOptions(command: CommandName, given: Option[], root: string): Promise<Option[]> {
+  if (command === "coverage-analyze" && !optionValue(given, "--runtime-coverage")) {
+    throw new Error("coverage-analyze needs --runtime-coverage with the path of a local V8 or Istanbul artifact.");
+  }
+  if (command !== "pr" && command !== "check-changed") return [];
+  const defaults: Option[] = [];
+  if (!optionValue(given, "--base", "--changed-since")) {
+    const name = command === "pr" ? "--base" : "--changed-since";
+    const value = await detectBase(root).catch(() => undefined);
+    if (!value) {
+      throw new Error(
+        `No base branch was found in ${root}: it needs a git repository with a remote's default branch, main, master, trunk or develop. Name one with ${name} REF.`,
+      );
+    }
+    defaults.push({ name, value });
+  }
+  if (command === "pr" && !optionValue(given, "--gate")) defaults.push({ name: "--gate", value: "new-only" });
+  return defaults;
+}

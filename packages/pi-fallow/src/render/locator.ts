@@ -1,0 +1,83 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import type { EventBus } from "@earendil-works/pi-coding-agent";
+import { SourceReader } from "pi-workbench-core/anchors";
+import { displayPath } from "pi-workbench-core/host";
+import { ask } from "pi-workbench-core/protocol";
+import type { Place, RunRecord } from "../reports/model.ts";
+
+// Enough to keep the disk busy, and far below the limit on open files.
+const FILES_AT_ONCE = 32;
+
+/**
+ * Writes a report's places as `path:LINE:HASH`. A file that has changed since the analysis gets no hash:
+ * its line may now hold other code, and an anchor would invite an edit there.
+ */
+export class Locator {
+  readonly #reader: SourceReader;
+  readonly #run: Pick<RunRecord, "root" | "startedAt">;
+  readonly #cwd: string;
+  readonly #anchors = new Map<Place, string>();
+  readonly #changed = new Map<string, boolean>();
+
+  constructor(run: Pick<RunRecord, "root" | "startedAt">, cwd: string) {
+    this.#reader = new SourceReader(run.root);
+    this.#run = run;
+    this.#cwd = cwd;
+  }
+
+  /** Reads the files, so that `anchor` and `label` can answer for these places. */
+  async load(places: readonly Place[]): Promise<void> {
+    const files = Map.groupBy(
+      places.filter((place) => place.line),
+      (place) => place.path,
+    ).entries();
+    const work = async (): Promise<void> => {
+      for (const [path, inFile] of files) {
+        if (!(await this.lines(path))) continue;
+        for (const place of inFile) {
+          const anchor = await this.#reader.anchor(path, place.line ?? 0);
+          if (anchor) this.#anchors.set(place, anchor);
+        }
+      }
+    };
+    await Promise.all(Array.from({ length: FILES_AT_ONCE }, work));
+  }
+
+  /** The file as Fallow saw it. Undefined when it has changed or cannot be read. */
+  async lines(path: string): Promise<string[] | undefined> {
+    const source = await this.#reader.read(path);
+    if (!this.#changed.has(path)) {
+      const changedAt = source
+        ? Math.floor(statSync(resolve(this.#run.root, path), { throwIfNoEntry: false })?.ctimeMs ?? 0)
+        : 0;
+      // A time in the future comes from another machine's clock, and proves nothing.
+      this.#changed.set(path, changedAt > this.#run.startedAt && changedAt <= Date.now());
+    }
+    return this.#changed.get(path) ? undefined : source?.lines;
+  }
+
+  anchor(place: Place): string | undefined {
+    return this.#anchors.get(place);
+  }
+
+  /** The path as the other tools want it: relative to Pi's folder. */
+  path({ path }: Place): string {
+    return this.#run.root === this.#cwd ? path : displayPath(this.#cwd, resolve(this.#run.root, path));
+  }
+
+  label(place: Place): string {
+    const line = this.anchor(place) ?? place.line;
+    return line ? `${this.path(place)}:${line}` : this.path(place);
+  }
+
+  get changedFiles(): number {
+    return [...this.#changed.values()].filter(Boolean).length;
+  }
+
+  /** Tells pi-io-tools, if it is there, which text the anchors came from. */
+  async announce(events: EventBus): Promise<void> {
+    const files = this.#reader.shown();
+    if (files.length > 0) await ask(events, "anchorsShown", { files });
+  }
+}

@@ -1,0 +1,77 @@
+import { optionValue, parseArguments } from "../commands/arguments.ts";
+import { operandsFor } from "../commands/operands.ts";
+import type { Entry, Report } from "../reports/model.ts";
+
+export const PAGE_SIZE = 80;
+const MAX_PAGE_SIZE = 200;
+
+/** Which part of a report to show: the arguments of `page`. */
+export interface Selection {
+  offset: number;
+  limit?: number;
+  type?: string;
+  path?: string;
+  severity?: string;
+  search?: string;
+  /** Lists the informational records too. */
+  context?: boolean;
+}
+
+const FILTERS = ["type", "path", "severity", "search"] as const;
+
+export function parseSelection(args: readonly string[], cwd: string): { file: string; selection: Selection } {
+  const { options, operands, refusals } = parseArguments("page", args);
+  if (refusals[0]) throw new Error(refusals[0]);
+  const [file = ""] = operandsFor("page", operands, cwd);
+  const whole = (name: string, least: number, most: number): number | undefined => {
+    const value = optionValue(options, name);
+    if (value === undefined) return undefined;
+    if (/^\d+$/.test(value) && Number(value) >= least && Number(value) <= most) return Number(value);
+    throw new Error(`${name} must be a whole number from ${least} to ${most}, but is "${value}".`);
+  };
+  const selection: Selection = {
+    offset: whole("--offset", 0, 2 ** 31) ?? 0,
+    limit: whole("--limit", 1, MAX_PAGE_SIZE),
+    context: options.some(({ name }) => name === "--context"),
+    ...Object.fromEntries(FILTERS.map((name) => [name, optionValue(options, `--${name}`)])),
+  };
+  return { file, selection };
+}
+
+/** The exact tool call that shows `selection`. */
+export function pageCall(report: Report, selection: Selection, detail?: "raw"): string {
+  const args = [
+    report.path,
+    ...[...FILTERS, "limit" as const, "offset" as const].flatMap((name) =>
+      selection[name] ? [`--${name}`, String(selection[name])] : [],
+    ),
+    ...(selection.context ? ["--context"] : []),
+  ];
+  return `fallow_run ${JSON.stringify({ command: "page", args, detail })}`;
+}
+
+export function isFiltered(selection: Selection): boolean {
+  return FILTERS.some((name) => selection[name]);
+}
+
+/** All that a search looks through, in lower case. */
+export function searchText(entry: Entry): string {
+  const { section, type, status, severity, subject, note, evidence, action, places } = entry;
+  return [section, type, status, severity, subject, note, evidence, action, ...places.map((place) => place.path)]
+    .join("\n")
+    .toLowerCase();
+}
+
+export function selectEntries(report: Report, selection: Selection): Entry[] {
+  const { type, severity, context } = selection;
+  const path = selection.path?.replace(/^@?\.\//, "");
+  const search = selection.search?.toLowerCase();
+  const entries = report.showRecords || context || type ? [...report.findings, ...report.records] : report.findings;
+  return entries.filter(
+    (entry) =>
+      (!type || entry.type === type) &&
+      (!severity || entry.severity === severity) &&
+      (!path || entry.places.some((place) => place.path.includes(path))) &&
+      (!search || searchText(entry).includes(search)),
+  );
+}

@@ -1,0 +1,52 @@
+import { countOf, oneLine } from "pi-workbench-core/host";
+import { describeCall } from "../commands/request.ts";
+import { joinParts, present } from "../reports/json.ts";
+import type { Entry, Report } from "../reports/model.ts";
+
+const MAX_WARNINGS = 8;
+const MAX_STATEMENTS = 20;
+const MAX_STATEMENT_LENGTH = 800;
+
+/** What the report found, in one line. */
+export function verdictOf(report: Report): string {
+  const { headline, findings, records, showRecords, degradations } = report;
+  const prefix = degradations.some(({ kind }) => kind === "partial") ? "INCOMPLETE, " : "";
+  if (headline) return prefix + headline;
+  if (findings.length === 0 && showRecords && records.length > 0)
+    return `${prefix}${countOf(records.length, "informational record")}`;
+  const byCategory = [...Map.groupBy(findings, (finding) => finding.category)].map(([category, { length }]) =>
+    category === "security" ? countOf(length, "security candidate") : `${length} ${category}`,
+  );
+  if (byCategory.length === 1 && findings[0]?.category === "security") return prefix + byCategory[0];
+  return prefix + countOf(findings.length, "finding") + (byCategory.length > 1 ? ` (${byCategory.join(", ")})` : "");
+}
+
+export function titleOf({ fallowVersion, run }: Report): string {
+  return joinParts(["Fallow", fallowVersion, oneLine(describeCall(run), 120)], " ");
+}
+
+/** The lines that open every rendering: the verdict, what degraded, and the report's own statements. */
+export function summaryLines(report: Report, bounded: boolean): string[] {
+  const { run, degradations, answer } = report;
+  const cap = (lines: string[], limit: number, noun: string): string[] => {
+    if (!bounded) return lines.map((line) => oneLine(line));
+    const rest = lines.length > limit && `… and ${countOf(lines.length - limit, noun)} in the complete report`;
+    return present([...lines.slice(0, limit).map((line) => oneLine(line, MAX_STATEMENT_LENGTH)), rest]);
+  };
+  return present([
+    oneLine(`${titleOf(report)}: ${verdictOf(report)}`, MAX_STATEMENT_LENGTH),
+    run.exitCode !== 0 && run.failures.length === 0 && `Gate failed (Fallow's exit code is ${run.exitCode}).`,
+    ...cap(
+      degradations.map(({ message }) => `Warning: ${message.replaceAll("\n", " ")}`),
+      MAX_WARNINGS,
+      "more warning",
+    ),
+    ...cap(answer, MAX_STATEMENTS, "more line"),
+  ]);
+}
+
+/** `unused-export 2, code-duplication 1`: the names are those that `--type` takes. */
+export function countsByType(entries: readonly Entry[]): string {
+  const counts = [...Map.groupBy(entries, (entry) => entry.type)].map(([type, { length }]) => `${type} ${length}`);
+  return oneLine(counts.join(", "), 2500);
+}

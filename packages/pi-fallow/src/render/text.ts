@@ -1,0 +1,96 @@
+import { countOf } from "pi-workbench-core/host";
+import { specOf } from "../commands/registry.ts";
+import { present } from "../reports/json.ts";
+import type { Entry, Report } from "../reports/model.ts";
+import { takingTurns } from "../reports/rank.ts";
+import { listEntries, shownPlaces } from "./listing.ts";
+import type { Locator } from "./locator.ts";
+import { isFiltered, PAGE_SIZE, pageCall, type Selection, selectEntries } from "./selection.ts";
+import { countsByType, summaryLines } from "./summary.ts";
+
+const MAX_PAGE_CHARACTERS = 24_000;
+const RAW_CHARACTERS = 12_000;
+const FIRST: Selection = { offset: 0 };
+
+/** Every entry, for a person or a log. */
+export async function renderAll(report: Report, locator: Locator, selection = FIRST): Promise<string> {
+  const matching = selectEntries(report, selection);
+  const shown = matching.slice(selection.offset, selection.limit && selection.offset + selection.limit);
+  await locator.load(shown.flatMap((entry) => entry.places));
+  const hint = `/fallow page ${report.path} --context`;
+  return assemble(report, locator, listEntries(shown, matching, locator, false), false, [
+    hiddenRecords(report, selection, hint),
+  ]);
+}
+
+/** One bounded page that covers every section, with the call that fetches the next. */
+export async function renderPage(report: Report, locator: Locator, selection = FIRST): Promise<string> {
+  const matching = selectEntries(report, selection);
+  const { offset, limit = PAGE_SIZE } = selection;
+  const turns = takingTurns(matching).slice(offset, offset + limit);
+  await locator.load(turns.flatMap((entry) => shownPlaces(entry, true)));
+  const list = (count: number): string[] => {
+    const chosen = new Set<Entry>(turns.slice(0, count));
+    return listEntries(
+      matching.filter((entry) => chosen.has(entry)),
+      matching,
+      locator,
+      true,
+    );
+  };
+  let count = turns.length;
+  while (count > 1 && list(count).join("\n").length > MAX_PAGE_CHARACTERS) count = Math.floor(count * 0.8);
+  const left = matching.length - offset - count;
+  const next = pageCall(report, { ...selection, limit: limit > PAGE_SIZE ? limit : undefined, offset: offset + count });
+  return assemble(report, locator, list(count), true, [
+    isFiltered(selection) && `${matching.length} match the filter.`,
+    isFiltered(selection) &&
+      matching.length === 0 &&
+      `Types here: ${countsByType([...report.findings, ...report.records])}`,
+    offset > 0 && count === 0 && `Nothing is at offset ${offset}: there are ${matching.length}.`,
+    left > 0 && `${left} more: ${next}`,
+    left > 0 && offset === 0 && `Filter with --type, --path, --severity or --search. Types: ${countsByType(matching)}`,
+    hiddenRecords(report, selection, pageCall(report, { ...FIRST, type: report.records[0]?.type })),
+  ]);
+}
+
+export function renderSummary(report: Report, reader: "model" | "person" = "model"): string {
+  const { findings, records } = report;
+  return present([
+    ...summaryLines(report, true),
+    findings.length > 0 && `Findings: ${countsByType(findings)}`,
+    records.length > 0 && `Not findings: ${countsByType(records)}`,
+    reader === "model" &&
+      findings.length + records.length > 0 &&
+      `List them: ${pageCall(report, { ...FIRST, context: findings.length === 0 })}`,
+    `Complete report: ${report.path}`,
+  ]).join("\n");
+}
+
+/** A bounded slice of Fallow's own JSON. `offset` counts characters. */
+export function renderRaw(report: Report, json: string, offset = 0): string {
+  const slice = json.slice(offset, offset + RAW_CHARACTERS).replace(/[\uD800-\uDBFF]$/, "");
+  const end = offset + slice.length;
+  return present([
+    ...summaryLines({ ...report, answer: [] }, true),
+    slice,
+    end < json.length && `${json.length - end} more characters: ${pageCall(report, { offset: end }, "raw")}`,
+    `Complete report: ${report.path}`,
+  ]).join("\n");
+}
+
+function hiddenRecords({ records, showRecords }: Report, selection: Selection, how: string): string | false {
+  const areHidden = records.length > 0 && !showRecords && !selection.context && !selection.type;
+  return areHidden && `Informational, not findings (${countsByType(records)}): ${how}`;
+}
+
+function assemble(report: Report, locator: Locator, listing: string[], bounded: boolean, notes: unknown[]): string {
+  const changed = specOf(report.run.command).writes ? 0 : locator.changedFiles;
+  const footer = present([
+    changed > 0 &&
+      `${countOf(changed, "file")} changed after this analysis: lines there may have moved, and have no anchor.`,
+    ...notes,
+    `Complete report: ${report.path}`,
+  ]);
+  return [...summaryLines(report, bounded), ...listing, ...(listing.length > 0 ? [""] : []), ...footer].join("\n");
+}

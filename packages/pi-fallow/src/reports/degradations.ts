@@ -1,0 +1,121 @@
+import { countOf } from "pi-workbench-core/host";
+import {
+  describeFields,
+  isObject,
+  type JsonObject,
+  joinParts,
+  number,
+  object,
+  objects,
+  strings,
+  text,
+  words,
+} from "./json.ts";
+import type { Degradation, RunRecord } from "./model.ts";
+
+const NESTED = [
+  "combined",
+  "security",
+  "check",
+  "dead_code",
+  "dupes",
+  "duplication",
+  "health",
+  "complexity",
+  "evidence",
+  "data",
+  "runtime_coverage",
+  "semantic",
+];
+const MISSING_MODULES = "node_modules is missing, so imports of packages may be misjudged. Install the dependencies.";
+
+const partial = (message: string): Degradation => ({ kind: "partial", message });
+
+/** A document and the reports that it embeds. */
+export function partsOf(document: JsonObject): JsonObject[] {
+  return [
+    document,
+    ...NESTED.map((key) => document[key])
+      .filter(isObject)
+      .flatMap(partsOf),
+  ];
+}
+
+/** Every way in which Fallow did less than it was asked to, most of which leave its exit code at 0. */
+export function findDegradations(document: JsonObject, run: RunRecord): Degradation[] {
+  const parts = partsOf(document);
+  const ignored = parts.flatMap(ignoredRequests);
+  const all = [
+    ...run.failures.map(partial),
+    ...(ignored.length > 0 ? ignored : ignoredRefOnStderr(run.stderr)),
+    ...parts.flatMap((part) => [...typeAwareGaps(part), ...omissions(part), ...diagnostics(part)]),
+  ];
+  // Older versions mention this on standard error only.
+  if (run.stderr.includes("node_modules directory not found")) all.push({ kind: "project", message: MISSING_MODULES });
+  return [...new Map(all.map((degradation) => [degradation.message, degradation])).values()];
+}
+
+function ignoredRequests(part: JsonObject): Degradation[] {
+  return Object.entries(object(part.request_outcomes)).flatMap(([name, value]) => {
+    const { status, message, reason } = object(value);
+    return status === "applied"
+      ? []
+      : [partial(text(message) || `--${name} was ignored (${words(reason ?? status)}).`)];
+  });
+}
+
+function ignoredRefOnStderr(stderr: string): Degradation[] {
+  const [, ref] = /--changed-since (?:failed for ref )?'(.*?)'/.exec(stderr) ?? [];
+  if (ref === undefined) return [];
+  return [
+    partial(
+      `--changed-since '${ref}' was ignored because git could not use it, so this report covers the whole project.`,
+    ),
+  ];
+}
+
+function typeAwareGaps(part: JsonObject): Degradation[] {
+  const meta = object(part._meta);
+  const typeAware = object(meta.type_aware ?? object(meta.check).type_aware);
+  if (typeAware.executed === false) {
+    const cause = strings(typeAware.warnings).join(" ");
+    return [partial(`Type-aware analysis did not run, so these results are syntactic only. ${cause}`.trim())];
+  }
+  const completeness = text(object(typeAware.identity ?? part.identity).completeness);
+  if (!completeness || completeness === "complete") return [];
+  const reasons = [part, ...objects(typeAware.queries)]
+    .flatMap((source) => objects(source.omissions))
+    .map((omission) => `${words(omission.reason_code)} ${omission.count}`);
+  const abstentions = object(typeAware.abstention_reasons);
+  const detail = joinParts([...new Set(reasons), describeFields(abstentions, (key) => !abstentions[key])]);
+  return [
+    partial(
+      `Type-aware evidence is ${completeness}${detail && ` (${detail})`}: it is advisory, and no proof that deleting is safe.`,
+    ),
+  ];
+}
+
+function omissions(part: JsonObject): Degradation[] {
+  const clones = number(part.clone_groups_omitted);
+  const decisions = number(object(part.truncated).collapsed);
+  return [
+    ...(clones ? [partial(`Fallow left out ${countOf(clones, "clone group")}. Raise or drop --top.`)] : []),
+    ...(decisions ? [partial(`Fallow left out ${countOf(decisions, "decision")}. Raise --max-decisions.`)] : []),
+    ...(part.actionable === false
+      ? [partial(`Runtime evidence is too thin to act on. ${text(part.actionability_reason)}`)]
+      : []),
+    ...(Array.isArray(part.warnings) ? part.warnings : []).map((warning) =>
+      partial(text(object(warning).message ?? warning)),
+    ),
+  ];
+}
+
+function diagnostics(part: JsonObject): Degradation[] {
+  return objects(part.workspace_diagnostics).flatMap(({ kind, message, degrades_analysis }): Degradation[] => {
+    if (kind === "node-modules-missing") return [{ kind: "project", message: MISSING_MODULES }];
+    if (kind === "no-source-files-analyzed") return [partial(`No source files were analysed. ${text(message)}`)];
+    // Older versions have no such flag.
+    const degrades = degrades_analysis ?? /skipped|malformed|failure|degraded/.test(text(kind));
+    return degrades ? [{ kind: "project", message: text(message) || words(kind) }] : [];
+  });
+}

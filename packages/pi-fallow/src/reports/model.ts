@@ -1,0 +1,99 @@
+import type { CommandName } from "../commands/registry.ts";
+import type { JsonObject } from "./json.ts";
+
+export interface Place {
+  /** Relative to the report's root. */
+  path: string;
+  line?: number;
+  endLine?: number;
+}
+
+export type Category = "security" | "dead code" | "health" | "duplication" | "similar code" | "runtime" | "other";
+
+/** One row of a report: a finding, or a record that only informs. */
+export interface Entry {
+  /** Fallow's issue type where it has one, such as `unused-export`. */
+  type: string;
+  section: string;
+  category: Category;
+  /** In Fallow's own word. Empty where it gives none. */
+  severity: string;
+  subject: string;
+  /** A few words for the entry's own line. */
+  note: string;
+  /** Sentences, which entries of one kind often share. */
+  evidence: string;
+  action: string;
+  places: Place[];
+  /** `chain`: each place imports the next, and the last the first. `copies`: the places hold like code. */
+  relation?: "chain" | "copies";
+  /** Set only where Fallow's ID survives a shift of lines. */
+  stableId?: string;
+  /** Orders entries of one section and severity: the highest comes first. */
+  weight: number;
+  /** How an audit or a comparison classed it. */
+  status?: "introduced" | "inherited" | "new" | "unchanged" | "resolved" | "unavailable";
+  autoFixable: boolean;
+  raw: JsonObject;
+}
+
+/** What a reader makes of one kind of Fallow document. */
+export interface Reading {
+  /** Replaces the count of findings, for a report that answers another question. */
+  headline?: string;
+  /** Short statements that follow the headline. */
+  answer: string[];
+  findings: Entry[];
+  /** Scores, references, fixes and the like. Never counted as findings, and never selectable. */
+  records: Entry[];
+}
+
+export interface Degradation {
+  message: string;
+  /** `partial`: the run did not cover what was asked. `project`: it did, as far as the project's state allows. */
+  kind: "partial" | "project";
+}
+
+/** How a run went. Saved in the report under `pi_fallow`, so that the file alone is enough to read it again. */
+export interface RunRecord {
+  version: 1;
+  command: CommandName;
+  args: readonly string[];
+  root: string;
+  /** Milliseconds since the epoch. Lines in a file that has changed since then cannot be trusted. */
+  startedAt: number;
+  exitCode: number;
+  /** What Fallow printed on standard error. */
+  stderr: string;
+  /** Why a part of the run gave no result. */
+  failures: string[];
+}
+
+export interface Report extends Reading {
+  run: RunRecord;
+  /** The complete saved report. */
+  path: string;
+  kind: string;
+  fallowVersion: string;
+  schemaVersion: string;
+  degradations: Degradation[];
+  /** Whether the records were asked for, or are extras to keep out of the way. */
+  showRecords: boolean;
+}
+
+const BLANK: Omit<Entry, "type" | "section"> = {
+  category: "other",
+  severity: "",
+  subject: "",
+  note: "",
+  evidence: "",
+  action: "",
+  places: [],
+  weight: 0,
+  autoFixable: false,
+  raw: {},
+};
+
+export function createEntry(section: string, fields: Partial<Entry>): Entry {
+  return { ...BLANK, type: fields.type ?? section.toLowerCase().replaceAll(" ", "-"), section, ...fields };
+}

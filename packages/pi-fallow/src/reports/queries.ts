@@ -1,0 +1,112 @@
+import { isAbsolute } from "node:path";
+import { countOf, displayPath } from "pi-workbench-core/host";
+import { placeOf, readEntry } from "./entries.ts";
+import {
+  describeFields,
+  type JsonObject,
+  joinParts,
+  number,
+  object,
+  objects,
+  present,
+  strings,
+  text,
+  words,
+} from "./json.ts";
+import { createEntry, type Reading } from "./model.ts";
+
+export function readExplanation(rule: JsonObject): Reading {
+  const labelled = { Example: rule.example, "How to fix": rule.how_to_fix, Docs: rule.docs };
+  return {
+    headline: `${rule.name}: ${rule.summary}`,
+    answer: present([
+      rule.rationale,
+      ...Object.entries(labelled).map(([label, value]) => value && `${label}: ${value}`),
+    ]),
+    findings: [],
+    records: [],
+  };
+}
+
+export function readGuard(guard: JsonObject): Reading {
+  const files = objects(guard.files);
+  const records = files.map((raw) => {
+    const boundary = object(raw.boundary);
+    const zone = text(object(raw.zone).name);
+    const forbidden = strings(boundary.forbidden_calls).join(", ");
+    const typesOnly = strings(boundary.allowed_type_only_zones).join(", ");
+    const policies = objects(raw.policy_rules).map((rule) => `Policy: ${describeFields(rule)}.`);
+    return createEntry("Architecture rules", {
+      places: placeOf(raw),
+      subject: joinParts([raw.exists === false && "DOES NOT EXIST", zone ? `zone ${zone}` : "in no zone"]),
+      note: joinParts(
+        [
+          !boundary.configured && "no boundaries are configured",
+          boundary.configured &&
+            (boundary.unrestricted
+              ? "may import anything"
+              : `may import ${strings(boundary.allowed_zones).join(", ")}`),
+          typesOnly && `types from ${typesOnly}`,
+          forbidden && `must not call ${forbidden}`,
+        ],
+        "; ",
+      ),
+      evidence: [...policies, ...strings(raw.notes)].join(" "),
+      raw,
+    });
+  });
+  const missing = files.filter((file) => file.exists === false).length;
+  const headline = `rules for ${countOf(files.length, "file")}${missing ? ` (${missing} not found)` : ""}`;
+  return { headline, answer: [], findings: [], records };
+}
+
+export function readFixes(result: JsonObject, root: string): Reading {
+  const isPreview = result.dry_run === true;
+  const records = objects(result.fixes).map((raw) => {
+    const skipped = raw.skipped === true || raw.type === "skipped" || (!isPreview && raw.applied === false);
+    return createEntry(skipped ? "Skipped" : isPreview ? "Would change" : "Changed", {
+      places: placeOf(raw).map((place) =>
+        isAbsolute(place.path) ? { ...place, path: displayPath(root, place.path) } : place,
+      ),
+      subject: joinParts(
+        [words(raw.type), joinParts([raw.parent, raw.name ?? raw.package ?? raw.entry_name], ".")],
+        " ",
+      ),
+      note: joinParts([words(raw.skip_reason), ...objects(raw.entries).map((entry) => entry.file)]),
+      raw,
+    });
+  });
+  const done = records.filter((record) => record.section !== "Skipped");
+  const files = new Set(done.map((record) => record.places[0]?.path));
+  const extent = `${countOf(done.length, "fix", "fixes")} in ${countOf(files.size, "file")}`;
+  const skips = describeFields(result, (key) => !key.startsWith("skipped") || !number(result[key]));
+  return {
+    headline: isPreview ? `${extent} available; nothing was changed` : `applied ${extent}`,
+    answer: present([
+      skips && `Left alone: ${skips}.`,
+      !isPreview && done.length > 0 && "Lines are numbered as they were before the fixes.",
+    ]),
+    findings: [],
+    records,
+  };
+}
+
+/** For `list` and `schema`: every list in the document is part of the answer. */
+export function readInventory(document: JsonObject): Reading {
+  const lists = Object.entries({ ...document, ...object(document.boundaries) }).filter(
+    (pair): pair is [string, unknown[]] =>
+      Array.isArray(pair[1]) && pair[1].length > 0 && pair[0] !== "workspace_diagnostics",
+  );
+  const records = lists.flatMap(([key, list]) =>
+    list.map((item) => {
+      const raw = typeof item === "string" ? { [key === "files" ? "path" : "name"]: item } : object(item);
+      const entry = readEntry(key, "other", raw);
+      // The schema describes each item at length. Its name and one line say enough; the saved report has the rest.
+      return "manifest_version" in document
+        ? { ...entry, subject: text(raw.id) || entry.subject || entry.note, note: text(raw.description), evidence: "" }
+        : entry;
+    }),
+  );
+  const headline = joinParts(lists.map(([key, list]) => `${words(key)} ${list.length}`)) || "nothing to list";
+  return { headline, answer: [], findings: [], records };
+}

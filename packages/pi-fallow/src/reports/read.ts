@@ -1,0 +1,71 @@
+import { countOf } from "pi-workbench-core/host";
+import { readAnalysis, readAudit, readListing } from "./analyses.ts";
+import { findDegradations, partsOf } from "./degradations.ts";
+import { type JsonObject, number, text } from "./json.ts";
+import type { Degradation, Reading, Report, RunRecord } from "./model.ts";
+import { readExplanation, readFixes, readGuard, readInventory } from "./queries.ts";
+import { rank } from "./rank.ts";
+import { readSimilarCode, readSimilarStatus, similarCodeGaps } from "./similar-code.ts";
+import { readImpact, readInspection, readTrace } from "./traces.ts";
+
+const READERS: Readonly<Record<string, (document: JsonObject, root: string) => Reading>> = {
+  audit: readAudit,
+  trace: readTrace,
+  impact: readImpact,
+  inspect_target: readInspection,
+  explain: readExplanation,
+  guard: readGuard,
+  fix: readFixes,
+  list: readInventory,
+  schema: readInventory,
+  "list-workspaces": readListing("workspace"),
+  "feature-flags": readListing("feature flag use"),
+  "decision-surface": readListing("decision"),
+  "similar-code": readSimilarCode,
+  "similar-code-inspect": readSimilarCode,
+  "similar-code-review": readSimilarCode,
+  "similar-code-status": readSimilarStatus,
+};
+
+const ASKS_FOR_RECORDS =
+  /^--(?:file-scores|hotspots|targets|ownership|type-coupling|shallow-directories|css|surface|blast-radius|importance)$/;
+
+/** Turns one of Fallow's documents into typed values. */
+export function readReport(document: JsonObject, run: RunRecord, path: string): Report {
+  const kind = kindOf(document, run);
+  const reading = (READERS[kind] ?? readAnalysis)(document, run.root);
+  const parts = partsOf(document);
+  const records =
+    kind === "issues" ? reading.records.filter(({ category }) => category === "security") : reading.records;
+  const answersAnother = reading.headline !== undefined && kind !== "audit";
+  return {
+    ...reading,
+    findings: rank(reading.findings),
+    records,
+    run,
+    path,
+    kind,
+    fallowVersion: parts.map((part) => text(part.version)).find(Boolean) ?? "",
+    schemaVersion: parts
+      .map((part) => text(part.schema_version))
+      .filter(Boolean)
+      .join("/"),
+    degradations: [...findDegradations(document, run), ...similarCodeGaps(document), ...unlisted(parts, reading, run)],
+    showRecords: answersAnother || run.args.some((word) => ASKS_FOR_RECORDS.test(word)),
+  };
+}
+
+function kindOf(document: JsonObject, { command }: RunRecord): string {
+  if (command === "list" || command === "schema") return command;
+  return text(document.kind) || ("fixes" in document ? "fix" : "unknown");
+}
+
+// Fallow's own total guards against a list that it cut short, or that we failed to read.
+function unlisted(parts: JsonObject[], { findings }: Reading, run: RunRecord): Degradation[] {
+  const total = Math.max(0, ...parts.map((part) => number(part.total_issues) ?? 0));
+  if (total > findings.length) {
+    return [{ kind: "partial", message: `Fallow counted ${countOf(total, "issue")} but listed ${findings.length}.` }];
+  }
+  const isCapped = run.args.some((word) => /^--top(?:=|$)/.test(word));
+  return isCapped ? [{ kind: "partial", message: "--top limits these lists, so there may be more." }] : [];
+}

@@ -1,0 +1,185 @@
+import { countOf } from "pi-workbench-core/host";
+import { readAnalysis } from "./analyses.ts";
+import { placeOf, readEntry } from "./entries.ts";
+import {
+  describeFields,
+  firstText,
+  isObject,
+  type JsonObject,
+  joinParts,
+  number,
+  object,
+  objects,
+  present,
+  strings,
+  text,
+  words,
+} from "./json.ts";
+import { createEntry, type Entry, type Reading } from "./model.ts";
+
+/** Several shapes share the kind `trace`, so each is known by a field that only it has. */
+const SHAPES: [string, (trace: JsonObject) => Reading][] = [
+  ["symbol_found", symbolTrace],
+  ["member_name", memberTrace],
+  ["export_name", exportTrace],
+  ["package_name", dependencyTrace],
+  ["clone_groups", cloneTrace],
+  ["is_reachable", fileTrace],
+  ["seed", impactClosure],
+];
+
+export function readTrace(trace: JsonObject): Reading {
+  const read = SHAPES.find(([field]) => field in trace)?.[1];
+  return read ? read(trace) : { ...readAnalysis(trace), headline: describeFields(trace) };
+}
+
+export function readImpact(impact: JsonObject): Reading {
+  const target = object(impact.target);
+  const count = (key: string, noun: string): string => countOf(number(impact[key]) ?? 0, noun);
+  const counts = [
+    count("total_direct_consumer_count", "direct consumer"),
+    count("total_affected_file_count", "affected file"),
+    count("total_targeted_test_count", "test"),
+  ];
+  return answer(
+    `${target.path}:${target.exported_name} has ${counts.join(", ")}`,
+    [`Type-aware evidence: ${impact.status}, ${impact.confidence} confidence.`],
+    references("Direct consumers", impact.direct_consumers),
+    references("Affected files", impact.affected_files),
+    references("Tests to run", impact.targeted_tests),
+  );
+}
+
+export function readInspection(inspection: JsonObject): Reading {
+  const evidence = object(inspection.evidence);
+  const dataOf = (key: string): JsonObject => object(object(evidence[key]).data);
+  const traces = ["trace_export", "trace_file", "symbol_chain", "impact_closure"]
+    .map(dataOf)
+    .filter((data) => data.kind);
+  const readings = traces.map(readTrace);
+  if (object(evidence.symbol_impact).status === "ok") readings.push(readImpact(dataOf("symbol_impact")));
+  const { findings, records } = readAnalysis(inspection);
+  const gaps = Object.entries(evidence).flatMap(([name, section]) => {
+    const { status, message } = object(section);
+    return !status || status === "ok" ? [] : [`Evidence on ${words(name)} is ${status}. ${text(message)}`];
+  });
+  const [first, ...others] = readings.map((reading) => reading.headline);
+  return {
+    headline: `${first ?? describeFields(object(inspection.identity))}; ${countOf(findings.length, "finding")} in the file`,
+    answer: present([...others.map((headline) => `${headline}.`), ...gaps]),
+    findings,
+    records: [...readings.flatMap((reading) => reading.records), ...records],
+  };
+}
+
+function answer(headline: string, lines: unknown[], ...records: Entry[][]): Reading {
+  return { headline, answer: present(lines), findings: [], records: records.flat() };
+}
+
+/** A list of paths, or of objects that hold one. */
+function references(section: string, list: unknown): Entry[] {
+  return (Array.isArray(list) ? list : []).map((item) => {
+    const raw: JsonObject = isObject(item) ? item : { path: item };
+    const depth = number(raw.depth ?? raw.distance) ?? 1;
+    return createEntry(section, {
+      places: placeOf(raw),
+      subject: firstText(raw, ["imported_as", "exported_as", "callee"]) || strings(raw.consumed_symbols).join(", "),
+      note: joinParts([
+        words(raw.kind ?? raw.role ?? raw.reason),
+        raw.type_only && "type only",
+        depth > 1 && `${depth} steps away`,
+      ]),
+      raw,
+    });
+  });
+}
+
+const usage = (isUsed: unknown): string => (isUsed ? "is used" : "is NOT used");
+
+function symbolTrace(trace: JsonObject): Reading {
+  const target = `${trace.file}:${trace.symbol}`;
+  if (!trace.symbol_found)
+    return answer(`${target} was NOT FOUND among the file's exports, so nothing is known of its use`, []);
+  const counts = ["caller", "callee"].map(
+    (noun) => `${noun}s` in trace && countOf(objects(trace[`${noun}s`]).length, noun),
+  );
+  return answer(
+    `${target} has ${joinParts(counts, " and ") || "no callers or callees"}`,
+    [`Found by syntax alone, to a depth of ${trace.depth}; trace-export says whether the export is used.`],
+    references("Callers", trace.callers),
+    references("Callees", trace.callees),
+    references("Unresolved callees", trace.unresolved_callees),
+  );
+}
+
+function exportTrace(trace: JsonObject): Reading {
+  const semantic = object(trace.semantic);
+  return answer(
+    `${trace.file}:${trace.export_name} ${usage(trace.is_used)}`,
+    [trace.reason, semantic.status && `Type-aware evidence (${semantic.status}): ${words(semantic.assertion)}.`],
+    references("Used by", trace.direct_references),
+    references("Re-exported by", trace.re_export_chains),
+    references("Type-checked references", semantic.references),
+  );
+}
+
+function memberTrace(trace: JsonObject): Reading {
+  return answer(
+    `${trace.member_name} is a member of ${trace.file}:${trace.owner_export}, which ${usage(trace.owner_is_used)}`,
+    [trace.reason],
+    references(`${trace.owner_export} is used by`, trace.owner_direct_references),
+    references("Type-checked references", object(trace.semantic).references),
+  );
+}
+
+function dependencyTrace(trace: JsonObject): Reading {
+  const importers = countOf(strings(trace.imported_by).length, "file");
+  return answer(
+    `${trace.package_name} ${usage(trace.is_used)}: imported by ${importers}${trace.used_in_scripts ? ", and run by a script" : ""}`,
+    [],
+    references("Imported by", trace.imported_by),
+    references("Imported for types only by", trace.type_only_imported_by),
+  );
+}
+
+function fileTrace(trace: JsonObject): Reading {
+  const state = trace.is_entry_point
+    ? "is an entry point"
+    : `is ${trace.is_reachable ? "" : "NOT "}reachable from an entry point`;
+  const exports = objects(trace.exports).map((raw) => {
+    const users = objects(raw.referenced_by).map((reference) => text(reference.from_file));
+    const note = users.length > 0 ? `used by ${[...new Set(users)].join(", ")}` : "no references";
+    return createEntry("Exports", { subject: text(raw.name), note, raw });
+  });
+  return answer(
+    `${trace.file} ${state}, and is imported by ${countOf(strings(trace.imported_by).length, "file")}`,
+    [],
+    references("Imported by", trace.imported_by),
+    exports,
+    references("Imports", trace.imports_from),
+  );
+}
+
+function cloneTrace(trace: JsonObject): Reading {
+  const groups = objects(trace.clone_groups).map((raw) => readEntry("clone_groups", "duplication", raw));
+  const copies = groups.reduce((sum, group) => sum + group.places.length, 0);
+  const headline = `${trace.file}:${trace.line} is in ${countOf(groups.length, "clone group")}, with ${countOf(copies, "copy", "copies")}`;
+  const records = groups.flatMap((group) =>
+    group.places.map((place) =>
+      createEntry(`Copies of ${group.stableId}`, { type: "copy", places: [place], note: group.note }),
+    ),
+  );
+  return answer(
+    headline,
+    groups.map(({ raw }) => object(raw.suggestion).description),
+    records,
+  );
+}
+
+function impactClosure(trace: JsonObject): Reading {
+  return answer(
+    `A change to ${trace.seed} can affect ${countOf(strings(trace.affected_not_shown).length, "file")}`,
+    [],
+    references("Can affect", trace.affected_not_shown),
+  );
+}

@@ -1,0 +1,76 @@
+import { accessSync, constants, statSync } from "node:fs";
+import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
+import { oneLine, resolveUserPath } from "pi-workbench-core/host";
+import { describeOutcome, runProcess, succeeded } from "pi-workbench-core/process";
+
+export interface Launcher {
+  route: "FALLOW_BIN" | "PATH" | "local installation" | "npx";
+  path: string;
+}
+
+export interface Limits {
+  signal?: AbortSignal;
+  timeoutMs: number;
+}
+
+export interface Search extends Limits {
+  cwd: string;
+  /** Where this package is installed: Fallow may have been installed beside it. */
+  ownDirectory: string;
+  /** A launcher that has just failed to start. */
+  except?: string;
+}
+
+/** The first Fallow on the routes, in their order. Throws when there is none. */
+export async function locateLauncher(search: Search): Promise<Launcher> {
+  const explicit = process.env.FALLOW_BIN?.trim();
+  if (explicit) {
+    const isPath = /[\\/]/.test(explicit);
+    const path = isPath ? resolveUserPath(search.cwd, explicit) : findProgram(explicit, folders(process.env.PATH));
+    return { route: "FALLOW_BIN", path: path ?? explicit };
+  }
+  const onPath = findProgram("fallow", folders(process.env.PATH), search.except);
+  if (onPath) return { route: "PATH", path: onPath };
+  const local = findProgram("fallow", [search.cwd, search.ownDirectory].flatMap(binFoldersAbove), search.except);
+  if (local) return { route: "local installation", path: local };
+  return { route: "npx", path: await locateThroughNpx(search) };
+}
+
+// npx puts the package's bin folder on its child's PATH, so asking for that PATH finds Fallow for every later call.
+async function locateThroughNpx({ cwd, signal, timeoutMs }: Search): Promise<string> {
+  const args = ["-y", "--package=fallow", "--", "node", "-p", "process.env.PATH"];
+  const { outcome, stdout, stderr } = await runProcess("npx", args, { cwd, signal, timeoutMs });
+  const path = succeeded(outcome) && findProgram("fallow", folders(stdout.trim().split("\n").at(-1)));
+  if (path) return path;
+  if (outcome.kind === "cancelled") throw new Error("Fallow was cancelled.");
+  const detail = stderr.trim() && `: ${oneLine(stderr.trim().split("\n")[0] ?? "", 200)}`;
+  throw new Error(
+    `Fallow is not on PATH or in node_modules, and npx could not supply it (${describeOutcome("npx", outcome)}${detail}). Run "npm install --save-dev fallow", or set FALLOW_BIN.`,
+  );
+}
+
+// A relative entry would run whatever the project under analysis keeps under that name.
+function folders(path = ""): string[] {
+  return path.split(delimiter).filter((folder) => isAbsolute(folder));
+}
+
+function binFoldersAbove(directory: string): string[] {
+  const parent = dirname(resolve(directory));
+  return [join(directory, "node_modules", ".bin"), ...(parent === directory ? [] : binFoldersAbove(parent))];
+}
+
+function findProgram(name: string, directories: string[], except?: string): string | undefined {
+  const names = process.platform === "win32" ? [`${name}.exe`, `${name}.cmd`] : [name];
+  return directories
+    .flatMap((directory) => names.map((file) => join(directory, file)))
+    .find((path) => path !== except && isExecutable(path));
+}
+
+export function isExecutable(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,48 @@
+import type { StaticFinding, StaticFindingsAnswer, StaticFindingsRequest } from "pi-workbench-core/protocol";
+import { buildRequest, type Call } from "../commands/request.ts";
+import { Locator } from "../render/locator.ts";
+import { joinParts } from "../reports/json.ts";
+import type { Entry, Report } from "../reports/model.ts";
+import { analyse } from "../runner/analyse.ts";
+import type { Session } from "../session.ts";
+
+/** What the working tree introduced against a commit, untracked files included. */
+export async function staticFindings(
+  session: Session,
+  { cwd, base, signal }: StaticFindingsRequest,
+): Promise<StaticFindingsAnswer> {
+  const run = async (call: Call): Promise<Report> =>
+    (await analyse(session.runner, await buildRequest(call, cwd), { signal })).report;
+  const report = await run({ command: "audit", args: ["--base", base, "--gate", "new-only"] });
+  const introduced = report.findings.filter((finding) => finding.status === "introduced");
+  const unattributed = report.findings.filter((finding) => !finding.status).length;
+  const locator = new Locator(report.run, cwd);
+  await locator.load(introduced.flatMap((finding) => finding.places.slice(0, 1)));
+  await locator.announce(session.pi.events);
+  return {
+    source: `Fallow ${report.fallowVersion}`,
+    findings: introduced.map((finding) => toStaticFinding(finding, locator)),
+    degraded: [
+      ...report.degradations.map(({ message }) => message),
+      ...(unattributed > 0
+        ? [`Left out, as Fallow could not say whether the change introduced them: ${unattributed}.`]
+        : []),
+    ],
+  };
+}
+
+function toStaticFinding(finding: Entry, locator: Locator): StaticFinding {
+  const [place = { path: "." }, ...others] = finding.places;
+  const elsewhere = others
+    .slice(0, 5)
+    .map((other) => locator.label(other))
+    .join(", ");
+  const what = joinParts([finding.subject, finding.note, elsewhere && `also at ${elsewhere}`]);
+  return {
+    kind: finding.type,
+    message: joinParts([joinParts([finding.section, what], ": "), finding.evidence], ". "),
+    file: place.path,
+    line: place.line,
+    anchor: locator.anchor(place),
+  };
+}
