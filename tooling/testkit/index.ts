@@ -6,6 +6,7 @@ export * from "./model.ts";
 export * from "./paths.ts";
 export * from "./pi.ts";
 export { installPinned, oldestHost } from "./pinned.ts";
+export { type Registry, startRegistry } from "./registry.ts";
 export { createSandbox, type PiOptions, type Sandbox, type SandboxOptions } from "./sandbox.ts";
 export * from "./terminal.ts";
 export * from "./wait.ts";
