@@ -17,16 +17,16 @@ export interface Branch {
   target?: string;
 }
 
+/** The git arguments whose output `parseBranches` reads. Add the refs to list. */
+export const BRANCH_QUERY = ["for-each-ref", "--format=%(refname) %(symref:lstrip=2)"] as const;
+
 /** Local and remote-tracking branches, the most recently committed to first. */
 export async function listBranches(cwd: string): Promise<Branch[]> {
-  const format = "--format=%(refname) %(symref:lstrip=2)";
-  const output = await (await open(cwd)).raw(
-    "for-each-ref",
-    "--sort=-committerdate",
-    format,
-    "refs/heads",
-    "refs/remotes",
-  );
+  const git = await open(cwd);
+  return parseBranches(await git.raw(...BRANCH_QUERY, "--sort=-committerdate", "refs/heads", "refs/remotes"));
+}
+
+export function parseBranches(output: string): Branch[] {
   return output
     .split("\n")
     .filter(Boolean)

@@ -1,0 +1,31 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Git } from "../field.ts";
+import type { Status } from "./status.ts";
+
+export interface Submodule {
+  path: string;
+  /** Empty when it is checked out at the recorded commit and clean. */
+  states: string[];
+}
+
+const FLAG_MEANINGS = { C: "at another commit", M: "modified content", U: "untracked content" };
+
+/** Those that need attention first. */
+export async function readSubmodules(git: Git, root: string, status: Status): Promise<Submodule[]> {
+  const file = join(root, ".gitmodules");
+  const settings = existsSync(file) ? await git("config", "--file", file, "--list", "-z") : "";
+  const declared = settings
+    .split("\0")
+    .flatMap((setting) => /^submodule\..*\.path\n([\s\S]*)/.exec(setting)?.[1] ?? []);
+  return [...new Set([...status.submodules.keys(), ...declared])]
+    .map((path) => ({ path, states: statesOf(join(root, path), status.submodules.get(path)) }))
+    .sort((a, b) => b.states.length - a.states.length);
+}
+
+function statesOf(folder: string, flags: string | undefined): string[] {
+  if (!existsSync(join(folder, ".git"))) return [existsSync(folder) ? "not initialised" : "missing"];
+  if (!flags) return [];
+  const states = Object.entries(FLAG_MEANINGS).flatMap(([flag, meaning]) => (flags.includes(flag) ? meaning : []));
+  return states.length > 0 ? states : ["changed in the index"];
+}
