@@ -1,0 +1,45 @@
+import type { RuleTable } from "../shell/call.ts";
+import { judgeOutputs, reads, unproven, withOptions, writes } from "../shell/rules.ts";
+import { ALLOW, block, strictest } from "../verdict.ts";
+
+export const FILES: RuleTable = {
+  "ls dir vdir stat du readlink realpath basename dirname pathchk namei lsattr getfacl": reads,
+  "cksum sum md5 md5sum sha1sum sha224sum sha256sum sha384sum sha512sum shasum b2sum": reads,
+  "rm rmdir unlink shred mv cp ln link install mkdir mkfifo mknod touch truncate fallocate rename trash": writes,
+  "chmod chown chgrp chattr setfacl patch rsync scp split csplit sponge dos2unix unix2dos rimraf mkdirp": writes,
+  mktemp: (call) => (call.args.some(({ value }) => value === "-u") ? unproven(call) : writes(call)),
+  tee: withOptions({ reads: "-aip --append --ignore-interrupts --output-error=?" }, ({ operands }) =>
+    judgeOutputs("tee", operands),
+  ),
+  dd: (call) => {
+    const output = call.args.find(({ sketch }) => sketch.startsWith("of=") && sketch !== "of=/dev/null");
+    if (output) return block(`dd writes to ${output.sketch.slice(3)}`);
+    const isPlain = call.args.every(
+      ({ sketch, single }) => single && /^(?:if|of|bs|ibs|obs|count|skip|status|conv|iflag)=/.test(sketch),
+    );
+    return isPlain ? ALLOW : unproven(call);
+  },
+  file: withOptions({
+    reads: `-bhiIkLlNnrs0E -efFmP= --brief --mime --mime-type --mime-encoding --extension --keep-going --raw
+      --[no-]dereference --no-pad --print0 --special-files --exclude= --files-from= --separator=`,
+    asks: "-zZp --uncompress --uncompress-noreport --preserve-date",
+    writes: "-C --compile",
+  }),
+  tree: (call) => {
+    // Its bundles are unlike getopt's: in `-Lo 2 out`, each letter takes the next word.
+    const output = call.args.find(({ sketch }) => /^-[a-zA-Z]*o[a-zA-Z]*$/.test(sketch));
+    const hidesLetters = call.args.some(({ sketch }) => /^-[a-zA-Z]*[LPI][a-zA-Z]/.test(sketch));
+    return strictest([
+      output ? block("tree -o makes changes") : ALLOW,
+      hidesLetters ? unproven(call) : ALLOW,
+      tree(call),
+    ]);
+  },
+  "eza exa": reads,
+};
+
+const tree = withOptions({
+  reads: `-adlfxqNQpugshDFvtcUriASnCXJ -LPI= --gitignore --ignore-case --matchdirs --prune --noreport --si --du --info
+    --inodes --device --dirsfirst --filesfirst --fromfile --charset= --filelimit= --timefmt= --sort=`,
+  asks: "-R",
+});

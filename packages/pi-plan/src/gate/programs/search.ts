@@ -1,0 +1,76 @@
+import { type Argument, fill, supplied } from "../shell/argument.ts";
+import type { Call, Rule, RuleTable } from "../shell/call.ts";
+import { reads, withOptions, writesWith } from "../shell/rules.ts";
+import { strictest, type Verdict } from "../verdict.ts";
+
+const fdOptions = withOptions({
+  reads: `-HIusigFalLp01q -deEtSocjC= --[no-]hidden --[no-]ignore --no-ignore-vcs --no-ignore-parent --no-require-git
+    --unrestricted --case-sensitive --ignore-case --glob --regex --fixed-strings --absolute-path --list-details --follow
+    --full-path --print0 --prune --quiet --show-errors --one-file-system --and= --max-depth= --min-depth= --exact-depth=
+    --maxdepth= --exclude= --type= --extension= --size= --changed-within= --changed-before= --newer= --older= --owner=
+    --format= --ignore-file= --color= --threads= --max-results= --base-directory= --search-path= --batch-size=`,
+});
+
+/** The command of `-x` or `-X` runs to a `;` or the end, and fd's own arguments may follow it. */
+const fd: Rule = (call) => {
+  const own: Argument[] = [];
+  const commands: Argument[][] = [];
+  let command: Argument[] | undefined;
+  for (const argument of call.args) {
+    if (command && argument.value === ";") command = undefined;
+    else if (command) command.push(argument);
+    else if (/^(?:-[HIusigFaLp]*[xX]|--exec(?:-batch)?)$/.test(argument.value ?? "")) {
+      command = [];
+      commands.push(command);
+    } else own.push(argument);
+  }
+  // An unknown word in a command could be the `;`, and what follows it would then be fd's.
+  const doubtful = commands.flat().filter(({ value }) => value === undefined);
+  return strictest([
+    ...commands.map((each) => runOnFiles(each, call)),
+    fdOptions({ ...call, args: own.concat(doubtful) }),
+  ]);
+};
+
+function runOnFiles(command: Argument[], call: Call): Verdict {
+  // A whole path starts with `./`; a file's bare name may start with a dash.
+  const path = supplied({ single: false, mayBeOption: false });
+  const piece = supplied({ single: false, mayBeOption: true });
+  const filled = command.map((argument) =>
+    ["{/}", "{//}", "{.}", "{/.}"].reduce((result, mark) => fill(result, mark, piece), fill(argument, "{}", path)),
+  );
+  return call.run(filled.some((argument, index) => argument !== command[index]) ? filled : [...filled, path]);
+}
+
+export const SEARCH: RuleTable = {
+  "grep egrep fgrep ggrep locate whereis which": reads,
+  rg: withOptions({
+    reads: `-abcFHhIiLlNnoPpqSsUuVvwx0. -ABCdEefgjMmrTt= --regexp= --file= --glob= --iglob= --type= --type-not=
+      --type-add= --type-clear= --type-list --after-context= --before-context= --context= --max-count= --max-depth=
+      --maxdepth= --max-columns= --max-columns-preview --max-filesize= --replace= --encoding= --engine= --threads=
+      --color= --colors= --sort= --sortr= --sort-files --ignore-file= --context-separator= --no-context-separator
+      --field-match-separator= --field-context-separator= --path-separator= --dfa-size-limit= --regex-size-limit=
+      --case-sensitive --ignore-case --smart-case --[no-]fixed-strings --invert-match --line-regexp --word-regexp
+      --[no-]multiline --multiline-dotall --[no-]pcre2 --[no-]unicode --[no-]text --[no-]binary --crlf --null --null-data
+      --[no-]hidden --[no-]follow --[no-]ignore --no-ignore-vcs --no-ignore-dot --no-ignore-parent --no-ignore-global
+      --no-ignore-exclude --no-ignore-files --no-require-git --unrestricted --one-file-system --glob-case-insensitive
+      --byte-offset --[no-]column --[no-]heading --[no-]line-number --with-filename --no-filename --only-matching
+      --passthru --passthrough --pretty --quiet --trim --vimgrep --count --count-matches --include-zero --files
+      --files-with-matches --files-without-match --json --stats --debug --no-messages --no-config --no-pre --[no-]mmap
+      --line-buffered --block-buffered --stop-on-nonmatch`,
+    asks: "-z --search-zip --pre= --pre-glob= --hostname-bin=",
+  }),
+  "fd fdfind": fd,
+  "ag ack": withOptions({
+    reads: `-acfFHhiLlnoQRrsStUuvw0 -ABC=? -Ggm= --count --hidden --literal --ignore-case --smart-case --word-regexp
+      --[no-]color --nocolor --nogroup --noheading --column --vimgrep --stats --files-with-matches --ignore= --depth=
+      --ignore-dir= --context=? --type= --js --ts --python --json --html --css --java --go --rust --ruby --markdown`,
+    asks: "--pager= --output= --ackrc=",
+  }),
+  "ast-grep": writesWith("-U --update-all"),
+  tokei: withOptions({ reads: "-fC -etso= --files --compact --hidden --exclude= --type= --types= --sort= --output=" }),
+  cloc: withOptions({
+    reads: "--by-file --quiet --json --csv --md --exclude-dir= --exclude-ext= --include-lang= --exclude-lang=",
+    writes: "--out= --report-file= --strip-comments=",
+  }),
+};

@@ -1,0 +1,36 @@
+import type { RuleTable } from "../shell/call.ts";
+import { isNotDash, judgeOutputs, reads, unproven, withOptions, writes } from "../shell/rules.ts";
+import { ALLOW, block, confirm, strictest } from "../verdict.ts";
+
+const NETWORK = confirm("it makes a network request, which can change things elsewhere");
+
+export const SYSTEM: RuleTable = {
+  "uname arch whoami id groups logname users who w tty uptime nproc getconf printenv locale cal sleep": reads,
+  "ps pgrep pidof pstree df free lscpu lsblk lsb_release sw_vers": reads,
+  "kill pkill killall": unproven,
+  date: withOptions(
+    {
+      reads: "-uRj -dfrv= -I=? --utc --universal --rfc-email --date= --file= --reference= --iso-8601=? --rfc-3339=",
+      writes: "-s= --set=",
+    },
+    ({ operands }) =>
+      operands.every(({ sketch }) => sketch.startsWith("+")) ? ALLOW : confirm("date with an operand sets the clock"),
+  ),
+  hostname: withOptions({ reads: "-sfdiI --short --fqdn --domain" }, ({ operands }) =>
+    operands.length === 0 ? ALLOW : block("hostname with an operand renames the machine"),
+  ),
+  curl: (call) => strictest([NETWORK, curl(call)]),
+  wget: withOptions({ reads: "-qS -O= --quiet --spider --output-document=" }, (parsed, call) => {
+    const outputs = parsed.valuesOf("-O", "--output-document");
+    if (outputs.length === 0 && !parsed.has("--spider")) return writes(call);
+    return strictest([NETWORK, judgeOutputs("wget", outputs.filter(isNotDash))]);
+  }),
+};
+
+const curl = withOptions(
+  {
+    reads: "-sSLfIikvGgJ -oHXduAemwxbF= --output=",
+    writes: "-O --remote-name --remote-name-all --create-dirs",
+  },
+  (parsed) => judgeOutputs("curl", parsed.valuesOf("-o", "--output").filter(isNotDash)),
+);

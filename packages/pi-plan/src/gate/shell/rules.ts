@@ -1,0 +1,92 @@
+// The building blocks of the tables in `programs/`.
+import { ALLOW, block, confirm, strictest, type Verdict } from "../verdict.ts";
+import { type Argument, isSink, words } from "./argument.ts";
+import type { Call, Rule, RuleTable } from "./call.ts";
+import { type Option, optionParser, type ParsedArguments, type Syntax } from "./options.ts";
+
+/** For a program that has no option or operand that writes or runs anything. */
+export const reads: Rule = () => ALLOW;
+
+/** For a program whose purpose is to change something. */
+export const writes: Rule = ({ name, args }) => {
+  const isRehearsal = args.some(({ value }) => value === "--dry-run" || value === "--help");
+  return isRehearsal ? confirm(`${name} normally makes changes`) : block(`${name} makes changes`);
+};
+
+export const unproven: Rule = ({ name }) => confirm(`${name} is not known to be read-only`);
+
+/** For a program that only reads unless told otherwise. `judgeRest` looks at what the options alone do not settle. */
+export function withOptions(syntax: Syntax, judgeRest?: (parsed: ParsedArguments, call: Call) => Verdict): Rule {
+  const parse = optionParser(syntax);
+  return (call) => {
+    const parsed = parse(call.args);
+    const verdicts = parsed.options.map((option) => judgeOption(call.name, option));
+    return strictest([...verdicts, judgeRest?.(parsed, call) ?? ALLOW]);
+  };
+}
+
+/** For a program that is never proven read-only, but is proven to write by one of these words. */
+export function writesWith(list: string): Rule {
+  const marks = new Set(words(list));
+  return (call) => {
+    const mark = call.args.find(({ sketch }) => marks.has(sketch.split("=", 1)[0] ?? ""));
+    return mark ? writes({ ...call, name: `${call.name} ${mark.sketch}` }) : unproven(call);
+  };
+}
+
+/** For a program whose first argument picks a rule. The key `(none)` is for no argument, or an option, in that place. */
+export function subcommands(table: RuleTable): Rule {
+  const rules = indexRules(table);
+  return (call) => {
+    const [first, ...args] = call.args;
+    const rule = first?.value === undefined ? undefined : rules.get(first.value);
+    if (rule) return rule({ ...call, name: `${call.name} ${first?.value}`, args });
+    if (!first || first.value?.startsWith("-")) return (rules.get("(none)") ?? unproven)(call);
+    return unproven({ ...call, name: `${call.name} ${first.sketch}` });
+  };
+}
+
+/** Lets a program also be called with exactly one of these arguments, such as `-v` for its version. */
+export function orAlone(list: string, rule: Rule): Rule {
+  const harmless = words(list);
+  return (call) => (call.args.length === 1 && harmless.includes(call.args[0]?.value ?? "") ? ALLOW : rule(call));
+}
+
+export function indexRules(...tables: RuleTable[]): Map<string, Rule> {
+  const entries = tables.flatMap((table) => Object.entries(table));
+  return new Map(entries.flatMap(([names, rule]) => words(names).map((name): [string, Rule] => [name, rule])));
+}
+
+/** For a program such as `uniq`, whose second operand is a file to write. */
+export function secondOperandIsOutput({ operands }: ParsedArguments, { name }: Call): Verdict {
+  if (operands.some(({ single }) => !single)) return confirm(`${name} writes to its second file, and may be given two`);
+  return judgeOutputs(name, operands.slice(1).filter(isNotDash));
+}
+
+export function judgeOutputs(name: string, files: readonly Argument[]): Verdict {
+  const file = files.find((candidate) => !isSink(candidate));
+  return file ? block(`${name} writes to ${file.sketch}`) : ALLOW;
+}
+
+export function isNotDash({ value }: Argument): boolean {
+  return value !== "-";
+}
+
+export function hiddenOption(program: string): Verdict {
+  return confirm(`an argument of ${program} is not known in advance, and could be an option that writes`);
+}
+
+function judgeOption(program: string, { name, effect }: Option): Verdict {
+  switch (effect) {
+    case "reads":
+      return ALLOW;
+    case "writes":
+      return block(`${program} ${name} makes changes`);
+    case "asks":
+      return confirm(`${program} ${name} can run other programs or have side effects`);
+    case "unknown":
+      return confirm(`${name} is not a known read-only option of ${program}`);
+    case "hidden":
+      return hiddenOption(program);
+  }
+}

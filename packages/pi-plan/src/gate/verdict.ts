@@ -1,0 +1,27 @@
+export interface Objection {
+  /** `block`: it writes. `confirm`: it is not proven to only read. */
+  action: "confirm" | "block";
+  /** A clause without a full stop. */
+  reason: string;
+  /** The piece of a shell command that the reason is about. */
+  part?: string;
+}
+
+export type Verdict = { action: "allow" } | Objection;
+
+export const ALLOW: Verdict = { action: "allow" };
+
+const SEVERITY = { allow: 0, confirm: 1, block: 2 } as const;
+
+export function confirm(reason: string): Objection {
+  return { action: "confirm", reason };
+}
+
+export function block(reason: string): Objection {
+  return { action: "block", reason };
+}
+
+/** The first of the most severe verdicts. */
+export function strictest(verdicts: readonly Verdict[]): Verdict {
+  return verdicts.reduce((worst, next) => (SEVERITY[next.action] > SEVERITY[worst.action] ? next : worst), ALLOW);
+}

@@ -1,0 +1,143 @@
+// Every command in this file is only classified. None is run.
+import * as fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { classifyCommand } from "../../src/gate/shell/classify.ts";
+import { CASE_SETS } from "./cases.ts";
+
+const actionOf = (command, trusted?) => classifyCommand(command, trusted).action;
+
+describe.each(Object.entries(CASE_SETS))("%s", (_name, cases) => {
+  it.each(["allow", "confirm", "block"])("gives every %s command its label", (label) => {
+    const chosen = cases.filter((each) => each.label === label);
+    expect(chosen.length).toBeGreaterThanOrEqual(50);
+    expect(chosen.map(({ command }) => command).filter((command) => actionOf(command) !== label)).toEqual([]);
+  });
+});
+
+describe("a verdict", () => {
+  it.each([
+    ["ls && rm -rf dist | cat", "rm makes changes", "rm -rf dist"],
+    ["npm test; echo hi > 'my file'", "the redirection writes to 'my file'", "echo hi > 'my file'"],
+    ['echo "$(sort -uo a b)"', "sort -o makes changes", "sort -uo a b"],
+    ["echo `echo \\`touch a\\``", "touch makes changes", "touch a"],
+    ["bash -c 'ls; git branch -D old'", "git branch -D makes changes", "git branch -D old"],
+    ["ls | npm test", "npm test is not known to be read-only", "npm test"],
+  ])("names the offending part of %s", (command, reason, part) => {
+    expect(classifyCommand(command)).toMatchObject({ reason, part });
+  });
+});
+
+describe("the user's read-only commands", () => {
+  const trusted = [["docker", "compose", "ps"], ["./check.sh"], ["rm"], ["npm"]];
+  it.each([
+    ["docker compose ps --all | head", "allow"],
+    ["timeout 5 ./check.sh", "allow"],
+    ["docker compose up", "confirm"],
+    ["docker compose $action", "confirm"],
+    ["PATH=. docker compose ps", "confirm"],
+    ["docker compose ps > out", "block"],
+    ["docker compose ps $(rm x)", "block"],
+    ["rm x", "block"],
+    ["npm install", "block"],
+  ])("make %s %s", (command, action) => expect(actionOf(command, trusted)).toBe(action));
+});
+
+describe("unusual input", () => {
+  it.each([
+    ["a name that every object has", "constructor x", "confirm"],
+    ["a NUL", "ls \0", "confirm"],
+    ["deep substitutions", `${"echo $(".repeat(5000)}ls${")".repeat(5000)}`, "confirm"],
+    ["deep wrappers", `${"env ".repeat(5000)}ls`, "confirm"],
+    ["more than the limit", `echo ${"a".repeat(1_000_000)}`, "confirm"],
+    ["very many arguments", `sort ${"-u a ".repeat(150_000)}`, "allow"],
+    ["a very long pipeline", `${"cat | ".repeat(20_000)}tee f`, "block"],
+    ["a large heredoc", `cat > f <<'EOF'\n${"line\n".repeat(100_000)}EOF`, "block"],
+    ["nothing", " # only a comment", "allow"],
+  ])("copes with %s", (_what, command, action) => expect(actionOf(command)).toBe(action));
+});
+
+describe("properties", () => {
+  const single = (text) => `'${text.replaceAll("'", `'\\''`)}'`;
+  const quotings = [
+    single,
+    (text) => `"${text.replace(/["$`\\]/g, "\\$&")}"`,
+    (text) => text.replace(/./g, "\\$&"),
+    (text) => `$'${[...text].map((c) => `\\x${c.charCodeAt(0).toString(16)}`).join("")}'`,
+    (text) => `${single(text.slice(0, 1))}""\\\n${single(text.slice(1))}`,
+    (text) => (/^[\w./=-]+$/.test(text) ? text : single(text)),
+  ];
+  const wrappers = ["env", "env -i LC_ALL=C", "command", "nice -n 5", "timeout -k 1 5", "stdbuf -oL", "env --"];
+  const nestings = [
+    (c) => `ls && ${c}`,
+    (c) => `${c} || true`,
+    (c) => `ls | { ${c}; }`,
+    (c) => `( ${c} ) 2>/dev/null`,
+    (c) => `# note\n${c}`,
+    (c) => `echo "$( ${c} )"`,
+    (c) => `echo \${x:-$( ${c} )}`,
+    (c) => `x=$( ${c} )`,
+    (c) => `cat <( ${c} )`,
+    (c) => `cat <<< "$( ${c} )"`,
+    (c) => `if true; then :; else ${c}; fi`,
+    (c) => `while false; do ${c}; done`,
+    (c) => `for x in $( ${c} ); do :; done`,
+    (c) => `case a in a) ${c};; esac`,
+    (c) => `[[ -n $( ${c} ) ]]`,
+    (c) => `bash -c ${single(c)}`,
+    (c) => `find . -exec bash -c ${single(c)} \\;`,
+    (c) => `ls | xargs bash -c ${single(c)}`,
+    (c, depth) => `{ cat <<END${depth}\n$( ${c} )\nEND${depth}\n}`,
+  ];
+  const disguised = (commands) =>
+    fc
+      .tuple(
+        fc.constantFrom(...commands),
+        fc.array(fc.constantFrom(...quotings), { minLength: 6, maxLength: 6 }),
+        fc.array(fc.constantFrom(...wrappers), { maxLength: 2 }),
+        fc.array(fc.constantFrom(...nestings), { maxLength: 4 }),
+      )
+      .map(([words, quotes, around, nests]) => {
+        const simple = [...around, ...words.map((word, index) => quotes[index](word))].join(" ");
+        return nests.reduce((command, nest, depth) => nest(command, depth), simple);
+      });
+  const options = { seed: 20_261, numRuns: 3000 };
+
+  it("blocks a write however it is quoted, wrapped or nested", () => {
+    const writes = [
+      ["rm", "-rf", "dist"],
+      ["tee", "out"],
+      ["sed", "-ni", "p", "f"],
+      ["sed", "s/a/b/w out", "f"],
+      ["awk", '{print > "out"}', "f"],
+      ["sort", "f", "--out=g"],
+      ["find", ".", "-delete"],
+      ["git", "-C", "x", "branch", "-D", "old"],
+      ["bash", "-c", "echo x >> f"],
+    ];
+    fc.assert(
+      fc.property(disguised(writes), (command) => actionOf(command) === "block"),
+      options,
+    );
+  });
+
+  it("allows a read in the same disguises", () => {
+    const reads = [
+      ["grep", "-r", "rm -rf > x", "."],
+      ["sed", "-n", "/w x/p", "f"],
+      ["git", "log", "--format=%h > %s"],
+    ];
+    fc.assert(
+      fc.property(disguised(reads), (command) => actionOf(command) === "allow"),
+      options,
+    );
+  });
+
+  it("never allows what follows a broken or strange line, and never throws", () => {
+    const pieces = [..."(){}[]|&;<>$`! \n\t*=", "$(", "${", "[[", "]]", "((", "if", "do", "esac", "ls", "echo", "x"];
+    const noise = fc.array(fc.constantFrom(...pieces.filter((piece) => !"<`".includes(piece))), { maxLength: 10 });
+    fc.assert(
+      fc.property(noise, (parts) => actionOf(`${parts.join("")}\nls\ntouch f`) !== "allow"),
+      { ...options, numRuns: 20_000 },
+    );
+  });
+});
