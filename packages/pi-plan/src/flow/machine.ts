@@ -1,0 +1,117 @@
+// The flow as data and one pure function. Each pass is implement → verify → review; a setback starts the next pass.
+import type { ReviewAnswer, ReviewFinding } from "pi-workbench-core/protocol";
+
+export const MAX_PASSES = 3;
+
+/** What the implementer said about its own checks. */
+export type Claim = "pass" | "fail" | "none";
+
+export interface Checks {
+  claim: Claim;
+  /** The flow's own run of the verification command. Absent when the project has none. */
+  run?: { passed: boolean; summary: string; output: string } | undefined;
+}
+
+export type Outcome =
+  | "clean"
+  | "non-blocking-findings"
+  | "unverified"
+  | "nothing-to-review"
+  | "blocking-findings"
+  | "verification-failed"
+  | "stopped";
+
+export type Step =
+  | { phase: "implement"; cause: "plan" | "verification" | "findings" }
+  | { phase: "verify"; claim: Claim }
+  | { phase: "review" }
+  | { phase: "finished"; outcome: Outcome };
+
+/** Stored in the Pi session after every transition. */
+export interface Progress {
+  version: 1;
+  pass: number;
+  step: Step;
+  /** Why the step could not be completed. It can be tried again. */
+  paused?: string | undefined;
+  /** Of this pass, or of the one before while the implementer answers them. */
+  checks?: Checks | undefined;
+  /** From the latest review. */
+  blocking: ReviewFinding[];
+  /** From every review: they are never sent for fixing, so a later review's silence does not settle them. */
+  nonBlocking: ReviewFinding[];
+  /** What the latest review said of itself. */
+  review?: Omit<ReviewAnswer, "findings"> | undefined;
+}
+
+export type FlowEvent =
+  | { type: "implemented"; claim: Claim }
+  | { type: "verified"; checks: Checks }
+  | { type: "reviewed"; answer: ReviewAnswer }
+  | { type: "paused"; reason: string }
+  | { type: "resumed" }
+  | { type: "stopped" };
+
+export const START: Progress = {
+  version: 1,
+  pass: 1,
+  step: { phase: "implement", cause: "plan" },
+  blocking: [],
+  nonBlocking: [],
+};
+
+export function advance(progress: Progress, event: FlowEvent): Progress {
+  switch (event.type) {
+    case "implemented":
+      return { ...progress, checks: undefined, step: { phase: "verify", claim: event.claim } };
+    case "verified": {
+      const { checks } = event;
+      const failed = checks.run ? !checks.run.passed : checks.claim === "fail";
+      return failed
+        ? setBack({ ...progress, checks }, "verification")
+        : { ...progress, checks, step: { phase: "review" } };
+    }
+    case "reviewed":
+      return afterReview(progress, event.answer);
+    case "paused":
+      return { ...progress, paused: event.reason };
+    case "resumed":
+      return { ...progress, paused: undefined };
+    case "stopped":
+      return finish(progress, "stopped");
+  }
+}
+
+/** The last marker counts, so that one which is quoted earlier in the answer does not. */
+export function readClaim(answer: string): Claim {
+  const marker = [...answer.matchAll(/\[verification:\s*(pass|fail)\]/gi)].at(-1)?.[1];
+  return marker ? (marker.toLowerCase() as Claim) : "none";
+}
+
+function afterReview(earlier: Progress, { findings, ...review }: ReviewAnswer): Progress {
+  const isRepeated = (old: ReviewFinding): boolean =>
+    findings.some(({ file, title }) => file === old.file && title === old.title);
+  const blocking = findings.filter((finding) => finding.blocking);
+  const nonBlocking = [
+    ...earlier.nonBlocking.filter((old) => !isRepeated(old)),
+    ...findings.filter((finding) => !finding.blocking),
+  ];
+  const progress = { ...earlier, review, blocking, nonBlocking };
+  if (blocking.length > 0) return setBack(progress, "findings");
+  if (review.status === "empty") return finish(progress, "nothing-to-review");
+  if (review.status !== "complete") {
+    const paused = `the review is incomplete (${review.problems.join("; ") || "no reason given"})`;
+    return { ...progress, blocking: earlier.blocking, paused };
+  }
+  if (nonBlocking.length > 0) return finish(progress, "non-blocking-findings");
+  return finish(progress, progress.checks?.run || progress.checks?.claim === "pass" ? "clean" : "unverified");
+}
+
+function setBack(progress: Progress, cause: "verification" | "findings"): Progress {
+  if (progress.pass < MAX_PASSES) return { ...progress, pass: progress.pass + 1, step: { phase: "implement", cause } };
+  return finish(progress, cause === "findings" ? "blocking-findings" : "verification-failed");
+}
+
+function finish(progress: Progress, outcome: Outcome): Progress {
+  return { ...progress, paused: undefined, step: { phase: "finished", outcome } };
+}

@@ -1,0 +1,64 @@
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { ENTRY, type ModeState, type ModeStore } from "./state.ts";
+import { isSameModel, type ThinkingLevels } from "./thinking.ts";
+
+export const PLAN_TOOLS: readonly string[] = ["write_plan", "ask_plan_question"];
+
+/** Pi has these but leaves them off by default. */
+const EXPLORING_TOOLS = ["grep", "find", "ls"];
+
+/** Turns plan mode on and off, and keeps Pi's tools, thinking level and footer in step with it. */
+export class PlanMode {
+  readonly #pi: ExtensionAPI;
+  readonly #store: ModeStore;
+  readonly #levels: ThinkingLevels;
+  #borrowed: readonly string[] = [];
+
+  constructor(pi: ExtensionAPI, store: ModeStore, levels: ThinkingLevels) {
+    this.#pi = pi;
+    this.#store = store;
+    this.#levels = levels;
+  }
+
+  enter(ctx: ExtensionContext, { keepLevel = false } = {}): void {
+    const active = this.#pi.getActiveTools();
+    const borrowedTools = EXPLORING_TOOLS.filter((name) => !active.includes(name));
+    const before = this.#levels.current(ctx);
+    this.#store.update({ planning: true, approved: undefined, allowed: [], borrowedTools, before });
+    if (!keepLevel) this.#levels.apply(ctx);
+    this.show(ctx);
+  }
+
+  leave(ctx: ExtensionContext, change: Partial<ModeState> = {}): void {
+    const { planning, before } = this.#store.state;
+    this.#store.update({ ...change, planning: false, allowed: [], before: undefined });
+    if (!planning) return;
+    if (isSameModel(before, ctx.model)) this.#levels.set(before?.level, ctx);
+    else this.#levels.apply(ctx, before?.level);
+    this.show(ctx);
+  }
+
+  /** Makes the tools and the footer match the stored state. */
+  show(ctx: ExtensionContext): void {
+    const { planning, borrowedTools } = this.#store.state;
+    const wanted = planning ? [...borrowedTools, ...PLAN_TOOLS] : [];
+    const unwanted = [...PLAN_TOOLS, ...this.#borrowed, ...(answeredSinceLastChange(ctx) ? [] : borrowedTools)];
+    const active = this.#pi.getActiveTools();
+    const next = [...new Set([...active.filter((name) => !unwanted.includes(name)), ...wanted])];
+    if (next.toSorted().join() !== active.toSorted().join()) this.#pi.setActiveTools(next);
+    this.#borrowed = planning ? borrowedTools : [];
+    if (ctx.hasUI) ctx.ui.setStatus(ENTRY.mode, planning ? paint(ctx, "warning", "plan mode") : undefined);
+  }
+}
+
+export function paint(ctx: ExtensionContext, colour: "warning" | "accent", text: string): string {
+  return ctx.mode === "tui" ? ctx.ui.theme.fg(colour, text) : text;
+}
+
+// Pi restores the tools of the last request, which still include the borrowed ones if none was made since planning ended.
+function answeredSinceLastChange(ctx: ExtensionContext): boolean {
+  const last = ctx.sessionManager
+    .getBranch()
+    .findLast((entry) => entry.type === "message" || (entry.type === "custom" && entry.customType === ENTRY.mode));
+  return last?.type === "message";
+}

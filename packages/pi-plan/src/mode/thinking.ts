@@ -1,0 +1,74 @@
+import type { ExtensionAPI, ExtensionContext, SessionStartEvent } from "@earendil-works/pi-coding-agent";
+import { LEVELS, levelFile, readLevel, saveLevel } from "./level-file.ts";
+import type { ModelChoice, ModeStore, ThinkingLevel } from "./state.ts";
+
+/** Whether Pi was started with a thinking level, as every child agent is. */
+export function hasLevelArgument(): boolean {
+  return process.argv.some(
+    (word, index) =>
+      /^--thinking(?:=|$)/.test(word) ||
+      (process.argv[index - 1] === "--model" && LEVELS.some((level) => word.endsWith(`:${level}`))),
+  );
+}
+
+export function isSameModel(a: Omit<ModelChoice, "level"> | undefined, b: typeof a): boolean {
+  return a?.provider === b?.provider && a?.id === b?.id;
+}
+
+/** Remembers the user's thinking level for each model, once for planning and once for normal work. */
+export class ThinkingLevels {
+  readonly #pi: ExtensionAPI;
+  readonly #store: ModeStore;
+  readonly #reported = new Set<string>();
+  /** What was last in force. Pi also announces our own changes and those of a model switch; only the user's differ from this. */
+  #known: ModelChoice | undefined;
+
+  constructor(pi: ExtensionAPI, store: ModeStore) {
+    this.#pi = pi;
+    this.#store = store;
+  }
+
+  current({ model }: ExtensionContext): ModelChoice | undefined {
+    return model && { provider: model.provider, id: model.id, level: this.#pi.getThinkingLevel() };
+  }
+
+  /** A session that has a history keeps its own level, and so does one whose level was given on the command line. */
+  start(reason: SessionStartEvent["reason"], ctx: ExtensionContext): void {
+    const isFresh = reason !== "reload" && !ctx.sessionManager.getBranch().some(({ type }) => type === "message");
+    if (isFresh && !hasLevelArgument()) this.apply(ctx);
+    else this.set(undefined, ctx);
+  }
+
+  /** Switches to the level saved for the current model and mode, or else to `fallback`. */
+  apply(ctx: ExtensionContext, fallback?: ThinkingLevel): void {
+    this.set(this.#withFile(ctx, readLevel) ?? fallback, ctx);
+  }
+
+  /** Changes the level without remembering it. */
+  set(level: ThinkingLevel | undefined, ctx: ExtensionContext): void {
+    this.#known = undefined;
+    if (level) this.#pi.setThinkingLevel(level);
+    this.#known = this.current(ctx);
+  }
+
+  noteChange(ctx: ExtensionContext): void {
+    const now = this.current(ctx);
+    const level = now?.level;
+    if (!level || !isSameModel(now, this.#known) || level === this.#known?.level) return;
+    this.#known = now;
+    this.#withFile(ctx, (path) => saveLevel(path, level));
+  }
+
+  #withFile<T>(ctx: ExtensionContext, use: (path: string) => T): T | undefined {
+    try {
+      return ctx.model && use(levelFile(ctx.model, this.#store.state.planning));
+    } catch (error) {
+      const message = `pi-plan cannot remember the thinking level: ${(error as Error).message}`;
+      if (this.#reported.has(message)) return undefined;
+      this.#reported.add(message);
+      if (ctx.hasUI) ctx.ui.notify(message, "warning");
+      else console.error(message);
+      return undefined;
+    }
+  }
+}

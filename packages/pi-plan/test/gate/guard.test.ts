@@ -1,0 +1,108 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { createSandbox, runPi, startRpc, testdir, toolResultsOf, writeFiles } from "pi-workbench-tooling/testkit";
+import { describe, expect, it } from "vitest";
+import { bash, fixture, uiRequests } from "../helpers.ts";
+
+const PLANNING = { packages: ["pi-plan"], extensions: [fixture("other-tools.ts")], args: ["--plan"] };
+const parallel = (...uses) => ({
+  tool: "multi_tool_use.parallel",
+  args: { tool_uses: uses.map(({ tool, args }) => ({ recipient_name: `functions.${tool}`, parameters: args ?? {} })) },
+});
+const settingsIn = (settings) => ({ "plan/settings.json": JSON.stringify(settings) });
+
+describe("the gate in a real Pi", () => {
+  it("enforces every kind of call with no UI", async () => {
+    const denied = /^Denied in plan mode: .* no UI/;
+    const rows = [
+      [{ tool: "read", args: { path: "a.txt" } }, /one => two/],
+      [{ tool: "ls", args: {} }, /a\.txt/],
+      [bash("cd . && grep '=>' a.txt 2>/dev/null | head"), /one => two/],
+      [{ tool: "serena_find_symbol" }, /^ran$/],
+      [{ tool: "web_search" }, /"active":true/],
+      [{ tool: "owned", args: { effect: "read" } }, /^ran$/],
+      [parallel(bash("ls"), { tool: "read" }), /^ran$/],
+      [{ tool: "write", args: { path: "b.txt", content: "x" } }, /^Blocked in plan mode: write makes changes/],
+      [{ tool: "edit", args: { path: "a.txt", edits: [{ oldText: "one", newText: "1" }] } }, /^Blocked/],
+      [bash("ls && touch c.txt"), /^Blocked in plan mode: touch makes changes, in `touch c.txt`/],
+      [{ tool: "serena_rename_symbol" }, /^Blocked/],
+      [{ tool: "owned", args: { effect: "write" } }, /^Blocked in plan mode: its owner says so/],
+      [parallel(bash("ls"), { tool: "deploy" }, parallel(bash("touch d.txt"))), /^Blocked.*touch/],
+      [bash("node -p 1"), denied],
+      [{ tool: "powershell", args: { command: "Get-Date" } }, denied],
+      [{ tool: "deploy" }, denied],
+      [{ tool: "owned", args: { effect: "unknown" } }, denied],
+      [parallel({ tool: "read" }, { tool: "deploy" }), denied],
+      [{ tool: "multi_tool_use.parallel", args: { tool_uses: [null] } }, denied],
+    ];
+    const cwd = testdir({ "a.txt": "one => two\n" });
+    const settings = { defaultTools: ["read", "bash", "edit", "write", "powershell"] };
+    const { toolResults } = await runPi({ ...PLANNING, cwd, settings, script: rows.map(([call]) => call) });
+    expect(toolResults.map(({ text }) => text)).toEqual(rows.map(([, text]) => expect.stringMatching(text)));
+    expect(readdirSync(cwd)).toEqual(["a.txt"]);
+    expect(readFileSync(join(cwd, "a.txt"), "utf8")).toBe("one => two\n");
+  });
+
+  it("gates each call of a codemode script, MCP calls included", async () => {
+    const code = `for (const call of [
+      () => tools.bash({ command: "echo looked" }),
+      () => tools.bash({ command: "touch a.txt" }),
+      () => tools.write({ path: "b.txt", content: "x" }),
+      () => tools.mcp__notes__lookup({}),
+      () => tools.mcp__notes__store({}),
+    ]) await call().catch(() => {});`;
+    const sandbox = await createSandbox({
+      script: [{ tool: "codemode", args: { code } }],
+      settings: { defaultTools: ["bash", "write", "codemode"] },
+    });
+    writeFiles(sandbox.agentDir, {
+      "mcp.json": JSON.stringify({ mcpServers: { notes: { command: "node", args: [fixture("mcp-server.mjs")] } } }),
+      ...settingsIn({ readOnlyTools: ["mcp__notes__look*"] }),
+    });
+    const { toolResults } = await runPi({ ...PLANNING, sandbox });
+    expect(toolResults.slice(0, 5).map(({ text }) => text)).toEqual(
+      [/looked/, /^Blocked/, /^Blocked/, /lookup ran/, /^Denied/].map((text) => expect.stringMatching(text)),
+    );
+    expect(readdirSync(sandbox.cwd)).toEqual([]);
+  });
+
+  it("asks, and remembers an exact command only until planning ends", async () => {
+    const choices = [0, 2, 1, undefined, 1, 2];
+    const [one, two] = [bash("node -p 1"), bash("node -p 2")];
+    const pi = await startRpc({
+      ...PLANNING,
+      script: [one, one, one, one, two, { tool: "deploy" }, { tool: "deploy" }, "ok", one],
+      onUi: ({ options }) => {
+        const index = choices.shift();
+        return index === undefined ? undefined : { value: options[index] };
+      },
+    });
+    const first = await pi.prompt("look");
+    expect(toolResultsOf(first).map(({ isError }) => isError)).toEqual([false, true, false, false, true, false, false]);
+    expect(uiRequests(first, "select")[0]?.title).toMatch(/node -p 1\n\nIt may have side effects/);
+    await pi.prompt("/plan");
+    await pi.prompt("/plan");
+    expect(toolResultsOf(await pi.prompt("again"))[0]?.text).toMatch(/did not allow/);
+    expect(choices).toEqual([]);
+  });
+
+  it("takes additions from the user's settings, and from a project's only when it is trusted", async () => {
+    const calls = [bash("node -p 1"), { tool: "lookup_ticket" }, { tool: "write", args: { path: "a", content: "" } }];
+    const turn = [...calls, { tool: "deploy" }, "ok"];
+    const sandbox = await createSandbox({ script: [...turn, ...turn] });
+    writeFiles(sandbox.agentDir, settingsIn({ readOnlyCommands: ["node -p"], readOnlyTools: ["lookup_*", "write"] }));
+    writeFiles(join(sandbox.cwd, ".pi"), settingsIn({ readOnlyTools: ["deploy"] }));
+    const refusals = async () => (await runPi({ ...PLANNING, sandbox })).toolResults.map(({ isError }) => isError);
+    expect(await refusals()).toEqual([false, false, true, true]);
+    writeFiles(sandbox.agentDir, { "trust.json": JSON.stringify({ [sandbox.cwd]: true }) });
+    expect(await refusals()).toEqual([false, false, true, false]);
+  });
+
+  it("reports damaged settings once, and keeps guarding", async () => {
+    const sandbox = await createSandbox({ script: [bash("node -p 1"), bash("ls")] });
+    writeFiles(sandbox.agentDir, { "plan/settings.json": '{\n"readOnlyCommands": ["node"' });
+    const { stderr, toolResults } = await runPi({ ...PLANNING, sandbox });
+    expect(stderr.match(/settings\.json cannot be used: line 2/g)).toHaveLength(1);
+    expect(toolResults.map(({ isError }) => isError)).toEqual([true, false]);
+  });
+});

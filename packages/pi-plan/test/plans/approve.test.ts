@@ -1,0 +1,133 @@
+import { appendFileSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { runPi, startRpc, toolResultsOf } from "pi-workbench-tooling/testkit";
+import { describe, expect, it } from "vitest";
+import { allText, bash, outputs, planFiles, stateOf, statusOf, toolNames, uiRequests, writePlan } from "../helpers.ts";
+
+const PLANNING = { packages: ["pi-plan"], args: ["--plan"] };
+const question = (options = ["Redis", "In memory"]) => ({
+  tool: "ask_plan_question",
+  args: { question: "Which store?", options },
+});
+
+async function approve(pi, command) {
+  const from = pi.events.length;
+  await pi.prompt(command);
+  await pi.waitFor(({ type }) => type === "agent_settled", from);
+}
+
+describe("ask_plan_question", () => {
+  it("returns a choice, a typed answer or a dismissal", async () => {
+    const replies = ["2. In memory", "Type my own answer", "SQLite", undefined, "Files"];
+    const pi = await startRpc({
+      ...PLANNING,
+      script: [question(), question(), question(), question([])],
+      onUi: () => {
+        const value = replies.shift();
+        return value ? { value } : undefined;
+      },
+    });
+    expect(toolResultsOf(await pi.prompt("plan")).map(({ text }) => text)).toEqual([
+      "The user chose: In memory",
+      "The user wrote: SQLite",
+      "The user dismissed the question without answering.",
+      "The user wrote: Files",
+    ]);
+  });
+
+  it("says so when there is no UI", async () => {
+    const { toolResults } = await runPi({ ...PLANNING, script: [question()] });
+    expect(toolResults[0]?.text).toContain("no UI");
+  });
+});
+
+describe("/plan-approve", () => {
+  it("offers four choices, and implements the plan as the user edited it", async () => {
+    const picks = [3, 0];
+    const pi = await startRpc({
+      ...PLANNING,
+      script: [writePlan(), "planned", bash("touch done.txt")],
+      onUi: ({ options }) => ({ value: options[picks.shift()] }),
+    });
+    await pi.prompt("plan it");
+    const [path] = planFiles(pi.cwd);
+    expect(readFileSync(path, "utf8")).toBe("# Add greeting\n\n1. Add the greeting.\n");
+    expect(uiRequests(await pi.prompt("/plan-approve"), "select")[0]?.options).toHaveLength(4);
+    expect(statusOf(pi.events)).toBe("plan mode");
+
+    appendFileSync(path, "2. Added by the user.\n");
+    await approve(pi, "/plan-approve");
+    expect(allText(pi.requests[2])).toMatch(/plan it[\s\S]*2\. Added by the user/);
+    expect(toolNames(pi.requests[2])).toEqual(["read", "bash", "edit", "write"]);
+    expect(existsSync(join(pi.cwd, "done.txt"))).toBe(true);
+    expect(outputs(await pi.prompt("/plan-approve current"))[0]).toContain("No plan is waiting");
+  });
+
+  it("hands over to a new session with the plan, the model and its normal thinking level", async () => {
+    const pi = await startRpc({ packages: ["pi-plan"], script: [writePlan(), "planned", bash("touch done.txt")] });
+    await pi.send({ type: "set_model", provider: "scripted", modelId: "m2" });
+    await pi.send({ type: "set_thinking_level", level: "low" });
+    await pi.prompt("/plan");
+    await pi.send({ type: "set_thinking_level", level: "high" });
+    await pi.prompt("a secret of the planning talk");
+    const planning = await stateOf(pi);
+    await approve(pi, "/plan-approve new");
+    expect(pi.requests[2]).toMatchObject({ model: "m2", reasoning_effort: "low" });
+    expect(allText(pi.requests[2])).toContain("1. Add the greeting.");
+    expect(allText(pi.requests[2])).not.toContain("secret");
+    expect(existsSync(join(pi.cwd, "done.txt"))).toBe(true);
+    expect(readFileSync((await stateOf(pi)).sessionFile, "utf8")).toContain(planning.sessionFile);
+  });
+
+  it.each(["current", "new"])("finishes the work with %s in a one-shot run", async (choice) => {
+    const script = [writePlan(), "planned", bash("touch done.txt"), "implemented"];
+    const run = await runPi({ ...PLANNING, script, mode: "print", prompt: ["plan", `/plan-approve ${choice}`] });
+    expect(run).toMatchObject({ code: 0, stdout: "implemented\n", stderr: "" });
+    expect(existsSync(join(run.cwd, "done.txt"))).toBe(true);
+  });
+
+  it("explains each refusal, and stays in plan mode", async () => {
+    const deletePlan = () => {
+      rmSync(planFiles(cwd())[0]);
+      return "deleted";
+    };
+    const pi = await startRpc({ ...PLANNING, script: [writePlan(), "planned", deletePlan] });
+    const cwd = () => pi.cwd;
+    for (const prompt of [
+      "/plan-approve",
+      "plan",
+      "/plan-approve now",
+      "/plan-approve flow",
+      "x",
+      "/plan-approve new",
+    ]) {
+      await pi.prompt(prompt);
+    }
+    expect(outputs(pi.events)).toEqual(
+      [/No plan is waiting/, /"now" is not a choice/, /needs pi-review.*pi install/, /no longer exists/].map((text) =>
+        expect.stringMatching(text),
+      ),
+    );
+    expect(statusOf(pi.events)).toBe("plan mode");
+  });
+
+  it("restores the draft, and later the approved plan, after compaction", async () => {
+    const pi = await startRpc({
+      ...PLANNING,
+      settings: { compaction: { keepRecentTokens: 1 } },
+      script: [writePlan("1. The one step.")],
+    });
+    const requestAfterCompaction = async () => {
+      await pi.prompt("filler");
+      expect(await pi.send({ type: "compact" })).toMatchObject({ success: true });
+      await pi.prompt("go on");
+      return allText(pi.requests.at(-1));
+    };
+    await pi.prompt("plan");
+    expect(await requestAfterCompaction()).toMatch(/has not approved it[\s\S]*The one step/);
+    await approve(pi, "/plan-approve current");
+    expect(allText(pi.requests.at(-1)).match(/The one step/g)).toHaveLength(1);
+    rmSync(planFiles(pi.cwd)[0]);
+    expect(await requestAfterCompaction()).toMatch(/approved earlier[\s\S]*The one step/);
+  });
+});
