@@ -13,6 +13,8 @@ describe.skipIf(!hasTerminal())("in a terminal (needs tmux)", () => {
       rows: 45,
       script: [bash("node -p 1 # \x1b[31m"), question, writePlan(), "Planned.", "Noted.", "Implemented."],
     });
+    // Pi lists its extensions once their shortcuts are bound.
+    await pi.waitFor("[Extensions]");
     await pi.press("C-M-p");
     await pi.waitFor(FOOTER);
     await pi.submit("plan a cache");

@@ -5,7 +5,7 @@ import { readPlan } from "./files.ts";
 type Messages = ContextEvent["messages"];
 
 export function quotePlan({ path, text }: Plan): string {
-  return `<plan file=${JSON.stringify(path)}>\n${text.trimEnd()}\n</plan>`;
+  return `<plan file=${JSON.stringify(path)}>\n\n${text.trimEnd()}\n\n</plan>`;
 }
 
 export function implementationPrompt(plan: Plan): string {

@@ -39,7 +39,7 @@ const tar: Rule = (call) => {
 const compressor = withOptions(
   {
     reads: `-cdtlkfnNqrvz0123456789 --stdout --to-stdout --decompress --uncompress --test --list --keep --force --quiet
-      --verbose --best --fast`,
+      --verbose --[no-]name --recursive --best --fast`,
   },
   (parsed, { name }) =>
     parsed.has("-c", "-t", "-l", "--stdout", "--to-stdout", "--test", "--list") || !parsed.operands.some(isNotDash)

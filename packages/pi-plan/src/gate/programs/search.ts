@@ -57,7 +57,8 @@ export const SEARCH: RuleTable = {
       --byte-offset --[no-]column --[no-]heading --[no-]line-number --with-filename --no-filename --only-matching
       --passthru --passthrough --pretty --quiet --trim --vimgrep --count --count-matches --include-zero --files
       --files-with-matches --files-without-match --json --stats --debug --no-messages --no-config --no-pre --[no-]mmap
-      --line-buffered --block-buffered --stop-on-nonmatch`,
+      --line-buffered --block-buffered --stop-on-nonmatch --auto-hybrid-regex --no-pcre2-unicode --pcre2-version
+      --ignore-file-case-insensitive --no-ignore-messages --hyperlink-format= --trace`,
     asks: "-z --search-zip --pre= --pre-glob= --hostname-bin=",
   }),
   "fd fdfind": fd,

@@ -6,7 +6,7 @@ const NETWORK = confirm("it makes a network request, which can change things els
 
 export const SYSTEM: RuleTable = {
   "uname arch whoami id groups logname users who w tty uptime nproc getconf printenv locale cal sleep": reads,
-  "ps pgrep pidof pstree df free lscpu lsblk lsb_release sw_vers": reads,
+  "hostid pinky dircolors ps pgrep pidof pstree df free lscpu lsblk lsb_release sw_vers": reads,
   "kill pkill killall": unproven,
   date: withOptions(
     {

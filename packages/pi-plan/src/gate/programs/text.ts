@@ -7,7 +7,7 @@ const xxd = withOptions({ reads: "-abCdeEipru -cglnos=", stopsAtOperand: true },
 
 export const TEXT: RuleTable = {
   "cat tac head tail nl wc cut paste join comm tr rev fold fmt expand unexpand pr column colrm look tsort": reads,
-  "od hexdump hd strings base32 basenc numfmt seq expr factor yes cmp diff": reads,
+  "od hexdump hd strings base32 basenc numfmt seq expr factor bc yes cmp diff": reads,
   // No option of jq writes, and its language has no way to write or to run a program.
   jq: reads,
   sort: withOptions({

@@ -2,7 +2,7 @@ import { type Assignment, type Command, forEachChild, parse, type SyntaxNode } f
 import { ALLOW, confirm, strictest, type Verdict } from "../verdict.ts";
 import { type Argument, literal, words } from "./argument.ts";
 import { judgeOperand, judgeParameter, judgeTest, notANumber } from "./arithmetic.ts";
-import { type Content, outputOfPipeline, outputOfScript } from "./content.ts";
+import { type Content, outputOfScript, outputOfStage } from "./content.ts";
 import { judgeInvocation } from "./invocation.ts";
 import { judgeRedirect } from "./redirects.ts";
 import { judgeSetting, type Setting, Variables } from "./variables.ts";
@@ -47,9 +47,7 @@ export function classifyCommand(source: string, trusted: Scope["trusted"] = []):
 function judge(node: SyntaxNode, outer: Scope, input: Content = "anything"): Verdict {
   const scope = node.type === "Script" && node.source !== undefined ? { ...outer, source: node.source } : outer;
   if (node.type === "Pipeline") {
-    const piped = (index: number): Content =>
-      node.operators[index - 1] === "|" && index < 4 ? outputOfPipeline(node.commands.slice(0, index)) : "anything";
-    return strictest(node.commands.map((command, index) => judge(command, scope, piped(index))));
+    return strictest(node.commands.map((command, index) => judge(command, scope, outputOfStage(node, index - 1))));
   }
   const verdicts = [judgeNode(node, scope, input)];
   forEachChild(node, (child) => void verdicts.push(judge(child, scope)));

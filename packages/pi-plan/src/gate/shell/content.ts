@@ -1,4 +1,4 @@
-import type { Command, ParsedScript, PipelineNode } from "unbash";
+import type { Command, ParsedScript, Pipeline, PipelineNode } from "unbash";
 
 /**
  * What a variable or a command's output is proven to hold.
@@ -6,15 +6,17 @@ import type { Command, ParsedScript, PipelineNode } from "unbash";
  */
 export type Content = "number" | "names" | "path" | "anything";
 
-const REVISION = /^[\w@][\w@{}/.~^:-]*$/;
+// Strict, because `git rev-parse` echoes whatever it does not understand.
+const REVISION = /^[\w@^][\w@{}/.~^:-]*$/;
 const COMMIT_FILTER =
-  /^(?:-n?\d+|-n|--(?:all|reverse|first-parent|(?:no-)?merges|tags|branches)|--(?:max-count|max-parents|skip|since|until|before|after|author|grep|diff-filter)=.*)$/;
+  /^(?:-n?\d+|-n|--(?:all|reverse|follow|first-parent|(?:no-)?merges|tags|branches)|--(?:max-count|max-parents|skip|since|until|before|after|author|grep|diff-filter)=.*)$/;
 const HASH_FORMAT = /^--(?:format=|pretty=t?format:|pretty=)%[Hh]$/;
+const SHORTENS = /^(?:head|tail)(?: -n ?\d+| -\d+)?$/;
+const MAX_SHORTENERS = 3;
 
 /** The options with which each git command prints object names and nothing else. */
 const NAME_PRINTERS = new Map([
   ["merge-base", /^(?:-a|--all|--octopus|--independent|--fork-point)$/],
-  // It echoes whatever it does not understand, hence the strict form of a revision.
   ["rev-parse", /^(?:-q|--quiet|--verify|--short(?:=\d+)?)$/],
   ["rev-list", COMMIT_FILTER],
   ["log", COMMIT_FILTER],
@@ -24,32 +26,39 @@ export function outputOfScript(script: ParsedScript | undefined): Content {
   const [statement, ...others] = script?.commands ?? [];
   if (!statement || others.length > 0 || statement.command.type === "AndOr") return "anything";
   const { command } = statement;
-  return outputOfPipeline(command.type === "Pipeline" ? command.commands : [command]);
+  return command.type === "Pipeline" ? outputOfStage(command, command.commands.length - 1) : outputOfCommand(command);
 }
 
-/** What the last of these piped commands prints. */
-export function outputOfPipeline(commands: readonly PipelineNode[]): Content {
-  const index = commands.findLastIndex((node) => !/^(?:head|tail)(?: -n)? ?-?\d*$/.test(plainWords(node).join(" ")));
-  const [name, ...args] = plainWords(commands[index]);
+/** What the command at `index` of a pipeline prints, looking back through `head` and `tail`. */
+export function outputOfStage({ commands, operators }: Pipeline, index: number): Content {
+  for (let stage = index; stage >= index - MAX_SHORTENERS; stage--) {
+    const node = commands[stage];
+    if (node?.type !== "Command" || operators[stage] === "|&") break;
+    if (node.redirects.length > 0 || !SHORTENS.test(plainWords(node).join(" "))) return outputOfCommand(node);
+  }
+  return "anything";
+}
+
+function outputOfCommand(node: PipelineNode): Content {
+  const [name, ...args] = node.type === "Command" ? plainWords(node) : [];
   const line = [name, ...args].join(" ");
   if (/^wc -[lwcm]$/.test(line)) return "number";
   if (line === "pwd" || line === "git rev-parse --show-toplevel") return "path";
-  return name === "git" && printsObjectNames(args) ? "names" : "anything";
+  return name === "git" && printsObjectNames(args[0] === "-C" ? args.slice(2) : args) ? "names" : "anything";
 }
 
-function printsObjectNames([subcommand = "", ...args]: string[]): boolean {
+function printsObjectNames([subcommand = "", ...all]: string[]): boolean {
   const option = NAME_PRINTERS.get(subcommand);
-  if (!option || (subcommand === "log" && !args.some((arg) => HASH_FORMAT.test(arg)))) return false;
-  const paths = option === COMMIT_FILTER ? args.indexOf("--") : -1;
-  return (paths < 0 ? args : args.slice(0, paths)).every(
-    (arg) => REVISION.test(arg) || option.test(arg) || (subcommand === "log" && HASH_FORMAT.test(arg)),
-  );
+  const args = option === COMMIT_FILTER && all.includes("--") ? all.slice(0, all.indexOf("--")) : all;
+  const others = subcommand === "log" ? args.filter((arg) => !HASH_FORMAT.test(arg)) : args;
+  if (!option || (subcommand === "log" && others.length === args.length)) return false;
+  return others.every((arg) => REVISION.test(arg) || option.test(arg));
 }
 
 /** The words of a simple command in which nothing is expanded; otherwise none. */
-function plainWords(node: PipelineNode | undefined): string[] {
-  if (node?.type !== "Command" || !node.name || node.prefix.length > 0 || !keepsOutputApart(node)) return [];
-  const all = [node.name, ...node.args];
+function plainWords(command: Command): string[] {
+  if (!command.name || command.prefix.length > 0 || !keepsOutputApart(command)) return [];
+  const all = [command.name, ...command.args];
   const values = all.flatMap((word) => (word.type === "Word" && !/[$`*?[]|\{.*,/.test(word.text) ? [word.value] : []));
   return values.length === all.length ? values : [];
 }

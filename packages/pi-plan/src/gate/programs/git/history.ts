@@ -14,7 +14,7 @@ const DIFF_OPTIONS = `-pusRabwWzDrtc0123 -UMCBXl=? -SGIO= --[no-]patch --unified
   --ignore-matching-lines= --ignore-submodules=? --inter-hunk-context= --function-context --exit-code --quiet
   --no-ext-diff --no-textconv --src-prefix= --dst-prefix= --no-prefix --default-prefix --line-prefix=
   --output-indicator-new= --output-indicator-old= --output-indicator-context= --cached --staged --merge-base --no-index
-  --base --ours --theirs --cc --root --no-commit-id --stdin`;
+  --base --ours --theirs --cc --root --no-commit-id --stdin --[no-]rename-empty --rotate-to= --skip-to=`;
 
 const REVISION_OPTIONS = `-iEFPgmq -nL= --max-count= --skip= --since= --after= --until= --before= --author= --committer=
   --grep= --grep-reflog= --all-match --invert-grep --regexp-ignore-case --basic-regexp --extended-regexp --fixed-strings
@@ -46,7 +46,7 @@ export const HISTORY: RuleTable = {
   shortlog: withOptions(history("-nsec -w=? --numbered --summary --email --committer --group=")),
   "blame annotate": withOptions(
     history(`-lnefk --porcelain --line-porcelain --incremental --show-name --show-number --show-email --show-stats
-      --ignore-rev= --ignore-revs-file= --contents= --color-lines --color-by-age`),
+      --ignore-rev= --ignore-revs-file= --contents= --color-lines --color-by-age --[no-]progress`),
   ),
   // Any other word after `reflog` is a ref to show.
   reflog: (call) => {
@@ -65,7 +65,7 @@ export const HISTORY: RuleTable = {
     counts: true,
   }),
   "cat-file": withOptions({
-    reads: "-tsepzZ --batch=? --batch-check=? --batch-all-objects --buffer --unordered --follow-symlinks",
+    reads: "-tsepzZ --batch=? --batch-check=? --batch-all-objects --buffer --unordered --follow-symlinks --use-mailmap",
     asks: "--textconv --filters",
   }),
   "hash-object": withOptions({ reads: "-t= --stdin --stdin-paths --no-filters --literally --path=", writes: "-w" }),

@@ -20,11 +20,11 @@ function listsOrCreates(parsed: ParsedArguments, call: Call): Verdict {
   return parsed.has("-l", "--list", "-n", ...FILTERS) ? ALLOW : readsUpTo(0, parsed, call);
 }
 
-const CONFIG_QUERIES = ["-l", "--list", "--get", "--get-all", "--get-regexp", "--get-urlmatch"];
+const CONFIG_QUERIES = ["-l", "--list", "--get", "--get-all", "--get-regexp", "--get-urlmatch", "--get-color"];
 
 const config = withOptions(
   {
-    reads: `-z -f= ${CONFIG_QUERIES.join(" ")} --global --system --local --worktree --file= --blob= --type= --default=
+    reads: `-z -ft= --fixed-value ${CONFIG_QUERIES.join(" ")} --global --system --local --worktree --file= --blob= --type= --default=
       --bool --int --bool-or-int --path --expiry-date --null --name-only --show-origin --show-scope --[no-]includes`,
     writes: "-e --edit --add --replace-all --unset --unset-all --rename-section --remove-section",
     // After the key, `--get` would be the value to store.

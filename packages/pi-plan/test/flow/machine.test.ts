@@ -1,0 +1,76 @@
+import * as fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { advance, readClaim, START } from "../../src/flow/machine.ts";
+import { describeFlow } from "../../src/flow/report.ts";
+
+const finding = (title, blocking) => ({ title, blocking, file: "a.js", line: 1, severity: "low" });
+const ran = (passed) => ({ passed, summary: `npm run check exited ${passed ? 0 : 1}`, output: "" });
+const checked = (claim, run?) => [
+  { type: "implemented", claim },
+  { type: "verified", checks: { claim, run } },
+];
+const reviewed = (findings = [], status = "complete") => ({
+  type: "reviewed",
+  answer: { status, findings, problems: status === "complete" ? [] : ["why"] },
+});
+const pass = (...review) => [...checked("pass", ran(true)), reviewed(...review)];
+const [BUG, NIT] = [finding("Bug", true), finding("Nit", false)];
+const SETUP = { plan: { path: "/p/plan.md" }, baseline: { root: "/p" } };
+
+describe("the flow's report", () => {
+  it.each([
+    ["a clean pass", pass(), /after 1 pass: clean[\s\S]*passed \(npm run check exited 0\)/],
+    ["a claim alone", [...checked("pass"), reviewed()], /clean[\s\S]*only reported/],
+    ["no claim and no command", [...checked("none"), reviewed()], /nothing verified the change/],
+    ["a claim of failure", checked("fail"), /implementing, pass 2/],
+    ["a false claim of success", checked("pass", ran(false)), /pass 2[\s\S]*had reported "pass"/],
+    ["a false claim of failure", checked("fail", ran(true)), /reviewing, pass 1/],
+    [
+      "a minor finding that is not repeated",
+      [...pass([BUG, NIT]), ...pass()],
+      /non-blocking findings remain[\s\S]*Nit/,
+    ],
+    ["a minor finding that is repeated", [...pass([BUG, NIT]), ...pass([NIT])], /Non-blocking \(1\)/],
+    ["no change", pass([], "empty"), /nothing was changed/],
+    ["an incomplete review", pass([], "incomplete"), /paused while reviewing, pass 1 of 3: the review is incomplete/],
+    ["an incomplete review with a real finding", pass([BUG], "incomplete"), /implementing, pass 2[\s\S]*incomplete/],
+    [
+      "fixes that broke the checks",
+      [...pass([BUG]), ...checked("pass", ran(false)), ...checked("pass", ran(false))],
+      /3 passes: verification still fails[\s\S]*not yet seen fixed \(1\)/,
+    ],
+    ["many findings", pass(Array.from({ length: 25 }, (_, n) => finding(`N${n}`, false))), /and 5 more/],
+  ])("tells the truth after %s", (_what, events, expected) => {
+    expect(describeFlow(SETUP, events.reduce(advance, START), "/p", false)).toMatch(expected);
+  });
+});
+
+describe("the flow", () => {
+  it("takes at most three passes, and is clean only after passed checks and a complete review without findings", () => {
+    const round = fc.record({
+      passed: fc.boolean(),
+      findings: fc.subarray([BUG, NIT]),
+      status: fc.constantFrom("complete", "incomplete"),
+    });
+    const property = fc.property(fc.array(round, { maxLength: 8 }), (rounds) => {
+      let progress = START;
+      for (const { passed, findings, status } of rounds) {
+        if (progress.step.phase === "finished") break;
+        if (progress.step.phase === "implement") progress = checked("pass", ran(passed)).reduce(advance, progress);
+        if (progress.step.phase === "review") {
+          progress = [{ type: "resumed" }, reviewed(findings, status)].reduce(advance, progress);
+        }
+        expect(progress.pass).toBeLessThanOrEqual(3);
+        if (progress.step.outcome === "clean") {
+          expect([progress.checks.run.passed, status, findings]).toEqual([true, "complete", []]);
+        }
+      }
+    });
+    fc.assert(property, { seed: 3, numRuns: 1000 });
+  });
+
+  it("reads the last verification marker", () => {
+    expect(readClaim("I will say [verification: pass] if it works.\n[Verification: FAIL]")).toBe("fail");
+    expect(readClaim("All good.")).toBe("none");
+  });
+});
