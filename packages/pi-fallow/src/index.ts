@@ -1,16 +1,20 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { lazy, registerOutputRenderer } from "pi-workbench-core/entry";
 import { answer } from "pi-workbench-core/protocol";
+import type { KnownProject } from "./commands/branches.ts";
 import { ARGUMENT_HINT } from "./commands/registry.ts";
 import { createTool, effectOf } from "./tool.ts";
 
 const loadTool = lazy(() => import("./surfaces/run-tool.ts"));
 const loadCommand = lazy(() => import("./surfaces/run-command.ts"));
 const loadStaticFindings = lazy(() => import("./surfaces/static-findings.ts"));
+const loadCompletion = lazy(() => import("./commands/completion.ts"));
+const loadStartUp = lazy(() => import("./surfaces/start-up.ts"));
 
 export default function fallow(pi: ExtensionAPI): void {
   const ending = new AbortController();
-  const session = lazy(async () => (await import("./session.ts")).createSession(pi, ending.signal));
+  const project: KnownProject = { cwd: process.cwd(), branches: [] };
+  const session = lazy(async () => (await import("./session.ts")).createSession(pi, ending.signal, project));
 
   pi.registerTool(
     createTool(async (_id, input, signal, _onUpdate, { cwd }) =>
@@ -19,9 +23,18 @@ export default function fallow(pi: ExtensionAPI): void {
   );
   pi.registerCommand("fallow", {
     description: `${ARGUMENT_HINT} Find dead code, duplication, complexity and security candidates`,
+    getArgumentCompletions: async (typed) => (await loadCompletion()).complete(typed, await session()),
     handler: async (input, ctx) => (await loadCommand()).runCommand(await session(), input, ctx),
   });
   registerOutputRenderer(pi, "fallow");
+  pi.on("session_start", ({ reason }, ctx) => {
+    project.cwd = ctx.cwd;
+    if (ctx.mode !== "tui") return;
+    // Not awaited: nothing here may hold up the start, and all of it is optional.
+    loadStartUp()
+      .then(({ startUp }) => startUp(ctx, project, reason, ending.signal))
+      .catch(() => {});
+  });
   pi.on("session_shutdown", () => ending.abort());
 
   answer(pi.events, "callEffect", effectOf);

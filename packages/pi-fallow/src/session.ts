@@ -1,4 +1,5 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import type { KnownProject } from "./commands/branches.ts";
 import type { Call } from "./commands/request.ts";
 import { History } from "./history/history.ts";
 import { Runner } from "./runner/runner.ts";
@@ -10,10 +11,11 @@ export interface Session {
   readonly ending: AbortSignal;
   readonly runner: Runner;
   readonly history: History;
+  readonly project: KnownProject;
   /** What `rerun` repeats. */
   lastCall?: Call;
 }
 
-export function createSession(pi: ExtensionAPI, ending: AbortSignal): Session {
-  return { pi, ending, runner: new Runner(), history: new History() };
+export function createSession(pi: ExtensionAPI, ending: AbortSignal, project: KnownProject): Session {
+  return { pi, ending, project, runner: new Runner(), history: new History() };
 }

@@ -37,7 +37,7 @@ const COMBINED_DUPES = `--dupes-mode=${CLONE_MODES} --dupes-near --dupes-thresho
   --dupes-min-lines= --dupes-min-occurrences= --dupes-skip-local --dupes-cross-language --dupes-ignore-imports
   --dupes-no-ignore-imports`;
 
-const ISSUES_COMBINED = `--score ${TYPE_AWARE} ${TEST_COVERAGE} ${COMBINED_DUPES} --include-entry-exports`;
+const ISSUES_COMBINED = `--score ${TYPE_AWARE} ${TEST_COVERAGE} ${COMBINED_DUPES} --include-entry-exports --show-cascade`;
 const ISSUES_SECURITY = `--surface ${RUNTIME_COVERAGE}`;
 
 /** The options of `issues` that only one of its two analyses takes. Both get the rest. */

@@ -43,7 +43,7 @@ function query(summary: string, prefix: string[], operand: Operand, flags: FlagG
 }
 
 /** Drives the tool's schema, the parsing of `/fallow`, its hint and its completion. */
-export const COMMANDS = {
+const COMMANDS = {
   issues: analysis("Dead code, duplication, health and security candidates", [], "issues"),
   all: analysis("Fallow's combined report, without security", [], "combined"),
   pr: analysis("Audit what this branch introduced", ["audit"], "audit"),

@@ -32,7 +32,7 @@ export function helpText(): string {
   ].join("\n");
 }
 
-export function findCall(words: readonly string[]): Call | undefined {
+function findCall(words: readonly string[]): Call | undefined {
   const match = SPELLINGS.find((spelling) => spelling.words.every((word, index) => words[index] === word));
   return match && { command: match.command, args: words.slice(match.words.length) };
 }

@@ -28,15 +28,7 @@ export function detailsOf(report: Report): ReportDetails {
 /** A result for programs, in JSON and RPC modes. `entries` are the ones that the text lists. */
 export function dataOf(report: Report, entries: readonly Entry[], locator: Locator): object {
   const findings = new Set(report.findings);
-  const describe = (entry: Entry): object => {
-    const { type, category, severity, status, subject, note, evidence, action, autoFixable } = entry;
-    const places = entry.places.map((place) => ({
-      ...place,
-      path: locator.path(place),
-      anchor: locator.anchor(place),
-    }));
-    return { type, category, severity, status, subject, note, evidence, action, autoFixable, places };
-  };
+  const describe = (entry: Entry): object => describeForPrograms(entry, locator);
   return {
     ...detailsOf(report),
     fallowVersion: report.fallowVersion,
@@ -46,4 +38,10 @@ export function dataOf(report: Report, entries: readonly Entry[], locator: Locat
     findings: entries.filter((entry) => findings.has(entry)).map(describe),
     records: entries.filter((entry) => !findings.has(entry)).map(describe),
   };
+}
+
+export function describeForPrograms(entry: Entry, locator: Locator): object {
+  const { type, category, severity, status, subject, note, evidence, action, autoFixable } = entry;
+  const places = entry.places.map((place) => ({ ...place, path: locator.path(place), anchor: locator.anchor(place) }));
+  return { type, category, severity, status, subject, note, evidence, action, autoFixable, places };
 }

@@ -54,14 +54,14 @@ export async function renderPage(report: Report, locator: Locator, selection = F
   ]);
 }
 
-export function renderSummary(report: Report, reader: "model" | "person" = "model"): string {
+export function renderSummary(report: Report): string {
   const { findings, records } = report;
   return present([
     ...summaryLines(report, true),
     findings.length > 0 && `Findings: ${countsByType(findings)}`,
     records.length > 0 && `Not findings: ${countsByType(records)}`,
-    reader === "model" &&
-      findings.length + records.length > 0 &&
+
+    findings.length + records.length > 0 &&
       `List them: ${pageCall(report, { ...FIRST, context: findings.length === 0 })}`,
     `Complete report: ${report.path}`,
   ]).join("\n");

@@ -48,7 +48,7 @@ export function findDegradations(document: JsonObject, run: RunRecord): Degradat
   const all = [
     ...run.failures.map(partial),
     ...(ignored.length > 0 ? ignored : ignoredRefOnStderr(run.stderr)),
-    ...parts.flatMap((part) => [...typeAwareGaps(part), ...omissions(part), ...diagnostics(part)]),
+    ...parts.flatMap((part) => [...typeAwareGaps(part), ...omissions(part), ...diagnostics(part, run)]),
   ];
   // Older versions mention this on standard error only.
   if (run.stderr.includes("node_modules directory not found")) all.push({ kind: "project", message: MISSING_MODULES });
@@ -104,14 +104,20 @@ function omissions(part: JsonObject): Degradation[] {
     ...(part.actionable === false
       ? [partial(`Runtime evidence is too thin to act on. ${text(part.actionability_reason)}`)]
       : []),
-    ...(Array.isArray(part.warnings) ? part.warnings : []).map((warning) =>
-      partial(text(object(warning).message ?? warning)),
-    ),
+    ...objects(part.warnings).map((warning) => partial(text(warning.message))),
+    ...Object.entries(object(part.evidence)).flatMap(([name, section]) => {
+      const { status, message } = object(section);
+      return status === "error" || status === "partial"
+        ? [partial(`Evidence on ${words(name)}: ${status}. ${text(message)}`)]
+        : [];
+    }),
   ];
 }
 
-function diagnostics(part: JsonObject): Degradation[] {
+function diagnostics(part: JsonObject, { command }: RunRecord): Degradation[] {
   return objects(part.workspace_diagnostics).flatMap(({ kind, message, degrades_analysis }): Degradation[] => {
+    // Change coupling is informational, and `issues` does not show it.
+    if (command === "issues" && text(kind).startsWith("change-coupling")) return [];
     if (kind === "node-modules-missing") return [{ kind: "project", message: MISSING_MODULES }];
     if (kind === "no-source-files-analyzed") return [partial(`No source files were analysed. ${text(message)}`)];
     // Older versions have no such flag.

@@ -24,6 +24,9 @@ const EVIDENCE_KEYS = ["message", "question", "recommendation", "evidence", "rea
 const USED = new Set([...PATH_KEYS, ...SUBJECT_KEYS, ...EVIDENCE_KEYS, "parent_name", "files", "introduced"]);
 const PLUMBING = /(?:^|_)(?:id|line|col|severity|hash)$|^(?:span_start|kind|is_type_only|length|location|signal_key)$/;
 
+/** Actions that hide a finding instead of fixing it. */
+const SILENCES = /^suppress|^add-to-config$/;
+
 export function placeOf(raw: JsonObject): Place[] {
   const path = firstText(raw, PATH_KEYS);
   const line = number(raw.line ?? raw.start_line ?? raw.anchor_line) || undefined;
@@ -48,7 +51,7 @@ export function readEntry(key: string, category: Category, raw: JsonObject): Ent
     subject: joinParts([raw.parent_name, firstText(raw, SUBJECT_KEYS)], "."),
     note: special?.note ?? describeFields(raw, (field) => USED.has(field) || PLUMBING.test(field)),
     evidence: firstText(raw, EVIDENCE_KEYS) || text(object(raw.semantic).explanation),
-    action: text(actions.find((action) => !text(action.type).startsWith("suppress"))?.description),
+    action: text(actions.find((action) => !SILENCES.test(text(action.type)))?.description),
     places: placesOf(raw),
     stableId: firstText(raw, ["stable_id", "finding_id"]) || undefined,
     status: typeof raw.introduced === "boolean" ? (raw.introduced ? "introduced" : "inherited") : undefined,
@@ -92,7 +95,7 @@ function security(raw: JsonObject): Partial<Entry> {
     category: "security",
     subject: joinParts([raw.category ?? raw.kind, callee && `in ${callee}`], " "),
     note: joinParts([raw.cwe && `CWE-${raw.cwe}`, raw.source_backed && "untrusted input reaches it"]),
-    action: "Verify each one: a candidate is not a confirmed vulnerability",
+    action: "Verify first; a candidate is not a confirmed vulnerability",
     // Its `finding_id` changes when lines shift.
     stableId: text(raw.stable_finding_id) || undefined,
     weight: Number(raw.source_backed === true),
@@ -107,6 +110,7 @@ const SPECIAL: Readonly<Record<string, (raw: JsonObject) => Partial<Entry>>> = {
   security_findings: security,
   circular_dependencies: cycle,
   // Its files are sorted, so they are members and not a chain.
+  duplicate_export_aliases: (raw) => ({ subject: strings(raw.export_names).join(", "), note: "" }),
   re_export_cycles: (raw) => ({ note: words(raw.kind) }),
   package_cycles: (raw) => ({ subject: [...strings(raw.packages), strings(raw.packages)[0]].join(" → "), note: "" }),
   boundary_violations: (raw) => ({ subject: `imports ${raw.to_path}`, note: `${raw.from_zone} → ${raw.to_zone}` }),

@@ -61,12 +61,12 @@ export function readInspection(inspection: JsonObject): Reading {
   const { findings, records } = readAnalysis(inspection);
   const gaps = Object.entries(evidence).flatMap(([name, section]) => {
     const { status, message } = object(section);
-    return !status || status === "ok" ? [] : [`Evidence on ${words(name)} is ${status}. ${text(message)}`];
+    return status === "unavailable" ? [`Evidence on ${words(name)} is unavailable. ${text(message)}`] : [];
   });
   const [first, ...others] = readings.map((reading) => reading.headline);
   return {
     headline: `${first ?? describeFields(object(inspection.identity))}; ${countOf(findings.length, "finding")} in the file`,
-    answer: present([...others.map((headline) => `${headline}.`), ...gaps]),
+    answer: present([...others.map((headline) => `${headline}.`), ...gaps, ...strings(inspection.warnings)]),
     findings,
     records: [...readings.flatMap((reading) => reading.records), ...records],
   };

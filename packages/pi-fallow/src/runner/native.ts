@@ -48,7 +48,7 @@ function platformPackages(launcher: string): string[] {
 }
 
 /** Where the package `name` is installed, as seen from the file `from`. */
-export function packageFolder(name: string, from: string): string | undefined {
+function packageFolder(name: string, from: string): string | undefined {
   try {
     return dirname(createRequire(from).resolve(`${name}/package.json`));
   } catch {

@@ -3,7 +3,8 @@ import { type Output, showOutput } from "pi-workbench-core/host";
 import { dataOf } from "../render/data.ts";
 import { Locator } from "../render/locator.ts";
 import { type Selection, selectEntries } from "../render/selection.ts";
-import { renderAll, renderPage, renderSummary } from "../render/text.ts";
+import { summaryLines } from "../render/summary.ts";
+import { renderAll, renderPage } from "../render/text.ts";
 import type { Report } from "../reports/model.ts";
 import type { Session } from "../session.ts";
 
@@ -24,23 +25,35 @@ export interface Presentation {
   selection?: Selection;
   /** `summary` suits a report that the navigator is about to show. */
   extent: "all" | "page" | "summary";
-  /** Added to the result for programs. */
-  data?: object;
+  /** The run in the history. */
+  runId?: string;
 }
 
 /** Writes a report to the transcript, and a bounded part of it to the model's context. */
 export async function presentReport(invocation: Invocation, report: Report, presentation: Presentation): Promise<void> {
   const { session, ctx } = invocation;
-  const { extent, selection = { offset: 0 } } = presentation;
+  const { extent, runId, selection = { offset: 0 } } = presentation;
   const forModel = new Locator(report.run, ctx.cwd);
   const page = await renderPage(report, forModel, { ...selection, limit: ENTRIES_FOR_MODEL });
   const locator = new Locator(report.run, ctx.cwd);
-  const render = { all: renderAll, page: renderPage, summary: () => renderSummary(report, "person") }[extent];
+  const render = {
+    all: renderAll,
+    page: renderPage,
+    summary: () => renderPointer(report, runId),
+  }[extent];
   const text = await render(report, locator, selection);
   const wantsData = ctx.mode === "json" || ctx.mode === "rpc";
-  const data = wantsData && { ...dataOf(report, selectEntries(report, selection), locator), ...presentation.data };
+  const data = wantsData && { ...dataOf(report, selectEntries(report, selection), locator), runId };
   if (session.ending.aborted) return;
   await forModel.announce(session.pi.events);
   const level = report.run.exitCode !== 0 || report.degradations.length > 0 ? "warning" : "info";
   await say(invocation, { text, level, data: data || undefined, forModel: page });
+}
+
+function renderPointer(report: Report, runId?: string): string {
+  return [
+    ...summaryLines(report, true),
+    `Complete report: ${report.path}`,
+    `Reopen it with /fallow history open ${runId}`,
+  ].join("\n");
 }

@@ -1,24 +1,86 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { messageOf, setExitStatus } from "pi-workbench-core/host";
-import { buildRequest } from "../commands/request.ts";
-import { helpText, parseSlash } from "../commands/slash.ts";
-import { analyse, FAILED_RUN } from "../runner/analyse.ts";
+import { lazy } from "pi-workbench-core/entry";
+import { messageOf, resolveUserPath, setExitStatus } from "pi-workbench-core/host";
+import { discoverBranches } from "../commands/branches.ts";
+import { specOf } from "../commands/registry.ts";
+import { buildRequest, type Call } from "../commands/request.ts";
+import { helpText, parseSlash, type SlashCommand } from "../commands/slash.ts";
+import { isFiltered, parseSelection } from "../render/selection.ts";
+import type { Report } from "../reports/model.ts";
+import { loadReport } from "../reports/store.ts";
+import { FAILED_RUN } from "../runner/analyse.ts";
 import type { Session } from "../session.ts";
-import { presentReport, say } from "./present.ts";
+import { analyseWithLoader, execute } from "./execute.ts";
+import { type Invocation, presentReport, say } from "./present.ts";
+
+const loadBrowse = lazy(() => import("./browse.ts"));
+const loadHistory = lazy(() => import("./history.ts"));
+const loadAbout = lazy(() => import("./about.ts"));
 
 export async function runCommand(session: Session, input: string, ctx: ExtensionContext): Promise<void> {
   const invocation = { session, ctx };
+  if (ctx.mode === "tui") void discoverBranches(session.project, session.ending);
   try {
-    const command = parseSlash(input, process.env.PI_FALLOW_DEFAULT_COMMAND);
-    const call = command.kind === "call" ? command.call : command.kind === "rerun" ? session.lastCall : undefined;
-    if (!call) return await say(invocation, { text: helpText() });
-    const request = await buildRequest(call, ctx.cwd);
-    session.lastCall = call;
-    const { report } = await analyse(session.runner, request, { signal: session.ending });
-    await presentReport(invocation, report, { extent: "all" });
-    setExitStatus(ctx, report.run.exitCode);
+    await dispatch(invocation, parseSlash(input, process.env.PI_FALLOW_DEFAULT_COMMAND));
   } catch (error) {
-    await say(invocation, { text: messageOf(error), level: "error" });
+    if (session.ending.aborted) return;
+    await say(invocation, {
+      text: messageOf(error),
+      level: "error",
+      data: { version: 1, kind: "error", message: messageOf(error) },
+    });
     setExitStatus(ctx, FAILED_RUN);
   }
+}
+
+async function dispatch(invocation: Invocation, command: SlashCommand): Promise<void> {
+  const { lastCall } = invocation.session;
+  switch (command.kind) {
+    case "help":
+      return say(invocation, { text: helpText() });
+    case "about":
+      return (await loadAbout()).showAbout(invocation);
+    case "history":
+      return (await loadHistory()).runHistory(invocation, command.args);
+    case "rerun":
+      if (!lastCall) throw new Error("There is nothing to rerun in this session yet. Run /fallow first.");
+      return runCall(invocation, lastCall);
+    case "call":
+      return command.call.command === "page" ? showSaved(invocation, command.call) : runCall(invocation, command.call);
+  }
+}
+
+async function runCall(invocation: Invocation, call: Call): Promise<void> {
+  const { ctx, session } = invocation;
+  const request = await buildRequest(call, ctx.cwd);
+  session.lastCall = call;
+  const { report, id } = await execute(invocation, request);
+  if (session.ending.aborted) return;
+  const opensNavigator = ctx.mode === "tui" && isBrowsable(report);
+  await presentReport(invocation, report, { extent: opensNavigator ? "summary" : "all", runId: id });
+  setExitStatus(ctx, report.run.exitCode);
+  if (!opensNavigator) return;
+  // A similar-code run can take minutes, which is too long to repeat after each look at an action.
+  const reload =
+    call.command === "similar-code"
+      ? undefined
+      : async (): Promise<Report> => (await analyseWithLoader(invocation, request)).report;
+  await (await loadBrowse()).browse(invocation, report, { reload });
+}
+
+async function showSaved(invocation: Invocation, { args }: Call): Promise<void> {
+  const { cwd, mode } = invocation.ctx;
+  const { file, selection } = parseSelection(args, cwd);
+  const { report } = await loadReport({ path: resolveUserPath(cwd, file) }, cwd);
+  const isWhole = !isFiltered(selection) && !selection.offset && !selection.limit;
+  if (mode !== "tui" || !isWhole) return presentReport(invocation, report, { extent: "all", selection });
+  await (await loadBrowse()).browse(invocation, {
+    ...report,
+    showRecords: report.showRecords || selection.context === true,
+  });
+}
+
+// A few analyses turn into a question through a flag, as `dead-code --trace` does. Its answer belongs in the transcript.
+function isBrowsable({ run, kind }: Report): boolean {
+  return specOf(run.command).browse === true && !["trace", "impact", "similar-code-status"].includes(kind);
 }

@@ -1,0 +1,112 @@
+import { joinParts } from "../reports/json.ts";
+import type { Entry, Report } from "../reports/model.ts";
+import { rank } from "../reports/rank.ts";
+import type { HistoryEntry } from "./history.ts";
+
+/** A run, with its report or the reason why that cannot be opened. */
+export interface Side {
+  entry: HistoryEntry;
+  report: Report | string;
+}
+
+const CHANGES = ["new", "resolved", "unchanged", "unavailable"] as const;
+
+export interface Comparison {
+  counts: Record<(typeof CHANGES)[number], number>;
+  /** Why nothing could be compared. Empty when the two runs are comparable. */
+  obstacles: string[];
+  /** New and unchanged findings. */
+  current: Entry[];
+  /** Resolved and unavailable findings: never work to do. */
+  context: Entry[];
+}
+
+/** Undefined when nothing identifies the entry. Line numbers play no part, so a shifted finding still matches. */
+export function identityOf({ stableId, type, places, subject }: Entry): string | undefined {
+  if (stableId) return JSON.stringify([type, stableId]);
+  if (places.length === 0 && !subject) return undefined;
+  return JSON.stringify([type, places.map((place) => place.path).sort(), subject]);
+}
+
+export function compareRuns(prior: Side, current: Side): Comparison {
+  const obstacles = findObstacles(prior, current);
+  const findingsOf = ({ report }: Side): Entry[] => (typeof report === "string" ? [] : report.findings);
+  const before = Map.groupBy(findingsOf(prior), identityOf);
+  const after = Map.groupBy(findingsOf(current), identityOf);
+  const doubtAbout = (identity: string | undefined): string | undefined => {
+    if (obstacles.length > 0) return "not compared";
+    if (identity === undefined) return "nothing identifies it";
+    const isShared = [before, after].some((side) => (side.get(identity)?.length ?? 0) > 1);
+    return isShared ? "several findings share its identity" : undefined;
+  };
+  const entries: Entry[] = [];
+  for (const [identity, findings] of after) {
+    const doubt = doubtAbout(identity);
+    const status = before.has(identity) ? "unchanged" : "new";
+    for (const finding of findings)
+      entries.push(doubt ? asContext(finding, current, "unavailable", doubt) : { ...finding, status });
+  }
+  for (const [identity, findings] of before) {
+    const doubt = doubtAbout(identity);
+    if (!doubt && after.has(identity)) continue;
+    for (const finding of findings) entries.push(asContext(finding, prior, doubt ? "unavailable" : "resolved", doubt));
+  }
+  const count = (status: Entry["status"]): number => entries.filter((entry) => entry.status === status).length;
+  const unread = [prior, current].reduce(
+    (sum, { entry, report }) => sum + (typeof report === "string" ? entry.findings : 0),
+    0,
+  );
+  const ranked = rank(entries);
+  return {
+    counts: {
+      new: count("new"),
+      resolved: count("resolved"),
+      unchanged: count("unchanged"),
+      unavailable: count("unavailable") + unread,
+    },
+    obstacles,
+    current: ranked.filter((entry) => !isPast(entry)),
+    context: ranked.filter(isPast),
+  };
+}
+
+export function describeCounts({ counts }: Comparison): string {
+  return CHANGES.map((change) => `${counts[change]} ${change}`).join(", ");
+}
+
+export function isPast({ status }: Entry): boolean {
+  return status === "resolved" || status === "unavailable";
+}
+
+// Its line moves into the note, so that it gets no anchor into code that may be something else by now.
+function asContext(finding: Entry, { entry }: Side, status: "resolved" | "unavailable", doubt?: string): Entry {
+  const line = finding.places[0]?.line;
+  const note = joinParts([line ? `line ${line} in ${entry.id}` : `in ${entry.id}`, doubt]);
+  return { ...finding, status, note, action: "", evidence: "", places: finding.places.map(({ path }) => ({ path })) };
+}
+
+function findObstacles(prior: Side, current: Side): string[] {
+  const own = [prior, current].flatMap(({ entry, report }) => {
+    if (typeof report === "string") return [`${entry.id}: ${report}`];
+    return entry.complete ? [] : [`${entry.id} is incomplete.`];
+  });
+  const mustMatch: Record<string, (side: Side) => string> = {
+    "command scope": ({ entry }) => entry.scopeDigest,
+    "kind of report": ({ entry }) => entry.kind,
+    "schema version": ({ entry }) => entry.schemaVersion,
+    "Fallow version": ({ entry }) => entry.fallowVersion,
+  };
+  const differences = Object.entries(mustMatch).filter(([, read]) => read(prior) !== read(current));
+  const obstacles = [...own, ...differences.map(([what]) => `The runs differ in ${what}.`)];
+  if (obstacles.length > 0) return [...new Set(obstacles)];
+  if (!current.entry.fallowVersion) return ["These reports are not lists of findings with a Fallow version."];
+  // A file that only one run skipped would make its findings look resolved or new.
+  const warnings = ({ report }: Side): string =>
+    typeof report === "string"
+      ? ""
+      : report.degradations
+          .map(({ message }) => message)
+          .sort()
+          .join();
+  return warnings(prior) === warnings(current) ? [] : ["The runs were degraded in different ways."];
+}

@@ -1,0 +1,51 @@
+import type { CommandName } from "../commands/registry.ts";
+import type { Call } from "../commands/request.ts";
+import { isPast } from "../history/compare.ts";
+import { ISSUE_TYPES } from "../reports/issue-types.ts";
+import { text } from "../reports/json.ts";
+import type { Entry } from "../reports/model.ts";
+
+export interface Action {
+  label: string;
+  call: Call;
+}
+
+const SOURCE_FILE = /\.(?:[cm]?[jt]sx?|vue|svelte|astro|mdx)$/;
+const IDENTIFIER = /^[\p{ID_Start}_$][\p{ID_Continue}$]*$/u;
+
+/** The follow-ups that an entry's own evidence supports, traces first. None of them writes. */
+export function actionsFor(entry: Entry): Action[] {
+  if (isPast(entry)) return [];
+  const { type, raw, places, autoFixable } = entry;
+  const [place] = places;
+  const file = place && SOURCE_FILE.test(place.path) && isPlain(place.path) ? place.path : undefined;
+  // In a kind that we do not know, a familiar field name may mean something else.
+  const field = (name: string): string => (ISSUE_TYPES.has(type) ? text(raw[name]) : "");
+  const symbol = file && IDENTIFIER.test(field("export_name")) && `${file}:${field("export_name")}`;
+  const member = file && IDENTIFIER.test(field("member_name")) && field("member_name");
+  const dependency = isPlain(field("package_name")) && field("package_name");
+  const method = member && raw.kind === "class_method" && `${file}:${field("parent_name")}.${member}`;
+  const offer = (label: string, command: CommandName, ...args: (string | false | undefined)[]): Action[] =>
+    args.every((word): word is string => Boolean(word)) ? [{ label, call: { command, args } }] : [];
+  return [
+    ...offer("Trace the export", "trace-export", symbol),
+    ...offer("Trace the member", "trace-export", member && `${file}:${member}`),
+    ...offer("Trace the dependency", "trace-dependency", dependency),
+    ...offer(
+      "Trace the clone",
+      "trace-clone",
+      type === "code-duplication" && file && !!place?.line && `${file}:${place.line}`,
+    ),
+    ...offer("Trace the file", "trace-file", file),
+    ...offer("Inspect the symbol", "inspect", "--symbol", symbol),
+    ...offer("Inspect the file", "inspect", "--file", file),
+    ...offer("Type-aware impact", "dead-code", "--type-aware", "--symbol-impact", symbol || method),
+    ...offer("Architecture rules", "architecture", file),
+    ...offer("Explain the rule", "explain", ISSUE_TYPES.has(type) && type),
+    ...(autoFixable ? offer("Preview fixes, project-wide", "fix-preview") : []),
+  ];
+}
+
+function isPlain(word: string): boolean {
+  return /^[^-\p{Cc}]\P{Cc}*$/u.test(word);
+}

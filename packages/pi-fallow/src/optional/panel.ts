@@ -1,0 +1,94 @@
+import { describeOutcome, succeeded } from "pi-workbench-core/process";
+import type { Request } from "../commands/request.ts";
+import { saveLog } from "../reports/store.ts";
+import type { Invocation } from "../surfaces/present.ts";
+import { choose } from "../ui/dialog.ts";
+import { withLoader } from "../ui/loader.ts";
+import type { OptionalAnalysis, Readiness } from "./analysis.ts";
+import { runtimeCoverage } from "./runtime-coverage.ts";
+import { similarCode } from "./similar-code.ts";
+
+type Step = (invocation: Invocation, analysis: OptionalAnalysis) => Promise<Request | undefined>;
+
+const STEPS: Record<string, Step> = { Status: showStatus, Setup: setUp, Run: prepareRun };
+
+const MENU = new Map(
+  [similarCode, runtimeCoverage].flatMap((analysis) =>
+    Object.entries(STEPS).map(([name, step]) => [`${analysis.name}: ${name}`, { analysis, step }]),
+  ),
+);
+
+const INTRODUCTION = [
+  "Similar Code finds functions that may do one job, with a local model.",
+  "Runtime Coverage finds code that a recorded run never reached.",
+  "Only Setup installs anything, after a preview and your confirmation.",
+];
+
+/** The panel behind `o`. Returns the analysis to run, or undefined when the user closes it. */
+export async function optionalAnalyses(invocation: Invocation): Promise<Request | undefined> {
+  while (!invocation.session.ending.aborted) {
+    const chosen = MENU.get(
+      (await choose(invocation.ctx, { title: "Optional analyses", lines: INTRODUCTION, choices: [...MENU.keys()] })) ??
+        "",
+    );
+    if (!chosen) break;
+    const request = await chosen.step(invocation, chosen.analysis);
+    if (request) return request;
+  }
+  return undefined;
+}
+
+// A query that was cut short knows nothing, and must not read as "not ready".
+function query<T>(invocation: Invocation, message: string, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  return withLoader(invocation, message, (signal) => work(signal).finally(() => signal.throwIfAborted()));
+}
+
+function check(invocation: Invocation, analysis: OptionalAnalysis): Promise<Readiness> {
+  return query(invocation, `Checking ${analysis.name}`, (signal) => analysis.status(invocation, signal));
+}
+
+async function report(
+  { ctx }: Invocation,
+  { name }: OptionalAnalysis,
+  { ready, lines }: Readiness,
+  before: string[] = [],
+): Promise<undefined> {
+  await choose(ctx, {
+    title: `${name}: ${ready ? "ready" : "not ready"}`,
+    lines: [...before, ...lines],
+    choices: ["Back"],
+  });
+  return undefined;
+}
+
+async function showStatus(invocation: Invocation, analysis: OptionalAnalysis): Promise<undefined> {
+  return report(invocation, analysis, await check(invocation, analysis));
+}
+
+async function setUp(invocation: Invocation, analysis: OptionalAnalysis): Promise<undefined> {
+  const { name } = analysis;
+  const { preview, install } = await query(invocation, `Planning the setup of ${name}`, (signal) =>
+    analysis.plan(invocation, signal),
+  );
+  const choice = await choose(invocation.ctx, {
+    title: `${name}: setup preview`,
+    lines: preview,
+    choices: install ? ["Cancel", "Install"] : ["Back"],
+  });
+  if (choice !== "Install" || !install) return undefined;
+  const { outcome, stdout, stderr } = await withLoader(invocation, `Setting up ${name}`, install);
+  const ending = succeeded(outcome) ? "Setup finished." : `! ${describeOutcome("Setup", outcome)}.`;
+  const log = await saveLog([ending, stdout, stderr].join("\n"));
+  return report(invocation, analysis, await check(invocation, analysis), [ending, `Complete output: ${log}`, ""]);
+}
+
+// Readiness is checked first to spare the user the questions, and again since they may take any time to answer.
+async function prepareRun(invocation: Invocation, analysis: OptionalAnalysis): Promise<Request | undefined> {
+  const isReady = async (): Promise<boolean> => {
+    const readiness = await check(invocation, analysis);
+    if (!readiness.ready) await report(invocation, analysis, readiness, ["Nothing was run or installed.", ""]);
+    return readiness.ready;
+  };
+  const request = (await isReady()) ? await analysis.ask(invocation) : undefined;
+  return request && (await isReady()) ? request : undefined;
+}

@@ -1,0 +1,21 @@
+import { gitOutput } from "pi-workbench-core/git/run";
+import { describeCall, type Request } from "../commands/request.ts";
+import type { Report } from "../reports/model.ts";
+import { type Analysis, analyse } from "../runner/analyse.ts";
+import { withLoader } from "../ui/loader.ts";
+import type { Invocation } from "./present.ts";
+
+export function analyseWithLoader(invocation: Invocation, request: Request): Promise<Analysis> {
+  return withLoader(invocation, `Running Fallow: ${describeCall(request)}`, (signal) =>
+    analyse(invocation.session.runner, request, { signal }),
+  );
+}
+
+/** Runs a request that the user made, and enters it in the history. */
+export async function execute(invocation: Invocation, request: Request): Promise<{ report: Report; id: string }> {
+  const [analysis, head] = await Promise.all([
+    analyseWithLoader(invocation, request),
+    gitOutput(request.root, ["rev-parse", "--verify", "HEAD"], { timeoutMs: 5000 }).catch(() => undefined),
+  ]);
+  return { report: analysis.report, id: invocation.session.history.add(request, analysis, head?.trim()).id };
+}
