@@ -7,6 +7,8 @@ export interface TreeSnapshot {
   tree: string;
   /** Holds the objects that the repository itself lacks. */
   objectDirectory: string;
+  /** The commit that was checked out; absent on an unborn branch. */
+  head?: string;
 }
 
 export interface ReviewRequest {
