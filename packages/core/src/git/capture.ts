@@ -14,13 +14,13 @@ export interface CaptureOptions extends Pick<GitOptions, "signal"> {
 }
 
 export interface Capture {
-  snapshot: TreeSnapshot & { head?: string };
+  snapshot: TreeSnapshot;
   /** Permission bits by path, for the files that were read. */
   permissions: Map<string, number>;
 }
 
 // With these on, writing even a private index writes into the repository or runs the user's programs.
-const PRIVATE_INDEX = [
+export const PRIVATE_INDEX = [
   "core.splitIndex=false",
   "core.fsmonitor=false",
   "core.sparseCheckout=false",

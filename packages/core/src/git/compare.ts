@@ -97,26 +97,41 @@ export async function diffTrees(
   });
 }
 
+/** A patch that `git apply` takes, binary files included. */
+export function patchBetween(from: TreeSource, to: TreeSource, options?: CompareOptions): Promise<Buffer> {
+  return outputBytes(to.root, ...diffCommand(from, to, ["--patch", "--binary"], options));
+}
+
 /** The bytes of a file in a tree. Throws a `GitError` when the tree has no such file. */
-export async function readTreeFile(source: TreeSource, path: string): Promise<Buffer> {
-  const scratch = await mkdtemp(join(source.objectDirectory ?? tmpdir(), "read-"));
+export function readTreeFile(source: TreeSource, path: string): Promise<Buffer> {
+  return outputBytes(source.root, ["cat-file", "blob", `${source.tree}:${path}`], { env: seeing(source) });
+}
+
+async function outputBytes(root: string, args: string[], options: GitOptions): Promise<Buffer> {
+  const scratch = await mkdtemp(join(tmpdir(), "pi-git-"));
   try {
-    const stdoutFile = join(scratch, "content");
-    await gitOutput(source.root, ["cat-file", "blob", `${source.tree}:${path}`], { stdoutFile, env: seeing(source) });
+    const stdoutFile = join(scratch, "output");
+    await gitOutput(root, args, { ...options, stdoutFile });
     return await readFile(stdoutFile);
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }
 }
 
-function diffTree(from: TreeSource, to: TreeSource, flags: string[], options: CompareOptions = {}): Promise<string> {
-  const { paths = [], renames = false, signal } = options;
+function diffTree(from: TreeSource, to: TreeSource, flags: string[], options?: CompareOptions): Promise<string> {
+  return gitOutput(to.root, ...diffCommand(from, to, flags, options));
+}
+
+function diffCommand(
+  from: TreeSource,
+  to: TreeSource,
+  flags: string[],
+  { paths = [], renames = false, signal }: CompareOptions = {},
+): [string[], GitOptions] {
   const command = ["-c", "diff.suppressBlankEmpty=false", "--literal-pathspecs", "diff-tree", "-r", ...flags];
   const trees = ["--end-of-options", from.tree, to.tree, "--", ...paths];
-  return gitOutput(to.root, [...command, renames ? "--find-renames" : "--no-renames", ...trees], {
-    signal,
-    env: { ...seeing(from, to), GIT_DIFF_OPTS: undefined },
-  });
+  const env = { ...seeing(from, to), GIT_DIFF_OPTS: undefined };
+  return [[...command, renames ? "--find-renames" : "--no-renames", ...trees], { signal, env }];
 }
 
 function seeing(...sources: TreeSource[]): NodeJS.ProcessEnv {

@@ -1,0 +1,68 @@
+// Loaded into every child agent, for what Pi's command line cannot do: take any text as the prompt, limit the turns,
+// and demand an answer in a schema. It imports no code, since each child pays for that at start-up.
+import type { ExtensionAPI, ToolDefinition } from "@earendil-works/pi-coding-agent";
+import type { AnswerTool, Assignment } from "./job.ts";
+
+interface Schema {
+  enum?: unknown[];
+  items?: Schema;
+  properties?: Record<string, Schema>;
+}
+
+export default function childAgent(pi: ExtensionAPI): void {
+  let unpacked = false;
+  pi.on("input", ({ text }) => {
+    if (unpacked) return undefined;
+    unpacked = true;
+    const { prompt, maxTurns, answerTool } = (JSON.parse(text) as Assignment).assignment;
+    if (answerTool) pi.registerTool(answerDefinition(answerTool));
+    limitTurns(pi, maxTurns, answerTool?.name);
+    // Pi goes on to expand a prompt that begins with the name of a template or skill.
+    const [firstWord] = prompt.split(/\s/, 1);
+    const expands = pi.getCommands().some(({ name, source }) => source !== "extension" && firstWord === `/${name}`);
+    return { action: "transform", text: expands ? `\n${prompt}` : prompt };
+  });
+}
+
+function answerDefinition({ name, description, parameters }: AnswerTool): ToolDefinition {
+  return {
+    name,
+    label: name,
+    description,
+    parameters,
+    prepareArguments: (input) => withEnumsInLowerCase(input, parameters),
+    execute: async (_id, details) => ({ content: [{ type: "text", text: "Received." }], details, terminate: true }),
+  };
+}
+
+function withEnumsInLowerCase(value: unknown, schema: Schema | undefined): unknown {
+  if (typeof value === "string") return schema?.enum ? value.trim().toLowerCase() : value;
+  if (Array.isArray(value)) return value.map((item) => withEnumsInLowerCase(item, schema?.items));
+  if (typeof value !== "object" || value === null) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, field]) => [key, withEnumsInLowerCase(field, schema?.properties?.[key])]),
+  );
+}
+
+function limitTurns(pi: ExtensionAPI, maxTurns: number, answerTool: string | undefined): void {
+  const howToAnswer = answerTool ? `Call ${answerTool}` : "Give your answer";
+  let turnsLeft = Math.max(maxTurns, 1);
+  let mayRemind = answerTool !== undefined;
+
+  pi.on("tool_result", ({ content, parentToolCallId, toolName }) => {
+    if (turnsLeft !== 2 || parentToolCallId || toolName === answerTool) return undefined;
+    return { content: [...content, { type: "text", text: `\n[Your next turn is your last. ${howToAnswer} in it.]` }] };
+  });
+  pi.on("turn_end", ({ message, toolResults }, ctx) => {
+    // Pi may retry after an error, which is no turn of the model's.
+    if (message.role !== "assistant" || message.stopReason === "error" || message.stopReason === "aborted") return;
+    turnsLeft--;
+    if (toolResults.some(({ toolName, isError }) => toolName === answerTool && !isError)) mayRemind = false;
+    if (turnsLeft <= 0 && toolResults.length > 0) ctx.abort();
+    if (turnsLeft > 0 && toolResults.length === 0 && mayRemind) {
+      mayRemind = false;
+      const content = `Nobody reads your prose. ${howToAnswer} now with your result.`;
+      pi.sendMessage({ customType: "reminder", content, display: false }, { deliverAs: "followUp" });
+    }
+  });
+}
