@@ -7,6 +7,7 @@ export * from "./paths.ts";
 export * from "./pi.ts";
 export { installPinned, oldestHost } from "./pinned.ts";
 export { type Registry, startRegistry } from "./registry.ts";
+export * from "./reviewers.ts";
 export { createSandbox, type PiOptions, type Sandbox, type SandboxOptions } from "./sandbox.ts";
 export * from "./terminal.ts";
 export * from "./wait.ts";

@@ -1,0 +1,85 @@
+import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
+import { NO_USAGE } from "pi-workbench-core/agents";
+import { countOf } from "pi-workbench-core/host/text";
+import { saveReport } from "pi-workbench-core/reports";
+import { section, whereToRead } from "../pipeline/briefing.ts";
+import { check } from "../pipeline/check.ts";
+import { type FinderResult, find } from "../pipeline/find.ts";
+import { publish } from "../report/publish.ts";
+import { type Cost, costOf, type Draft, numbered } from "../report/report.ts";
+import { handOver } from "../safety/hand-over.ts";
+import type { Scope } from "../scope/scope.ts";
+import { OUTPUT_TYPE, type ReviewSession } from "../session.ts";
+import { readAngles, readInstructions } from "../skills.ts";
+import { parseSimplifyTarget } from "./arguments.ts";
+import { findScope, type Run, refuseWhilePlanning, runCommand, say, showReport, withAgents } from "./run.ts";
+
+export interface SimplifyMode {
+  mode: "parallel" | "single-pass";
+  reason: string;
+}
+
+const FULL_PERCENT = 80;
+const MAX_INLINE_DIFF = 20_000;
+
+export function codeSimplify(session: ReviewSession, ctx: ExtensionCommandContext, input: string): Promise<void> {
+  return runCommand(session, ctx, "/code-simplify", async (run) => {
+    const target = parseSimplifyTarget(input);
+    await refuseWhilePlanning(run, "/code-simplify");
+    const scope = await findScope(run, target, "/code-simplify");
+    if (!scope) return;
+    const { mode, reason } = chooseMode(
+      ctx.getContextUsage()?.percent,
+      session.pi.getActiveTools().includes("subagent"),
+    );
+    const announcement = `Simplifying ${countOf(scope.files.length, "file")} in ${mode} mode: ${reason}.`;
+    await say(run, { text: announcement, data: { mode } });
+    const draft = await (mode === "parallel" ? inParallel : inOnePass)(run, scope, announcement);
+    await showReport(run, await publish(session, { draft }));
+  });
+}
+
+/** `percent` is unknown just after a compaction, when the context is nearly empty. */
+export function chooseMode(percent: number | null | undefined, hasSubagent: boolean): SimplifyMode {
+  if (!hasSubagent) return { mode: "single-pass", reason: "the subagent tool is not available" };
+  if (typeof percent !== "number") return { mode: "parallel", reason: "the context is not known to be full" };
+  return {
+    mode: percent < FULL_PERCENT ? "parallel" : "single-pass",
+    reason: `the context is ${Math.floor(percent)}% full`,
+  };
+}
+
+async function inParallel(run: Run, scope: Scope, announcement: string): Promise<Draft> {
+  const draft = await withAgents(run, "Looking for clean-ups", async (team) => {
+    const results = await find({ team, scope, skill: "simplify" }, ({ name }) => name);
+    team.signal.throwIfAborted();
+    return draftOf(run, scope, results, costOf(team.usage, team.size));
+  });
+  if (draft.findings.length === 0) return draft;
+  const task = [announcement, await readInstructions("simplify", "editor")].join("\n\n");
+  return handOver(run, draft, { findings: draft.findings, task });
+}
+
+async function inOnePass(run: Run, scope: Scope, announcement: string): Promise<Draft> {
+  const diff = scope.chunks.map(({ text }) => text).join("");
+  // This mode is chosen when room is short.
+  const change =
+    diff.length > MAX_INLINE_DIFF
+      ? [`The diff is in ${(await saveReport(OUTPUT_TYPE, diff, "diff")).path}. Read it a part at a time.`]
+      : section("diff", diff);
+  const task = [
+    announcement,
+    await readInstructions("simplify", "finder"),
+    ...(await readAngles("simplify")).map(({ text }) => text),
+    await readInstructions("simplify", "editor"),
+    `The change: ${scope.description}. ${whereToRead(scope.root, run.ctx.cwd)}`,
+    ...change,
+  ].join("\n\n");
+  return handOver(run, await draftOf(run, scope, [], costOf(NO_USAGE, 0)), { findings: [], task });
+}
+
+async function draftOf({ ctx }: Run, scope: Scope, results: FinderResult[], cost: Cost): Promise<Draft> {
+  const checked = await check(scope, results, ctx.cwd);
+  const findings = numbered(checked.findings.map((finding) => ({ ...finding, blocking: false })));
+  return { level: "simplify", root: scope.root, scope: scope.description, ...checked, findings, cost };
+}

@@ -1,0 +1,104 @@
+import type { ExtensionCommandContext, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { recordUsage } from "pi-workbench-core/agents";
+import { GitError } from "pi-workbench-core/git";
+import { messageOf, type Output, setExitStatus, showOutput } from "pi-workbench-core/host";
+import { Team } from "../agents/team.ts";
+import { reportForModel, reportText } from "../output/text.ts";
+import type { Published } from "../report/publish.ts";
+import { EXIT_UNFINISHED, exitStatus } from "../report/report.ts";
+import { type Scope, scopeOfTarget, whyEmpty } from "../scope/scope.ts";
+import { withScratch } from "../scratch.ts";
+import { isPlanning, OUTPUT_TYPE, type ReviewSession } from "../session.ts";
+import { withProgress } from "./progress.ts";
+
+/** One run of a command. */
+export interface Run {
+  session: ReviewSession;
+  ctx: ExtensionContext;
+  scratch: string;
+}
+
+/** Runs one command at a time, once the agent is idle, and turns whatever it throws into a message and an exit status. */
+export async function runCommand(
+  session: ReviewSession,
+  ctx: ExtensionCommandContext,
+  name: string,
+  work: (run: Run) => Promise<void>,
+): Promise<void> {
+  if (session.command) {
+    return say({ session, ctx }, { level: "error", text: `${session.command} is still running. Wait for it to end.` });
+  }
+  session.command = name;
+  try {
+    if (!ctx.isIdle()) ctx.ui.notify(`${name} will start when the agent has finished.`);
+    await ctx.waitForIdle();
+    await withScratch((scratch) => work({ session, ctx, scratch }));
+  } catch (error) {
+    if (session.closed.aborted) return;
+    const cancelled =
+      error instanceof GitError ? error.failure === "cancelled" : (error as Error).name === "AbortError";
+    await say(
+      { session, ctx },
+      cancelled ? { level: "warning", text: `${name} was cancelled.` } : { level: "error", text: messageOf(error) },
+    );
+    setExitStatus(ctx, EXIT_UNFINISHED);
+  } finally {
+    session.command = undefined;
+  }
+}
+
+export function say({ session, ctx }: Pick<Run, "session" | "ctx">, output: Omit<Output, "type">): Promise<void> {
+  return showOutput(session.pi, ctx, { type: OUTPUT_TYPE, ...output });
+}
+
+export async function refuseWhilePlanning({ session }: Run, what: string): Promise<void> {
+  if (await isPlanning(session.pi))
+    throw new Error(`${what} changes files, and plan mode is on. Leave it with /plan first.`);
+}
+
+/** The change to work on, or undefined once the user has been told that there is none. */
+export async function findScope(
+  run: Run,
+  target: string | undefined,
+  writer: string | undefined,
+): Promise<Scope | undefined> {
+  const { session, ctx, scratch } = run;
+  const scope = await withProgress(session, ctx, "Reading the change", ({ signal }) =>
+    scopeOfTarget(target, { cwd: ctx.cwd, scratch, signal }),
+  );
+  if (scope.files.length === 0) {
+    await say(run, { text: whyEmpty(scope), data: { status: "empty", skipped: scope.skipped } });
+    return undefined;
+  }
+  if (writer && scope.directory !== scope.root) {
+    throw new Error(
+      `${writer} edits the working tree, which is not at the end of ${scope.description}. Check that out with no uncommitted work, or name only its base.`,
+    );
+  }
+  if (!ctx.model) throw new Error("No model is selected. Choose one with /model or --model.");
+  return scope;
+}
+
+/** Runs agents with their progress on show, and adds their cost to the session's. */
+export function withAgents<T>({ session, ctx }: Run, title: string, work: (team: Team) => Promise<T>): Promise<T> {
+  return withProgress(session, ctx, title, async (progress) => {
+    const team = new Team(session, ctx, progress);
+    try {
+      return await work(team);
+    } finally {
+      if (!session.closed.aborted) recordUsage(session.pi, ctx, team.usage);
+    }
+  });
+}
+
+export async function showReport(run: Run, published: Published): Promise<void> {
+  const { ctx } = run;
+  const status = exitStatus(published.report);
+  await say(run, {
+    level: status === 0 ? "info" : "warning",
+    text: reportText(published, ctx.cwd),
+    forModel: reportForModel(published, ctx.cwd),
+    data: published,
+  });
+  setExitStatus(ctx, status);
+}

@@ -1,0 +1,116 @@
+import { createHash } from "node:crypto";
+import { diffTrees, readTreeFile } from "pi-workbench-core/git";
+import { countOf, messageOf, type Output } from "pi-workbench-core/host";
+import { findPullRequest, gh, type PullRequest, pullRequestBase } from "../github.ts";
+import { type Finding, type Report, standing } from "../report/report.ts";
+import { citedText, excerptLine, linesOf } from "../scope/code.ts";
+import { diffLines } from "../scope/hunks.ts";
+import { commentText, inert } from "./markdown.ts";
+import { coverageSentence, headline } from "./summary.ts";
+
+type Posting = Pick<Output, "level" | "text">;
+
+interface Comment {
+  finding: Finding;
+  key: string;
+  body: string;
+}
+
+// GitHub refuses a body of more than 65,536 characters.
+const MAX_BODY_CHARACTERS = 60_000;
+
+/** Posts the findings that the pull request does not have yet, as one review. Where it cannot, it returns them as text. */
+export async function postReview(
+  report: Report,
+  { pull, signal }: { pull?: PullRequest; signal: AbortSignal },
+): Promise<Posting> {
+  const comments = standing(report).map((finding) => {
+    const key = keyOf(finding);
+    return { finding, key, body: `${commentText(finding)}\n\n<!-- pi-review:${key} -->` };
+  });
+  try {
+    return await post(report, pull ?? (await findPullRequest(report.root, undefined, signal)), comments, signal);
+  } catch (error) {
+    const unposted = comments.map(({ finding }) => commentText(finding));
+    return {
+      level: "warning",
+      text: [`Nothing was posted to a pull request. ${messageOf(error)}`, ...unposted].join("\n\n"),
+    };
+  }
+}
+
+async function post(report: Report, pull: PullRequest, comments: Comment[], signal: AbortSignal): Promise<Posting> {
+  const { root } = report;
+  const api = (resource: string, flags: string[], input?: string): Promise<string> =>
+    gh(root, ["api", `repos/${pull.repository}/pulls/${pull.number}/${resource}`, "--hostname", pull.host, ...flags], {
+      input,
+      signal,
+    });
+  const earlier = (await api("comments", ["--paginate"])) + (await api("reviews", ["--paginate"]));
+  const fresh = comments.filter(({ key }) => !earlier.includes(`pi-review:${key}`));
+  const repeats = comments.length > fresh.length ? ` ${comments.length - fresh.length} had been posted before.` : "";
+  if (fresh.length === 0) return { text: `There is nothing new to post to ${pull.url}.${repeats}` };
+
+  const placeable = await placeableLines(root, pull, fresh, signal);
+  const inline = fresh.filter((comment) => placeable.has(comment));
+  const loose = fresh.filter((comment) => !placeable.has(comment));
+  const parts = [`**${headline(report)}**`, inert(coverageSentence(report))];
+  const fitting = loose.filter(
+    ({ body }) => parts.join("\n\n").length + body.length <= MAX_BODY_CHARACTERS && parts.push(body),
+  );
+  const leftOut =
+    loose.length > fitting.length ? ` ${loose.length - fitting.length} did not fit; run it again to post them.` : "";
+  const review = {
+    commit_id: pull.headRefOid,
+    event: "COMMENT",
+    body: parts.join("\n\n"),
+    comments: inline.map(({ finding, body }) => ({
+      path: finding.file,
+      line: finding.line,
+      side: finding.deleted ? "LEFT" : "RIGHT",
+      body,
+    })),
+  };
+  await api("reviews", ["--method", "POST", "--input", "-"], JSON.stringify(review));
+  return {
+    text: `Posted a review to ${pull.url}: ${countOf(inline.length, "inline comment")}, ${fitting.length} in its body.${repeats}${leftOut}`,
+  };
+}
+
+/** The comments whose line is in the pull request's diff and reads the same there, which unpushed work may not. */
+async function placeableLines(
+  root: string,
+  pull: PullRequest,
+  comments: Comment[],
+  signal: AbortSignal,
+): Promise<Set<Comment>> {
+  const placeable = new Set<Comment>();
+  const base = await pullRequestBase(root, pull, signal).catch(() => undefined);
+  if (!base) return placeable;
+  const head = { root, tree: pull.headRefOid };
+  const diffs = await diffTrees({ root, tree: base }, head, { renames: true, signal });
+  for (const comment of comments) {
+    const { file, line, deleted } = comment.finding;
+    const diff = diffs.find(({ path }) => path === file);
+    if (!diff || deleted !== (diff.status === "deleted")) continue;
+    const shown = diffLines(diff.hunks).some((row) =>
+      deleted
+        ? row.kind === "removed" && row.oldLine === line
+        : ["added", "context"].includes(row.kind) && row.line === line,
+    );
+    const text = shown ? linesOf(await readTreeFile(deleted ? { root, tree: base } : head, file))[line - 1] : undefined;
+    if (text !== undefined && excerptLine(text) === citedText(comment.finding)) placeable.add(comment);
+  }
+  return placeable;
+}
+
+/** Known by its code, since a model words a finding differently each time and pushes move its line. */
+function keyOf(finding: Finding): string {
+  const { file, line, excerpt } = finding;
+  const cited = citedText(finding).trim();
+  const above = excerpt.lines[line - excerpt.firstLine - 1]?.trim();
+  return createHash("sha256")
+    .update(JSON.stringify([file, above, cited]))
+    .digest("hex")
+    .slice(0, 16);
+}

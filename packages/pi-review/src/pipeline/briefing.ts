@@ -1,0 +1,64 @@
+// Lays out the facts of a change for an agent. What to look for is in the skills, not here.
+import { join, posix } from "node:path";
+import { SourceReader } from "pi-workbench-core/anchors";
+import type { Chunk } from "../scope/chunks.ts";
+import type { Scope } from "../scope/scope.ts";
+import type { Angle } from "../skills.ts";
+
+const MAX_LISTED = 200;
+const MAX_RULES_CHARACTERS = 30_000;
+
+export function section(tag: string, text: string | undefined): string[] {
+  return text?.trim() ? [`<${tag}>\n${text.trimEnd()}\n</${tag}>`] : [];
+}
+
+export function whereToRead(directory: string, cwd: string): string {
+  if (directory === cwd) return "Paths are relative to your working directory, which holds the code as it now is.";
+  return `Paths are relative to ${directory}, which holds the code in question. That is not your working directory, so give your tools absolute paths under it.`;
+}
+
+export function describeChange(scope: Scope, chunk: Chunk, cwd: string): string[] {
+  const here = new Set(chunk.files);
+  const elsewhere = scope.files.map(({ path }) => path).filter((path) => !here.has(path));
+  const dirty = scope.dirtyAtStart ?? [];
+  return [
+    `The change: ${scope.description}. ${whereToRead(scope.directory, cwd)}`,
+    ...section("intent", scope.intent),
+    ...section("changed_too_but_given_to_others", listOf(elsewhere)),
+    ...(dirty.length > 0
+      ? [
+          "These paths held uncommitted work before the change began. That work is not in the diff, and is not under review.",
+        ]
+      : []),
+    ...section("dirty_at_start", listOf(dirty)),
+    "Each line of the diff begins with the number by which to cite it.",
+    ...section("diff", chunk.text),
+  ];
+}
+
+/** The project's files that the angles ask for, from the top down to each changed file. */
+export async function projectRules(root: string, angles: Angle[], chunk: Chunk): Promise<string[]> {
+  const folders = new Set(["."]);
+  for (const file of chunk.files) {
+    for (let folder = posix.dirname(file); folder !== "."; folder = posix.dirname(folder)) folders.add(folder);
+  }
+  const paths = [...folders]
+    .sort()
+    .flatMap((folder) => angles.flatMap(({ files }) => files.map((name) => posix.join(folder, name))));
+  // From the user's own checkout: a pull request does not get to rewrite the rules that it is judged by.
+  const reader = new SourceReader(root);
+  const sources = await Promise.all(paths.map((path) => reader.read(path)));
+  return paths.flatMap((path, index) => {
+    const text = sources[index]?.lines.join("\n");
+    if (!text) return [];
+    return section(
+      "rules",
+      `From ${path}:\n\n${text.length > MAX_RULES_CHARACTERS ? `Too long to quote. Read ${join(root, path)}.` : text}`,
+    );
+  });
+}
+
+function listOf(paths: string[]): string {
+  const rest = paths.length > MAX_LISTED ? [`and ${paths.length - MAX_LISTED} more`] : [];
+  return [...paths.slice(0, MAX_LISTED), ...rest].join("\n");
+}

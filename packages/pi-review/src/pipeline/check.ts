@@ -1,0 +1,61 @@
+import { oneLine } from "pi-workbench-core/host/text";
+import type { Draft, Unnumbered } from "../report/report.ts";
+import { type Location, locate, reviewedCode } from "../scope/code.ts";
+import { touchedLines } from "../scope/hunks.ts";
+import type { Scope } from "../scope/scope.ts";
+import type { Claim } from "../tools/schemas.ts";
+import type { FinderResult } from "./find.ts";
+import { mergeDuplicates } from "./merge.ts";
+
+export type Checked = Pick<Draft, "problems" | "unlocated" | "coverage"> & { findings: Unnumbered[] };
+
+/** Holds the finders' claims against the code, merges them, and accounts for whatever went wrong. */
+export async function check(scope: Scope, results: FinderResult[], cwd: string): Promise<Checked> {
+  const code = reviewedCode(scope, cwd);
+  const findings: Unnumbered[] = [];
+  const unlocated: NonNullable<Draft["unlocated"]> = [];
+  const problems: string[] = [];
+  for (const { name, claims, failure } of results) {
+    if (failure) problems.push(`The finder for ${name} failed: ${failure}`);
+    for (const claim of claims.map(ownFields)) {
+      const place = await locate(code, claim);
+      if (typeof place === "string") {
+        unlocated.push({ ...claim, reason: place });
+        problems.push(`The finder for ${name} reported "${oneLine(claim.title, 200)}", but ${place}`);
+      } else {
+        const preExisting = !isChanged(scope, place);
+        findings.push({ ...claim, ...place, preExisting, finders: [name], verdict: "unverified", outcome: "open" });
+      }
+    }
+  }
+  const finders = results.map(({ name, angles, files, status }) => ({ name, angles, files, status }));
+  return {
+    findings: mergeDuplicates(findings),
+    problems,
+    unlocated,
+    coverage: { files: scope.files.map(({ path }) => path), skipped: scope.skipped, finders },
+  };
+}
+
+// A model may add fields, such as a verdict of its own.
+function ownFields({
+  title,
+  severity,
+  blocking,
+  file,
+  line,
+  scenario,
+  evidence,
+  expected,
+  fix,
+  acceptance,
+}: Claim): Claim {
+  return { title, severity, blocking, file, line, scenario, evidence, expected, fix, acceptance };
+}
+
+function isChanged({ files }: Scope, { file, line }: Location): boolean {
+  const diff = files.find(({ path, renamedFrom }) => path === file || renamedFrom === file);
+  if (!diff) return false;
+  // A deletion, a move or a new mode concerns the file as a whole.
+  return diff.path !== file || diff.status === "deleted" || !diff.hunks || touchedLines(diff.hunks).has(line);
+}

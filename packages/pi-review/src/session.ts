@@ -1,0 +1,34 @@
+import type { Usage } from "@earendil-works/pi-ai";
+import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import type { AgentPool } from "pi-workbench-core/agents";
+import { ask } from "pi-workbench-core/protocol";
+import type { ReportInput } from "./tools/schemas.ts";
+
+export const OUTPUT_TYPE = "pi-review";
+
+/** What the commands and tools share during one Pi session. */
+export interface ReviewSession {
+  pi: ExtensionAPI;
+  /** Aborted when the Pi session ends or is replaced, after which `pi` and every context throw. */
+  closed: AbortSignal;
+  /** One for the session, so that the limit on children holds across calls. */
+  pool?: AgentPool;
+  /** What the tools' children have used since the last `review_report`. */
+  unreported: Usage[];
+  /** The command that is running. */
+  command?: string;
+  /** Set while the agent edits under the safety net: takes its `review_report` call and gives the reply. */
+  takeReport?: (input: ReportInput) => Promise<string>;
+}
+
+export function createSession(pi: ExtensionAPI): ReviewSession {
+  const closing = new AbortController();
+  pi.on("session_shutdown", () => closing.abort());
+  return { pi, closed: closing.signal, unreported: [] };
+}
+
+/** An answer that cannot be understood counts as yes: the mistake that way round harms nothing. */
+export async function isPlanning(pi: ExtensionAPI): Promise<boolean> {
+  const reply = await ask(pi.events, "planMode", {});
+  return reply.status === "answered" ? reply.value.active : reply.status !== "absent";
+}

@@ -1,0 +1,36 @@
+import type { AgentToolResult, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { addUsage, NO_USAGE } from "pi-workbench-core/agents";
+import { setExitStatus } from "pi-workbench-core/host";
+import { reportForModel } from "../output/text.ts";
+import { publish } from "../report/publish.ts";
+import { costOf, exitStatus, numbered } from "../report/report.ts";
+import { locateAll, workingCode } from "../scope/code.ts";
+import type { ReviewSession } from "../session.ts";
+import type { ReportInput } from "./schemas.ts";
+
+export async function reviewReport(
+  session: ReviewSession,
+  input: ReportInput,
+  ctx: ExtensionContext,
+): Promise<AgentToolResult<unknown>> {
+  if (session.takeReport) return { content: [{ type: "text", text: await session.takeReport(input) }], details: {} };
+  if (input.outcomes?.length) {
+    throw new Error("No command is waiting for outcomes. Give each finding in full, with its outcome, in findings.");
+  }
+  const code = await workingCode(ctx.cwd);
+  const findings = await locateAll(code, input.findings);
+  const published = await publish(session, {
+    share: input.share,
+    draft: {
+      level: input.level,
+      root: code.root,
+      scope: "as the agent reported it",
+      findings: numbered(findings),
+      problems: input.failures ?? [],
+      coverage: { files: input.files ?? [], skipped: [], finders: [] },
+      cost: costOf(session.unreported.splice(0).reduce(addUsage, NO_USAGE)),
+    },
+  });
+  setExitStatus(ctx, exitStatus(published.report));
+  return { content: [{ type: "text", text: reportForModel(published, ctx.cwd) }], details: published };
+}
