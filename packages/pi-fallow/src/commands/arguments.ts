@@ -28,7 +28,7 @@ export function parseArguments(command: CommandName, words: readonly string[]): 
       continue;
     }
     const { name, value: attached } = splitFlag(word);
-    if (IMPLIED.has(name) || (attached === undefined && prefix.includes(name))) continue;
+    if (attached === undefined && (IMPLIED.has(name) || prefix.includes(name))) continue;
     const flag = name === FORMAT.name ? FORMAT : FLAGS[flags].get(name);
     if (!flag) {
       parsed.refusals.push(refusal(command, name));

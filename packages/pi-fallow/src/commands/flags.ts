@@ -37,7 +37,7 @@ const COMBINED_DUPES = `--dupes-mode=${CLONE_MODES} --dupes-near --dupes-thresho
   --dupes-min-lines= --dupes-min-occurrences= --dupes-skip-local --dupes-cross-language --dupes-ignore-imports
   --dupes-no-ignore-imports`;
 
-const ISSUES_COMBINED = `--score ${TYPE_AWARE} ${TEST_COVERAGE} ${COMBINED_DUPES} --include-entry-exports --show-cascade`;
+const ISSUES_COMBINED = `--score ${PRODUCTION}  ${TYPE_AWARE} ${TEST_COVERAGE} ${COMBINED_DUPES} --include-entry-exports --show-cascade`;
 const ISSUES_SECURITY = `--surface ${RUNTIME_COVERAGE}`;
 
 /** The options of `issues` that only one of its two analyses takes. Both get the rest. */
@@ -46,7 +46,7 @@ export const ONLY_FOR = { combined: flags(ISSUES_COMBINED), security: flags(ISSU
 /** The allowlist. Nothing here writes to the project, installs anything or uses the network. */
 export const FLAGS: Record<FlagGroup, ReadonlyMap<string, Flag>> = {
   common: flags(COMMON),
-  issues: flags(PROJECT, PRODUCTION, ISSUES_COMBINED, ISSUES_SECURITY, "--fail-on-issues"),
+  issues: flags(PROJECT, ISSUES_COMBINED, ISSUES_SECURITY, "--fail-on-issues"),
   combined: flags(
     COMMON,
     GATES,
@@ -89,12 +89,7 @@ export const FLAGS: Record<FlagGroup, ReadonlyMap<string, Flag>> = {
     RUNTIME_COVERAGE,
     TRAFFIC,
   ),
-  security: flags(
-    "--gate=new|newly-reachable --surface --file= --fail-on-issues",
-    PROJECT,
-    PRODUCTION,
-    RUNTIME_COVERAGE,
-  ),
+  security: flags("--gate=new|newly-reachable --surface --file= --fail-on-issues", PROJECT, RUNTIME_COVERAGE),
   audit: flags(
     `--gate=new-only|all --staged --worsened=warn|error|off --fail-on-warnings --no-fail-on-warnings --max-crap=
     --dead-code-baseline= --no-css --css-deep --no-css-deep --mutation-report= --explain`,

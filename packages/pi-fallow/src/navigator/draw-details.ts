@@ -16,7 +16,7 @@ export function drawDetails(
 ): string[] {
   const summary = joinParts([entry.subject, entry.note], " · ");
   // The entry's own row has room for a short summary.
-  const lead = summary.length > width / 3 ? wrap(summary, width) : [];
+  const lead = summary.length > width / 3 && rows > 5 ? wrap(summary, width) : [];
   const text = [
     ...(entry.evidence ? wrap(entry.evidence, width) : []),
     ...(entry.action ? wrap(`→ ${entry.action}`, width).map((line) => theme.fg("success", line)) : []),

@@ -29,6 +29,8 @@ const NESTED = [
 ];
 const MISSING_MODULES = "node_modules is missing, so imports of packages may be misjudged. Install the dependencies.";
 
+const NO_SOURCES = "No source files were analysed.";
+
 const partial = (message: string): Degradation => ({ kind: "partial", message });
 
 /** A document and the reports that it embeds. */
@@ -50,9 +52,21 @@ export function findDegradations(document: JsonObject, run: RunRecord): Degradat
     ...(ignored.length > 0 ? ignored : ignoredRefOnStderr(run.stderr)),
     ...parts.flatMap((part) => [...typeAwareGaps(part), ...omissions(part), ...diagnostics(part, run)]),
   ];
+  if (!all.some(({ message }) => message.startsWith(NO_SOURCES)) && foundNoSources(parts, run))
+    all.push(partial(NO_SOURCES));
   // Older versions mention this on standard error only.
   if (run.stderr.includes("node_modules directory not found")) all.push({ kind: "project", message: MISSING_MODULES });
   return [...new Map(all.map((degradation) => [degradation.message, degradation])).values()];
+}
+
+// For versions with no diagnostic for it. A narrowed run may rightly have nothing to look at.
+function foundNoSources(parts: JsonObject[], { command, args }: RunRecord): boolean {
+  const isNarrowed = args.some((word) => /^(?:--(?:changed|base|diff|workspace)|-w)/.test(word));
+  return (
+    ["issues", "all", "health"].includes(command) &&
+    !isNarrowed &&
+    parts.some((part) => object(part.summary).files_analyzed === 0)
+  );
 }
 
 function ignoredRequests(part: JsonObject): Degradation[] {
@@ -119,7 +133,7 @@ function diagnostics(part: JsonObject, { command }: RunRecord): Degradation[] {
     // Change coupling is informational, and `issues` does not show it.
     if (command === "issues" && text(kind).startsWith("change-coupling")) return [];
     if (kind === "node-modules-missing") return [{ kind: "project", message: MISSING_MODULES }];
-    if (kind === "no-source-files-analyzed") return [partial(`No source files were analysed. ${text(message)}`)];
+    if (kind === "no-source-files-analyzed") return [partial(`${NO_SOURCES} ${text(message)}`)];
     // Older versions have no such flag.
     const degrades = degrades_analysis ?? /skipped|malformed|failure|degraded/.test(text(kind));
     return degrades ? [{ kind: "project", message: text(message) || words(kind) }] : [];

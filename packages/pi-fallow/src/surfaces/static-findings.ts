@@ -1,3 +1,4 @@
+import { messageOf } from "pi-workbench-core/host";
 import type { StaticFinding, StaticFindingsAnswer, StaticFindingsRequest } from "pi-workbench-core/protocol";
 import { buildRequest, type Call } from "../commands/request.ts";
 import { Locator } from "../render/locator.ts";
@@ -13,8 +14,16 @@ export async function staticFindings(
 ): Promise<StaticFindingsAnswer> {
   const run = async (call: Call): Promise<Report> =>
     (await analyse(session.runner, await buildRequest(call, cwd), { signal })).report;
-  const report = await run({ command: "audit", args: ["--base", base, "--gate", "new-only"] });
-  const introduced = report.findings.filter((finding) => finding.status === "introduced");
+  const [report, security] = await Promise.all([
+    run({ command: "audit", args: ["--base", base, "--gate", "new-only"] }),
+    // An audit leaves security out. Under its gate, the scan lists only the candidates on changed lines.
+    run({ command: "security", args: ["--changed-since", base, "--gate", "new"] }).catch(messageOf),
+  ]);
+  const scan =
+    typeof security === "string"
+      ? { findings: [], degradations: [{ message: `The security scan failed. ${security}` }] }
+      : security;
+  const introduced = [...scan.findings, ...report.findings.filter((finding) => finding.status === "introduced")];
   const unattributed = report.findings.filter((finding) => !finding.status).length;
   const locator = new Locator(report.run, cwd);
   await locator.load(introduced.flatMap((finding) => finding.places.slice(0, 1)));
@@ -23,7 +32,7 @@ export async function staticFindings(
     source: `Fallow ${report.fallowVersion}`,
     findings: introduced.map((finding) => toStaticFinding(finding, locator)),
     degraded: [
-      ...report.degradations.map(({ message }) => message),
+      ...new Set([...report.degradations, ...scan.degradations].map(({ message }) => message)),
       ...(unattributed > 0
         ? [`Left out, as Fallow could not say whether the change introduced them: ${unattributed}.`]
         : []),

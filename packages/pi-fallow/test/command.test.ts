@@ -1,0 +1,127 @@
+import { existsSync, rmSync } from "node:fs";
+import { FALLOW_BINS, messageText, runPi, testdir, writeFiles } from "pi-workbench-tooling/testkit";
+import { describe, expect, test } from "vitest";
+import { outputsOf, packages, reportPathIn, slashSession } from "./support/pi.ts";
+import { LIB, makeChange, manyExports, shop, VERSIONS } from "./support/project.ts";
+
+const env = { FALLOW_BIN: FALLOW_BINS["3.54.0"] };
+
+describe("print mode", () => {
+  test("lists every finding, and gives the model a bounded page", async () => {
+    const pi = await runPi({ packages, env, cwd: shop(manyExports(300)), mode: "print", prompt: ["/fallow", "go"] });
+    expect(pi).toMatchObject({ code: 0, stderr: "" });
+    expect(pi.stdout.match(/spare\d+/g)).toHaveLength(300);
+    const context = pi.requests[0].messages.map(messageText).join("\n");
+    expect(context).toContain('more: fallow_run {"command":"page"');
+    expect(context.match(/spare\d+/g)?.length).toBeLessThan(20);
+  });
+
+  test.each([
+    ["pr", 1],
+    ["security --changed-since main --gate new", 8],
+    ["issues --fail-on-issues", 1],
+    ["explain nonsense", 2],
+  ])("/fallow %s exits %i", async (args, code) => {
+    const pi = await runPi({ packages, env, cwd: makeChange(shop()), mode: "print", prompt: `/fallow ${args}` });
+    expect(pi.code).toBe(code);
+    expect(code === 2 ? pi.stderr : pi.stdout).toMatch(code === 2 ? /unknown issue type/ : /Gate failed/);
+  });
+
+  test("uses the configured default, and keeps a history", async () => {
+    const prompt = [
+      "run --score",
+      "dupes",
+      "rerun",
+      "history",
+      "history compare r2 r3",
+      "history open r1",
+      "about",
+    ].map((args) => `/fallow ${args}`);
+    const { stdout } = await runPi({
+      packages,
+      env: { ...env, PI_FALLOW_DEFAULT_COMMAND: "health --targets" },
+      cwd: shop(),
+      mode: "print",
+      prompt,
+    });
+    expect(stdout.match(/^Fallow 3\.54\.0 [^:]+/gm)).toEqual(
+      ["health --targets --score", "dupes", "dupes", "health --targets --score"].map((call) => `Fallow 3.54.0 ${call}`),
+    );
+    expect(stdout).toMatch(/3 runs of \/fallow.*\n {2}r1 +[\d:]+ \w{7} health/);
+    expect(stdout).toContain("\n0 new, 0 resolved, 1 unchanged, 0 unavailable\n");
+    expect(stdout).toMatch(/pi-fallow \d+\.\d+\.\d+\n[\s\S]*not installed from npm[\s\S]*\(from FALLOW_BIN\)/);
+  });
+});
+
+test("JSON mode carries every finding, the history and comparisons as data", async () => {
+  const prompt = ["", "rerun", "history", "history open r1", "history compare r1 r2", "history clear"].map((args) =>
+    `/fallow ${args}`.trim(),
+  );
+  const { events, requests, stderr } = await runPi({ packages, env, cwd: shop(manyExports(100)), prompt });
+  const [run, , list, opened, compared, cleared] = outputsOf(events).map((output) => output.data);
+  expect(run).toMatchObject({
+    version: 1,
+    runId: "r1",
+    findings: expect.arrayContaining([
+      expect.objectContaining({
+        subject: "spare99",
+        places: [{ path: "src/lib.ts", line: 104, anchor: expect.stringMatching(/^104:/) }],
+      }),
+    ]),
+  });
+  expect(list).toMatchObject({
+    runs: [
+      { id: "r1", findings: 111, fallowVersion: "3.54.0", gitHead: expect.stringMatching(/^\w{40}$/) },
+      { id: "r2" },
+    ],
+  });
+  expect(JSON.stringify(list)).not.toContain("spare");
+  expect(opened).toEqual(run);
+  expect(compared).toMatchObject({ counts: { new: 0, resolved: 0, unchanged: 111, unavailable: 0 } });
+  expect(cleared).toMatchObject({ cleared: 2 });
+  expect([requests, stderr]).toEqual([[], ""]);
+});
+
+test.each(VERSIONS)("history over RPC with Fallow %s", async (_version, FALLOW_BIN) => {
+  const cwd = shop();
+  const { fallow, rpc } = await slashSession({ cwd, env: { FALLOW_BIN } });
+  expect((await fallow("rerun")).text).toContain("nothing to rerun");
+  const first = reportPathIn((await fallow()).text);
+  writeFiles(cwd, { "src/lib.ts": `// shifted\n${LIB.replace("Lonely", "Renamed")}` });
+  const second = reportPathIn((await fallow("issues")).text);
+  const compared = (await fallow("history compare r1 r2")).text;
+  expect(compared).toMatch(/^1 new, 1 resolved, 10 unchanged, 0 unavailable\n/);
+  expect(compared).toMatch(
+    /New · Unused types.*\n {2}src\/lib\.ts:4:\w{3} Renamed[\s\S]*Resolved · Unused types.*\n {2}src\/lib\.ts Lonely \(line 3 in r1\)/,
+  );
+  expect((await fallow("history open r1")).text).toContain("src/lib.ts:3 Lonely");
+  await fallow("dupes");
+  expect((await fallow("history compare r1 r3")).text).toMatch(
+    /^0 new, 0 resolved, 0 unchanged, 12 unavailable[\s\S]*command scope/,
+  );
+  rmSync(first);
+  expect(await fallow("history open r1")).toMatchObject({
+    level: "error",
+    text: expect.stringContaining("no longer exists"),
+  });
+  expect((await fallow("history compare r1 r2")).text).toMatch(/^0 new, 0 resolved, 0 unchanged, 22 unavailable/);
+  expect((await fallow("history clear")).text).toContain("Forgot 3 runs");
+  expect(existsSync(second)).toBe(true);
+  expect((await fallow("history open r2")).text).toContain("no run r2");
+  expect((await fallow(`page ${second} --type unused-type`)).text).toContain("Renamed");
+  expect((await fallow("rerun")).text).toContain("dupes: 1 finding");
+  await rpc.send({ type: "new_session" });
+  expect((await fallow("history")).text).toContain("0 runs");
+  expect((await rpc.close()).stderr).toBe("");
+});
+
+test("bad input names the way out", async () => {
+  const { fallow } = await slashSession({ cwd: testdir(), env: { ...env, FALLOW_TIMEOUT_SECS: "soon" } });
+  expect((await fallow("pr")).text).toContain("--base REF");
+  expect((await fallow("init")).text).toContain("/fallow help");
+  expect((await fallow("help")).text).toMatch(/trace-export +Who uses/);
+  expect((await fallow("explain 'x")).text).toContain("unclosed");
+  expect((await fallow("history open")).text).toContain("Usage");
+  expect((await fallow("similar-code cache clear")).text).toContain("refused");
+  expect((await fallow()).text).toContain('FALLOW_TIMEOUT_SECS must be a number of seconds above 0, but is "soon"');
+});

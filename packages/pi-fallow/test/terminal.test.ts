@@ -1,0 +1,111 @@
+import { appendFileSync } from "node:fs";
+import {
+  FALLOW_BINS,
+  hasTerminal,
+  isRunning,
+  messageText,
+  startTerminal,
+  waitUntil,
+  writeFiles,
+} from "pi-workbench-tooling/testkit";
+import { describe, expect, test } from "vitest";
+import { packages, reportPathIn } from "./support/pi.ts";
+import { LIB, manyExports, shop, wrapper } from "./support/project.ts";
+
+const env = { FALLOW_BIN: FALLOW_BINS["3.54.0"] };
+const isClosed = (screen: string) => !screen.includes("╭");
+
+describe.skipIf(!hasTerminal())("the navigator in a terminal (needs tmux)", () => {
+  test.each([
+    [80, 24],
+    [200, 60],
+  ])("browses, acts and loads a prompt at %ix%i", async (columns, rows) => {
+    const cwd = shop(manyExports(60));
+    const pi = await startTerminal({ packages, env, cwd, columns, rows });
+    await pi.submit("/fallow");
+    const opened = (await pi.waitFor("0 selected")).split("\n");
+    const top = opened.find((line) => line.includes("╭")) ?? "";
+    expect([top.indexOf("╭"), top.indexOf("╮") + 1]).toEqual([columns * 0.05, columns * 0.95]);
+
+    await pi.press("Enter");
+    await pi.waitFor(/8:\w{3}▶ express\(\)/);
+    await pi.press("Enter", "G", "Enter");
+    await pi.waitFor((screen) => screen.includes("function one") && screen.includes("function two"));
+    await pi.type("/circular");
+    await pi.press("Enter", "Space");
+    await pi.waitFor(/import \{ b \}[\s\S]*→ src\/b\.ts:1[\s\S]*back to the start/);
+
+    await pi.type("x/Lonely");
+    await pi.press("Enter", "s", "t");
+    await pi.waitFor("Lonely is NOT used");
+    writeFiles(cwd, { "src/lib.ts": `\n\n${LIB}` });
+    await pi.press("q");
+    await pi.waitFor(/› \[x\] error +src\/lib\.ts:5 +Lonely[\s\S]*1 selected.*\/Lonely/);
+    await pi.press("p", "G", "Enter");
+    await pi.waitFor("nothing was changed");
+    await pi.press("q");
+    await pi.waitFor("1 selected");
+
+    await pi.press("x", "G");
+    await pi.resize(50, 14);
+    await pi.waitFor(/│ › \[ \] src\/one\.ts:1.*│/);
+    await pi.resize(columns, rows);
+    await pi.press("e");
+    await pi.waitFor("The prompt is in the editor");
+    expect(pi.requests).toEqual([]);
+    await pi.press("Enter");
+    const request = await waitUntil(() => pi.requests[0]);
+    expect(messageText(request.messages.at(-1))).toMatch(/1\. \[unused-type, error\] src\/lib\.ts:5:\w{3} Lonely/);
+    await pi.close();
+  });
+
+  test("Esc cancels the analysis and ends Fallow", async () => {
+    const fallow = wrapper([{ when: ".", hang: true }]);
+    const pi = await startTerminal({ packages, env: { FALLOW_BIN: fallow.bin } });
+    await pi.submit("/fallow");
+    await pi.waitFor("Running Fallow: issues");
+    await waitUntil(() => fallow.calls().length === 2);
+    await pi.press("Escape");
+    await pi.waitFor("Fallow was cancelled");
+    expect(fallow.calls().filter(({ pid }) => isRunning(pid))).toEqual([]);
+    await pi.close();
+  });
+
+  test("history opens saved reports, and resolved findings cannot be selected", async () => {
+    const cwd = shop();
+    const fallow = wrapper();
+    const pi = await startTerminal({ packages, env: { FALLOW_BIN: fallow.bin }, cwd, rows: 40 });
+    const run = async (command: string, expected: string) => {
+      await pi.submit(`/fallow ${command}`);
+      return pi.waitFor((screen) => !isClosed(screen) && screen.includes(expected));
+    };
+    const close = async () => {
+      await pi.press("q");
+      return pi.waitFor(isClosed);
+    };
+    await run("dead-code --unused-types", "Lonely");
+    const saved = reportPathIn(await close());
+    writeFiles(cwd, { "src/lib.ts": LIB.replace("Lonely", "Renamed") });
+    await run("rerun", "Renamed");
+    await close();
+    await run("history compare r1 r2", "Resolved · Unused types");
+    await pi.press("A", "G", "s");
+    await pi.waitFor("Only current findings can be selected");
+    await pi.press("k");
+    await pi.waitFor("1 selected");
+    await close();
+
+    await run("history open r1", "Fallow r1");
+    appendFileSync(saved, " ");
+    await pi.press("p", "j", "Enter");
+    await pi.waitFor("is reachable from an entry point");
+    await pi.press("q");
+    await pi.waitFor(/Not refreshed: .*has changed/);
+    expect(fallow.calls().filter(({ args }) => args.includes("--unused-types"))).toHaveLength(2);
+    await close();
+
+    await pi.type("/fallow pr --base m");
+    await pi.waitFor(/→ main/);
+    await pi.close();
+  });
+});
