@@ -48,8 +48,9 @@ export default function piPlan(pi: ExtensionAPI): void {
     if (isRequested || usesPlanning(ctx)) await (await planner()).start({ reason, isRequested }, ctx);
   });
   pi.on("session_tree", async (_event, ctx) => {
+    const previous = store.state;
     store.restore(ctx);
-    if (isLoaded || usesPlanning(ctx)) (await planner()).changeBranch(ctx);
+    if (isLoaded || usesPlanning(ctx)) (await planner()).changeBranch(ctx, previous);
   });
   pi.on("thinking_level_select", (_event, ctx) => levels.noteChange(ctx));
   pi.on("model_select", (_event, ctx) => levels.apply(ctx));

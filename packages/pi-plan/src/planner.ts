@@ -11,7 +11,7 @@ import { FlowRunner } from "./flow/runner.ts";
 import { createGuard, type Guard } from "./gate/guard.ts";
 import { addInstructions } from "./mode/instructions.ts";
 import { PlanMode } from "./mode/mode.ts";
-import { ENTRY, type ModeStore } from "./mode/state.ts";
+import { ENTRY, type ModeState, type ModeStore } from "./mode/state.ts";
 import { hasLevelArgument, type ThinkingLevels } from "./mode/thinking.ts";
 import { say, showError } from "./output.ts";
 import { approvePlan, takeOver } from "./plans/approve.ts";
@@ -24,7 +24,7 @@ type Command<Context> = (args: string, ctx: Context) => Promise<void>;
 
 export interface Planner {
   start(how: { reason: SessionStartEvent["reason"]; isRequested: boolean }, ctx: ExtensionContext): Promise<void>;
-  changeBranch(ctx: ExtensionContext): void;
+  changeBranch(ctx: ExtensionContext, previous: ModeState): void;
   guard: Guard;
   toggle: Command<ExtensionContext>;
   approve: Command<ExtensionCommandContext>;
@@ -55,19 +55,19 @@ export function createPlanner(pi: ExtensionAPI, store: ModeStore, levels: Thinki
     return (args, ctx) => handler(args.trim(), ctx).catch((error) => showError(pi, ctx, error));
   }
 
-  function show(ctx: ExtensionContext): void {
-    mode.show(ctx);
-    runner.showStatus(ctx);
-  }
-
   return {
     guard: createGuard(pi, store),
-    changeBranch: show,
+
+    changeBranch(ctx, previous) {
+      mode.followBranch(ctx, previous);
+      runner.showStatus(ctx);
+    },
 
     async start({ reason, isRequested }, ctx) {
       if (reason === "new") await takeOver(ctx, services);
       if (isRequested && !store.state.planning) mode.enter(ctx, { keepLevel: hasLevelArgument() });
-      show(ctx);
+      mode.show(ctx);
+      runner.showStatus(ctx);
       const prompt = isRequested ? promptAfterFlag() : undefined;
       if (prompt === undefined) return;
       // This event comes once, after every extension has started.
@@ -99,5 +99,5 @@ export function createPlanner(pi: ExtensionAPI, store: ModeStore, levels: Thinki
 function promptAfterFlag(): string | undefined {
   const index = process.argv.indexOf("--plan");
   const next = index < 0 ? undefined : process.argv[index + 1];
-  return next && !/^[-@]/.test(next) ? next : undefined;
+  return next && !/^(?:[-@]|true$)/.test(next) ? next : undefined;
 }

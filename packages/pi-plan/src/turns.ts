@@ -2,19 +2,25 @@ import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-a
 
 export type TurnResult = { status: "finished"; text: string } | { status: "interrupted"; reason: string };
 
-/** Sends a prompt to an idle agent, and resolves when the agent has settled. */
-export type RunTurn = (prompt: string, ctx: ExtensionContext) => Promise<TurnResult>;
+/** Sends a prompt to an idle agent, and resolves when the agent has settled. `signal` interrupts it. */
+export type RunTurn = (prompt: string, ctx: ExtensionContext, signal?: AbortSignal) => Promise<TurnResult>;
 
 const START_TIMEOUT_MS = 15_000;
 
 export function createTurnRunner(pi: ExtensionAPI): RunTurn {
-  let settle: ((result: TurnResult) => void) | undefined;
-  pi.on("agent_settled", (event, ctx) => settle?.(event.aborted ? interrupted("it was interrupted") : lastAnswer(ctx)));
-  pi.on("session_shutdown", () => settle?.(interrupted("the session ended")));
+  let turn: { settle(result: TurnResult): void; signal: AbortSignal | undefined } | undefined;
+  // An abort that came before the agent had started found nothing to stop.
+  pi.on("agent_start", (_event, ctx) => (turn?.signal?.aborted ? ctx.abort() : undefined));
+  pi.on("agent_settled", (event, ctx) =>
+    turn?.settle(event.aborted ? interrupted("it was interrupted") : lastAnswer(ctx)),
+  );
+  pi.on("session_shutdown", () => turn?.settle(interrupted("the session ended")));
 
-  return async (prompt, ctx) => {
+  return async (prompt, ctx, signal) => {
     const { promise, resolve } = Promise.withResolvers<TurnResult>();
-    settle = resolve;
+    turn = { settle: resolve, signal };
+    const abort = (): void => ctx.abort();
+    signal?.addEventListener("abort", abort);
     // Pi tells the sender nothing when it refuses a prompt, as it does without a model or a key.
     const watch = setInterval(() => ctx.isIdle() && resolve(interrupted("Pi did not start it")), START_TIMEOUT_MS);
     try {
@@ -22,7 +28,8 @@ export function createTurnRunner(pi: ExtensionAPI): RunTurn {
       return await promise;
     } finally {
       clearInterval(watch);
-      settle = undefined;
+      signal?.removeEventListener("abort", abort);
+      turn = undefined;
     }
   };
 }

@@ -57,7 +57,6 @@ export class FlowRunner {
   }
 
   async stop(ctx: ExtensionContext): Promise<void> {
-    requireOpenFlow(ctx);
     await this.suspend(ctx);
     const flow = requireOpenFlow(ctx);
     await this.#conclude(this.#record(flow, { type: "stopped" }), ctx);
@@ -68,7 +67,6 @@ export class FlowRunner {
     const run = this.#run;
     if (!run) return;
     run.controller.abort();
-    if (!ctx.isIdle()) ctx.abort();
     await run.done;
     this.showStatus(ctx);
   }

@@ -6,7 +6,7 @@ import { captureTree, dirtyPaths, repositoryRoot } from "pi-workbench-core/git";
 import { messageOf } from "pi-workbench-core/host";
 import { ask, type TreeSnapshot } from "pi-workbench-core/protocol";
 import { detectVerification, type VerificationCommand } from "pi-workbench-core/verify";
-import type { Plan } from "../mode/state.ts";
+import { ENTRY, type Plan } from "../mode/state.ts";
 import { loadSettings, type Settings } from "../settings.ts";
 
 /** What a flow starts from. Stored once, in the session that implements. */
@@ -29,6 +29,7 @@ export async function prepareFlow(plan: Plan, events: EventBus, ctx: ExtensionCo
   const verification = verifyCommand ? undefined : await detectVerification(ctx.cwd);
   const objectDirectory = join(baselinesDirectory(), randomUUID());
   try {
+    ctx.ui.setStatus(ENTRY.flow, "flow: recording the baseline");
     const root = await repositoryRoot(ctx.cwd);
     const dirtyAtStart = await dirtyPaths(root);
     return { version: 1, plan, baseline: await captureTree(root, objectDirectory), dirtyAtStart, verification };
@@ -38,6 +39,8 @@ export async function prepareFlow(plan: Plan, events: EventBus, ctx: ExtensionCo
       `The flow did not start, because no baseline could be taken: ${messageOf(cause)}. Fix that, or approve with "current" or "new".`,
       { cause },
     );
+  } finally {
+    ctx.ui.setStatus(ENTRY.flow, undefined);
   }
 }
 

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import type { EventBus, ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import { detectVerification, runVerification, shellVerification } from "pi-workbench-core/verify";
 import type { Settings } from "../settings.ts";
@@ -22,15 +23,17 @@ export interface StepContext {
 /** Does the work of the current step, and says what came of it. Throws when the step cannot be completed. */
 export async function performStep(progress: Progress, context: StepContext): Promise<FlowEvent> {
   const { step } = progress;
+  const { ctx, signal } = context;
   // The user may have prompted the agent in the meantime.
-  await context.ctx.waitForIdle();
-  context.signal.throwIfAborted();
+  if (!signal.aborted) await Promise.race([ctx.waitForIdle(), once(signal, "abort")]);
+  signal.throwIfAborted();
   if (step.phase === "implement") return implement(progress, context);
   return step.phase === "verify" ? verify(step.claim, context) : review(context);
 }
 
-async function implement(progress: Progress, { setup, ctx, runTurn, isResumed }: StepContext): Promise<FlowEvent> {
-  const turn = await runTurn(promptFor(setup, progress, ctx.cwd, isResumed), ctx);
+async function implement(progress: Progress, context: StepContext): Promise<FlowEvent> {
+  const { setup, ctx, runTurn, signal, isResumed } = context;
+  const turn = await runTurn(promptFor(setup, progress, ctx.cwd, isResumed), ctx, signal);
   if (turn.status === "interrupted") throw new Error(turn.reason);
   return { type: "implemented", claim: readClaim(turn.text) };
 }

@@ -1,8 +1,9 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { warn } from "../output.ts";
 import { ENTRY, type ModeState, type ModeStore } from "./state.ts";
 import { isSameModel, type ThinkingLevels } from "./thinking.ts";
 
-export const PLAN_TOOLS: readonly string[] = ["write_plan", "ask_plan_question"];
+const PLAN_TOOLS: readonly string[] = ["write_plan", "ask_plan_question"];
 
 /** Pi has these but leaves them off by default. */
 const EXPLORING_TOOLS = ["grep", "find", "ls"];
@@ -24,9 +25,12 @@ export class PlanMode {
     const active = this.#pi.getActiveTools();
     const borrowedTools = EXPLORING_TOOLS.filter((name) => !active.includes(name));
     const before = this.#levels.current(ctx);
-    this.#store.update({ planning: true, approved: undefined, allowed: [], borrowedTools, before });
+    this.#store.update({ planning: true, allowed: [], borrowedTools, before });
     if (!keepLevel) this.#levels.apply(ctx);
     this.show(ctx);
+    if (!this.#pi.getActiveTools().includes("write_plan")) {
+      warn(ctx, "No plan can be saved, because Pi's tool options leave out write_plan. Add it to --tools.");
+    }
   }
 
   leave(ctx: ExtensionContext, change: Partial<ModeState> = {}): void {
@@ -35,6 +39,16 @@ export class PlanMode {
     if (!planning) return;
     if (isSameModel(before, ctx.model)) this.#levels.set(before?.level, ctx);
     else this.#levels.apply(ctx, before?.level);
+    this.show(ctx);
+  }
+
+  /** After `/tree`, which changes neither the thinking level nor the footer by itself. */
+  followBranch(ctx: ExtensionContext, previous: ModeState): void {
+    const { planning } = this.#store.state;
+    if (planning !== previous.planning) {
+      this.#levels.apply(ctx, previous.before?.level);
+      if (ctx.hasUI) ctx.ui.notify(`Plan mode is ${planning ? "on" : "off"} at this point of the session.`, "info");
+    }
     this.show(ctx);
   }
 

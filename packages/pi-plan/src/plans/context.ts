@@ -4,7 +4,7 @@ import { readPlan } from "./files.ts";
 
 type Messages = ContextEvent["messages"];
 
-export function quotePlan({ path, text }: Plan): string {
+function quotePlan({ path, text }: Plan): string {
   return `<plan file=${JSON.stringify(path)}>\n\n${text.trimEnd()}\n\n</plan>`;
 }
 

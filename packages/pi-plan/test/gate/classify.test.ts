@@ -132,6 +132,29 @@ describe("properties", () => {
     );
   });
 
+  it("sees a substitution wherever it is put into a read-only command", () => {
+    const grammar = [
+      "echo $((1 + 2 * (3 ? 4 : 5))) $[1+2]; (( 1 < 2 , 3 ))",
+      "ls @(a|b) [a-z]x {a,b}c {1..3} ~/x",
+      "[[ a =~ ^(a|b)[c] && ( -f b ) ]]",
+      "echo @{x/a/b} @{x:1:2} @{x^^} @{a[0]} @{x%%a}".replaceAll("@", "$"),
+      "a=(1 2) b+=c; export LANG=(1 2)",
+    ];
+    const commands = Object.values(CASE_SETS)
+      .flat()
+      .flatMap(({ command, label }) => (label === "allow" && !/['\\#]|<</.test(command) ? [command] : []));
+    const missed = [...grammar, ...commands].flatMap((command) =>
+      [...command, ""].flatMap((_character, at) =>
+        // After a dollar sign, `$$(…)` is the process id and some text.
+        (command[at - 1] === "$" ? [] : ["$(touch f)", "`touch f`"])
+          .map((insert) => command.slice(0, at) + insert + command.slice(at))
+          .filter((mutant) => actionOf(mutant) === "allow"),
+      ),
+    );
+    expect(grammar.map((command) => actionOf(command))).toEqual(grammar.map(() => "allow"));
+    expect(missed).toEqual([]);
+  });
+
   it("never allows what follows a broken or strange line, and never throws", () => {
     const pieces = [..."(){}[]|&;<>$`! \n\t*=", "$(", "${", "[[", "]]", "((", "if", "do", "esac", "ls", "echo", "x"];
     const noise = fc.array(fc.constantFrom(...pieces.filter((piece) => !"<`".includes(piece))), { maxLength: 10 });

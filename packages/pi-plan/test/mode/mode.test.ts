@@ -73,6 +73,10 @@ describe("plan mode", () => {
     await expectPlanning(await startRpc({ ...PI, sandbox, args: ["--session", sessionFile] }), false);
   });
 
+  it("says so when --tools leaves it no way to save a plan", async () => {
+    expect((await runPi({ ...PI, args: ["--plan", "--tools", "read"] })).stderr).toContain("leave out write_plan");
+  });
+
   it("does not lose a prompt that follows --plan", async () => {
     const { stdout, requests } = await runPiCommand({ ...PI, script, args: ["--plan", "add a cache", "-p"] });
     expect(stdout).toBe("add a cache\n");

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createSandbox, runPi, startRpc, writeFiles } from "pi-workbench-tooling/testkit";
 import { describe, expect, it } from "vitest";
-import { stateOf, uiRequests } from "../helpers.ts";
+import { fixture, stateOf, uiRequests } from "../helpers.ts";
 
 const packages = ["pi-plan"];
 const levelOf = async (pi) => (await stateOf(pi)).thinkingLevel;
@@ -37,6 +37,18 @@ describe("thinking levels", () => {
     expect(await levelAtStart(sandbox, "--model", "scripted/m2", "--plan")).toBe("minimal");
     // This is also how a child agent gets its parent's level.
     expect(await levelAtStart(sandbox, "--thinking", "medium")).toBe("medium");
+  });
+
+  it("follow the mode through /tree", async () => {
+    const pi = await startRpc({ packages, extensions: [fixture("session-tools.ts")], script: ["normal", "planning"] });
+    await pi.prompt("one");
+    await pi.prompt("/plan");
+    await setLevel(pi, "high");
+    await pi.prompt("two");
+    await pi.prompt("/go-to normal");
+    expect(await levelOf(pi)).toBe("medium");
+    await pi.prompt("/go-to planning");
+    expect(await levelOf(pi)).toBe("high");
   });
 
   it("keep the changes of two Pi processes", async () => {

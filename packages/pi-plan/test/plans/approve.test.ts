@@ -111,6 +111,19 @@ describe("/plan-approve", () => {
     expect(statusOf(pi.events)).toBe("plan mode");
   });
 
+  it("has the plan back in the very next request when compaction comes in the middle of a run", async () => {
+    const steps = [writePlan("1. The one step."), "planned", bash("seq 1 9000"), bash("seq 2 9000"), "implemented"];
+    const { requests } = await runPi({
+      ...PLANNING,
+      settings: { compaction: { keepRecentTokens: 1, reserveTokens: 194_000 } },
+      script: (request) => (request.tools?.length ? steps.shift() : "A summary."),
+      prompt: ["plan", "/plan-approve current"],
+    });
+    const compacted = requests.filter((request) => request.tools?.length && allText(request).includes("A summary."));
+    expect(compacted.length).toBeGreaterThan(0);
+    for (const request of compacted) expect(allText(request)).toMatch(/approved earlier[\s\S]*The one step/);
+  });
+
   it("restores the draft, and later the approved plan, after compaction", async () => {
     const pi = await startRpc({
       ...PLANNING,

@@ -36,7 +36,11 @@ export const TEXT: RuleTable = {
   // The `-o` is BSD's.
   base64: withOptions({ reads: "-dDi -wb= --decode --ignore-garbage --wrap=", writes: "-o= --output=" }),
   iconv: withOptions({ reads: "-cls -ft= --list --silent --from-code= --to-code=", writes: "-o= --output=" }),
-  xxd: (call) => xxd({ ...call, args: call.args.map((arg) => (arg.value === "-ps" ? literal("-p") : arg)) }),
+  // It has no bundles: `-ps` and `-cols` are spellings of `-p` and `-c`.
+  xxd: (call) => {
+    const args = call.args.map((arg) => (arg.value === "-ps" ? literal("-p") : arg));
+    return args.some(({ sketch }) => /^-[a-z]{2}/i.test(sketch)) ? unproven(call) : xxd({ ...call, args });
+  },
   "diff3 sdiff": withOptions({
     reads: "-aAeEimsTxX3bBWl -Lw= --text --merge --suppress-common-lines --width= --label=",
     asks: "--diff-program=",
@@ -61,7 +65,8 @@ export const TEXT: RuleTable = {
     {
       reads: `-rcejnyNPCM -opI= --raw-output --unwrapScalar --exit-status --null-input --no-doc --prettyPrint
         --no-colors --output-format= --input-format= --indent=`,
-      writes: "-i -s= --inplace --in-place --split-exp=",
+      asks: "-s",
+      writes: "-i --inplace --in-place --split-exp=",
     },
     ({ operands }) =>
       operands.some(({ sketch }) => /\bsystem\b/.test(sketch))

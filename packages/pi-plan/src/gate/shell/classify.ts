@@ -16,7 +16,7 @@ const STRUCTURE = new Set(
   words(`Statement CompoundList AndOr Time Negation Subshell BraceGroup If Elif While Case CaseItem Redirected
     ArithmeticFor ArithmeticCommand ArithmeticExpansion ArithmeticTernary ArithmeticGroup ArithmeticUnary
     TestCommand TestLogical TestNot TestGroup HereDoc HereDocDelimiter HereDocBody HereString FileDescriptor
-    Word Literal SingleQuoted DoubleQuoted AnsiCQuoted LocaleString Glob ExtendedGlob BraceExpansion SimpleExpansion
+    Literal SingleQuoted DoubleQuoted AnsiCQuoted LocaleString Glob ExtendedGlob BraceExpansion SimpleExpansion
     Assignment ArrayValue Default Remove Replace Slice CaseModification Transform Names`),
 );
 
@@ -71,6 +71,11 @@ function judgeNode(node: SyntaxNode, scope: Scope, input: Content): Verdict {
       const contents = node.wordlist?.map((word) => contentOfItems(word, variables)) ?? ["anything" as const];
       return strictest(contents.map((content) => set({ name: node.name.text, content, exported: false }, scope)));
     }
+    case "Word":
+      // The parser leaves some odd words whole, such as the value in a=(1)"$(cmd)", and Bash still expands them.
+      return !node.parts && /`|[$<>]\(|\$[\w{[]/.test(node.text.replace(/\\./gs, "_"))
+        ? confirm(`${node.text} is not fully understood`)
+        : ALLOW;
     case "CommandExpansion":
     case "ProcessSubstitution":
       return node.script ? ALLOW : confirm("a substitution does not parse");

@@ -59,8 +59,12 @@ function printsObjectNames([subcommand = "", ...all]: string[]): boolean {
 function plainWords(command: Command): string[] {
   if (!command.name || command.prefix.length > 0 || !keepsOutputApart(command)) return [];
   const all = [command.name, ...command.args];
-  const values = all.flatMap((word) => (word.type === "Word" && !/[$`*?[]|\{.*,/.test(word.text) ? [word.value] : []));
+  const values = all.flatMap((word) => (word.type === "Word" && isPlain(word.text) ? [word.value] : []));
   return values.length === all.length ? values : [];
+}
+
+function isPlain(text: string): boolean {
+  return !/[$`*?[]/.test(text) && !(text.includes("{") && text.includes(","));
 }
 
 // Error messages repeat their arguments, so they must not join the output.
