@@ -1,0 +1,137 @@
+import { Budget, FirstLines, inOrder, LastLines, type Line, type Size } from "./budget.ts";
+import { Repeats, trouble } from "./trouble.ts";
+
+/** In the order in which they get room. */
+const RANKS = ["summary", "main", "stray", "detail", "warning", "repeat"] as const;
+type Rank = (typeof RANKS)[number];
+
+const RANK_NAMES: Record<Rank, string> = {
+  summary: "summary",
+  main: "main",
+  stray: "error-like",
+  detail: "detail",
+  warning: "warning",
+  repeat: "repeated error-like",
+};
+/** So that the first failure can be understood even when there are hundreds. */
+const FIRST_DETAILS = 20;
+const WARNINGS_OF_A_KIND = 10;
+const MAX_WARNING_KINDS = 50;
+const OTHER_LINES = { whole: 100, eachEnd: 12 };
+const FOOTER_BYTES = 400;
+/** The footer, and the seam in the other output. */
+const NOTES: Size = { lines: 2, bytes: FOOTER_BYTES + 80 };
+
+/** Collects what a grammar makes of each line, and fits it into the room by rank. Whatever it leaves out, it counts. */
+export class Digest {
+  /** The number of the line being read. */
+  at = 0;
+  /** Set by a grammar that sees that the tool itself left something out. */
+  degraded: string | undefined;
+  readonly #room: Size;
+  readonly #ranked: Record<Rank, FirstLines>;
+  readonly #firstOthers = new FirstLines(OTHER_LINES.whole);
+  readonly #lastOthers = new LastLines(OTHER_LINES.eachEnd);
+  readonly #noise = new Map<string, number>();
+  readonly #warnings = new Map<string, number>();
+  readonly #repeats = new Repeats();
+
+  constructor(room: Size) {
+    this.#room = room;
+    this.#ranked = Object.fromEntries(RANKS.map((rank) => [rank, new FirstLines(room.lines)])) as Record<
+      Rank,
+      FirstLines
+    >;
+  }
+
+  /** The tool's own verdict and counts. */
+  summary(text: string): void {
+    this.#ranked.summary.add(this.at, text);
+  }
+
+  /** What the run is read for: a failure's name, message or place, a commit, a changed file. */
+  main(text: string, at = this.at): void {
+    this.#ranked.main.add(at, text);
+  }
+
+  /** Helps to understand a main line. */
+  detail(text: string): void {
+    this.#ranked.detail.add(this.at, text);
+  }
+
+  /** The first few of each kind are shown. */
+  warning(kind: string, text: string): void {
+    const key = this.#warnings.has(kind) || this.#warnings.size < MAX_WARNING_KINDS ? kind : "other";
+    const count = (this.#warnings.get(key) ?? 0) + 1;
+    this.#warnings.set(key, count);
+    if (count <= WARNINGS_OF_A_KIND) this.#ranked.warning.add(this.at, text);
+    else this.noise(`more ${key} warnings`);
+  }
+
+  /** A line that the grammar knows to be safe to drop. `label` is a plural. */
+  noise(label: string): void {
+    this.#noise.set(label, (this.#noise.get(label) ?? 0) + 1);
+  }
+
+  /** A line that is not the tool's own, such as a log or another program's output. */
+  other(text: string): void {
+    if (trouble(text) === "failure") {
+      this.#ranked[this.#repeats.isRepeat(text) ? "repeat" : "stray"].add(this.at, text);
+    } else if (text.trim()) {
+      this.#firstOthers.add(this.at, text);
+      this.#lastOthers.add(this.at, text);
+    }
+  }
+
+  finish(): string[] {
+    const budget = new Budget({ lines: this.#room.lines - NOTES.lines, bytes: this.#room.bytes - NOTES.bytes });
+    const shown = new Set<Line>();
+    const take = (lines: readonly Line[], share = 1): void => {
+      const taken = budget.take(
+        lines.filter((line) => !shown.has(line)),
+        share,
+      );
+      for (const line of taken) shown.add(line);
+    };
+    const omitted: string[] = [];
+    let others: Line[] = [];
+    for (const rank of RANKS) {
+      // Details are plentiful, and would otherwise push out what another command of the same call printed.
+      if (rank === "detail") others = this.#takeOthers(budget);
+      const { lines, count } = this.#ranked[rank];
+      take(lines);
+      if (rank === "summary") take(this.#ranked.detail.lines.slice(0, FIRST_DETAILS), 0.15);
+      const left = count - lines.filter((line) => shown.has(line)).length;
+      const from = lines.find((line) => !shown.has(line))?.number;
+      if (left > 0)
+        omitted.push(`${left} ${RANK_NAMES[rank]} lines over the budget${from ? `, from line ${from}` : ""}`);
+    }
+    omitted.push(...[...this.#noise].map(([label, times]) => `${times} ${label}`));
+    return [
+      ...inOrder([...shown, ...others]).map(({ text }) => text),
+      ...(omitted.length > 0 ? [footer(omitted)] : []),
+    ];
+  }
+
+  /** All of the other output if there is little, or else its two ends around a seam. */
+  #takeOthers(budget: Budget): Line[] {
+    const { lines, count } = this.#firstOthers;
+    const { left } = budget;
+    if (lines.length === count && new Budget({ lines: left.lines * 0.6, bytes: left.bytes * 0.6 }).holds(lines))
+      return budget.take(lines);
+    const last = budget.take(this.#lastOthers.newestFirst(), 0.3);
+    const first = budget.take(lines.slice(0, Math.min(OTHER_LINES.eachEnd, count - last.length)), 0.4);
+    const omitted = count - first.length - last.length;
+    const number = lines[first.length]?.number ?? 0;
+    const seam = { number, text: `[… ${omitted} lines of other output omitted, from line ${number} …]` };
+    return [...first, ...(omitted > 0 ? [seam] : []), ...last];
+  }
+}
+
+function footer(omitted: readonly string[]): string {
+  for (let count = omitted.length; ; count--) {
+    const rest = count < omitted.length ? [`${omitted.length - count} more kinds`] : [];
+    const text = `[Omitted: ${[...omitted.slice(0, count), ...rest].join("; ")}]`;
+    if (Buffer.byteLength(text) < FOOTER_BYTES) return text;
+  }
+}

@@ -1,0 +1,51 @@
+import { countBefore, FOREIGN_FRAME, type Grammar, verdictOf } from "../grammar.ts";
+
+export const vitest: Grammar = {
+  name: "vitest",
+  family: "testRunner",
+  signature: /^ Test Files {2}\S/m,
+  start(digest) {
+    let claimed: number | undefined;
+    let seen = 0;
+    let inFailures = false;
+    let awaiting: "message" | "place" | undefined;
+
+    const readFailure = (line: string): void => {
+      if (/^ FAIL {2}/.test(line) || /^⎯+ (?:Unhandled (?:Error|Rejection)|Uncaught Exception) ⎯/.test(line)) {
+        seen++;
+        awaiting = "message";
+        digest.main(line.replaceAll("⎯", "").trim());
+      } else if (/^(?:⎯.*|\s*|- Expected|\+ Received)$/.test(line)) {
+        if (line === "- Expected") digest.detail("- expected, + received");
+      } else if (awaiting === "message" || /^Caused by: /.test(line)) {
+        awaiting = "place";
+        digest.main(line);
+      } else if (FOREIGN_FRAME.test(line)) digest.noise("library stack frames");
+      else if (/^ +\d*\|/.test(line)) digest.noise("source lines");
+      else if (awaiting === "place" && line.startsWith(" ❯ ")) {
+        awaiting = undefined;
+        digest.main(line);
+      } else digest.detail(line);
+    };
+
+    return {
+      read(line) {
+        if (line.startsWith("... Diff result is truncated")) digest.degraded = "Vitest had already cut a diff";
+        if (/^ +(?:Test Files|Tests|Errors|Type Errors|Snapshots) {2}(?:\d|no )/.test(line)) {
+          inFailures = false;
+          // A file with failed tests has a heading for each of them, and none of its own.
+          const failures = countBefore("failed", line) + countBefore("error", line);
+          claimed = Math.max(claimed ?? 0, failures);
+          digest.summary(line.trim());
+        } else if (/^⎯+ (?:Failed (?:Tests|Suites) \d+|Unhandled Errors) ⎯/.test(line)) inFailures = true;
+        else if (inFailures) readFailure(line);
+        else if (/^ +✓ /.test(line)) digest.noise("passing lines");
+        else if (/^ +[↓□] /.test(line)) digest.noise("skipped lines");
+        else if (/^ +(?:× |→ |❯ .*\(\d+(?: tests?.*)?\))/.test(line)) digest.noise("lines that list a failure twice");
+        else if (/^ +(?:RUN {2}v|Start at {2}|Duration {2})/.test(line)) digest.noise("version and timing lines");
+        else digest.other(line);
+      },
+      finish: () => verdictOf(claimed, seen),
+    };
+  },
+};

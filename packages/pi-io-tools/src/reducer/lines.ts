@@ -1,0 +1,74 @@
+import { StringDecoder } from "node:string_decoder";
+import { trouble } from "./trouble.ts";
+
+// Colour and cursor codes, then links and titles, then the short forms. Built from text, as a literal may hold no ESC.
+const ESC = "\\x1b";
+const ESCAPES = new RegExp(`${ESC}(?:\\[[0-?]*[ -/]*[@-~]|\\][^\\x07${ESC}\\n]*(?:\\x07|${ESC}\\\\)|[ -/]*[0-~])`, "g");
+/** An unfinished line is held whole up to this length. Beyond it, only its ends are. */
+const MAX_HELD = 256 * 1024;
+
+export function withoutEscapes(text: string): string {
+  return text.includes("\x1b") ? text.replace(ESCAPES, "") : text;
+}
+
+/** Streams the lines as a terminal would show them, in bounded memory. Returns how many there were. */
+export async function scanLines(
+  chunks: AsyncIterable<Buffer>,
+  maxLength: number,
+  visit: (line: string, number: number) => void,
+): Promise<number> {
+  const decoder = new StringDecoder("utf8");
+  let count = 0;
+  let unfinished = "";
+  let dropped = 0;
+  const emit = (block: string): void => {
+    const hasReturns = block.includes("\r");
+    for (const raw of withoutEscapes(block).split("\n")) {
+      const line = hasReturns ? lastFrame(raw) : raw;
+      visit(line.length > maxLength ? clip(line, maxLength, line.length + dropped) : line, ++count);
+      dropped = 0;
+    }
+  };
+
+  for await (const chunk of chunks) {
+    const text = decoder.write(chunk);
+    const end = text.lastIndexOf("\n");
+    if (end >= 0) emit(unfinished + text.slice(0, end));
+    unfinished = end >= 0 ? text.slice(end + 1) : unfinished + text;
+    if (unfinished.length <= MAX_HELD) continue;
+    // The frame in progress stays raw, since it may stop inside an escape code.
+    const frameStart = unfinished.lastIndexOf("\r", unfinished.length - 2) + 1;
+    const failures = withoutEscapes(unfinished.slice(0, frameStart)).split("\r").filter(isFailure);
+    const earlier = failures.length > 0 ? `${failures.join(" ").slice(0, maxLength)}\r` : "";
+    const frame = unfinished.slice(frameStart);
+    const excess = Math.max(0, frame.length - 2 * maxLength);
+    dropped += excess;
+    unfinished = earlier + frame.slice(0, maxLength) + frame.slice(maxLength + excess);
+  }
+  unfinished += decoder.end();
+  if (unfinished) emit(unfinished);
+  return count;
+}
+
+/** What is left of a line that redraws itself, and any failure that a later frame painted over. */
+function lastFrame(line: string): string {
+  const firstReturn = line.indexOf("\r");
+  if (firstReturn < 0) return line;
+  if (firstReturn === line.length - 1) return line.slice(0, -1);
+  const frames = line.split("\r").filter((frame) => frame.trim());
+  return frames.filter((frame, index) => index === frames.length - 1 || isFailure(frame)).join(" ");
+}
+
+function isFailure(frame: string): boolean {
+  return trouble(frame) === "failure";
+}
+
+function clip(line: string, maxLength: number, fullLength: number): string {
+  const half = Math.floor(maxLength / 2);
+  return `${line.slice(0, half)} [… clipped: the line has ${fullLength} characters …] ${line.slice(-half)}`.toWellFormed();
+}
+
+/** A copy that does not keep alive the large chunk that the line was sliced from. */
+export function detached(line: string): string {
+  return Buffer.from(line).toString();
+}

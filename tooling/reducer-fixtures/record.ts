@@ -1,0 +1,92 @@
+// Records the shell reducer's fixtures from the real tools: `npm run record:reducer`, or name some tools after `--`.
+// It needs Debian's python3-pytest; the rest comes from npm.
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { constants } from "node:os";
+import { delimiter, dirname, join } from "node:path";
+import { stripVTControlCharacters } from "node:util";
+import { runProcess } from "pi-workbench-core/process";
+import { cleanUp, installPinned, QUIET_ENV, REPO_ROOT, startRegistry, testdir } from "../testkit/index.ts";
+import { BUILDS } from "./builds.ts";
+import { GIT } from "./git.ts";
+import { installTools } from "./installs.ts";
+import { LINTERS } from "./linters.ts";
+import { FIXTURES } from "./recorded.ts";
+import type { Scenario, Tool } from "./scenario.ts";
+import { TEST_RUNNERS } from "./test-runners.ts";
+
+const pinned = installPinned("jest@30.5.2", "eslint@10.17.0", "esbuild@0.28.2", "pnpm@10.34.10");
+const registry = await startRegistry();
+
+async function run(
+  tool: Tool,
+  { files, prepare, command, timeout }: Omit<Scenario, "name" | "facts">,
+  colour: boolean,
+): Promise<{ output: string; status: string }> {
+  const [cwd, home] = [testdir(files), testdir()];
+  prepare?.(cwd);
+  const env = {
+    ...QUIET_ENV,
+    ...tool.env,
+    ...(colour ? { FORCE_COLOR: "1" } : { NO_COLOR: "1" }),
+    PATH: [join(pinned, ".bin"), join(REPO_ROOT, "node_modules/.bin"), process.env.PATH].join(delimiter),
+    HOME: home,
+    LANG: "C.UTF-8",
+    TERM: "xterm",
+  };
+  const script = `exec 2>&1; ${command.replaceAll("{colour}", colour ? (tool.colourFlag ?? "") : "")}`;
+  const { outcome, stdout } = await runProcess("bash", ["-c", script], {
+    cwd,
+    env,
+    timeoutMs: (timeout ?? 300) * 1000,
+  });
+  const places = [
+    [cwd, "/project"],
+    [home, "/home/user"],
+    [dirname(pinned), "/project"],
+    [REPO_ROOT, "/project"],
+    [registry.url, "http://registry.invalid"],
+    [String(registry.env.npm_config_cache), "/home/user/.npm"],
+  ] as const;
+  const output = places.reduce((text, [real, shown]) => text.replaceAll(real, shown), stdout);
+  if (outcome.kind === "timed-out") return { output, status: `Command timed out after ${timeout} seconds` };
+  const code =
+    outcome.kind === "killed"
+      ? 128 + constants.signals[outcome.signal as NodeJS.Signals]
+      : outcome.kind === "exited"
+        ? outcome.code
+        : 1;
+  return { output, status: code === 0 ? "" : `Command exited with code ${code}` };
+}
+
+async function record(tool: Tool): Promise<void> {
+  const folder = join(FIXTURES, tool.name);
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder, { recursive: true });
+  const runs: object[] = [];
+  for (const scenario of tool.scenarios) {
+    for (const colour of [false, true]) {
+      const { output, status } = await run(tool, scenario, colour);
+      const file = `${scenario.name}${colour ? ".colour" : ""}.txt`;
+      writeFileSync(join(folder, file), output);
+      runs.push({ file, status, facts: scenario.facts });
+      const absent = scenario.facts.filter((fact) => !stripVTControlCharacters(output).includes(fact));
+      console.log(`${tool.name}/${file}: ${output.length} characters. ${status}`);
+      if (absent.length > 0) {
+        console.error(`  The tool itself did not print: ${absent.slice(0, 5).join(", ")}`);
+        process.exitCode = 1;
+      }
+    }
+  }
+  const version = /\d+\.\d+\.\d+/.exec((await run(tool, { command: tool.versionCommand }, false)).output)?.[0];
+  const listed = runs.map((entry) => `  ${JSON.stringify(entry)}`).join(",\n");
+  writeFileSync(join(folder, "runs.json"), `{"toolVersion": ${JSON.stringify(version)}, "runs": [\n${listed}\n]}\n`);
+}
+
+try {
+  const chosen = process.argv.slice(2);
+  for (const tool of [...TEST_RUNNERS, ...BUILDS, ...LINTERS, ...GIT, ...(await installTools(registry))]) {
+    if (chosen.length === 0 || chosen.includes(tool.name)) await record(tool);
+  }
+} finally {
+  await cleanUp();
+}
