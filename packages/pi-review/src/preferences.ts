@@ -10,6 +10,7 @@ const DEFAULT_EFFORT: Effort = "medium";
 
 /** The effort that was typed, which is then remembered, or else the last one. A file that is not understood is left alone. */
 export async function chooseEffort(typed: Effort | undefined): Promise<{ effort: Effort; warning?: string }> {
+  if (process.env.PI_REVIEW_REMEMBER_EFFORT === "off") return { effort: typed ?? DEFAULT_EFFORT };
   const path = join(getAgentDir(), "pi-review.json");
   try {
     const remembered = await readEffort(path);

@@ -1,5 +1,5 @@
 import type { Usage } from "@earendil-works/pi-ai";
-import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { type ExtensionAPI, hasTrustRequiringProjectResources } from "@earendil-works/pi-coding-agent";
 import type { AgentPool } from "pi-workbench-core/agents";
 import { ask } from "pi-workbench-core/protocol";
 import type { ReportInput } from "./tools/schemas.ts";
@@ -11,6 +11,8 @@ export interface ReviewSession {
   pi: ExtensionAPI;
   /** Aborted when the Pi session ends or is replaced, after which `pi` and every context throw. */
   closed: AbortSignal;
+  /** Whether the user had to trust the project for this session to start as it did. */
+  hadProjectResources: boolean;
   /** One for the session, so that the limit on children holds across calls. */
   pool?: AgentPool;
   /** What the tools' children have used since the last `review_report`. */
@@ -23,8 +25,12 @@ export interface ReviewSession {
 
 export function createSession(pi: ExtensionAPI): ReviewSession {
   const closing = new AbortController();
+  const session: ReviewSession = { pi, closed: closing.signal, hadProjectResources: false, unreported: [] };
+  pi.on("session_start", (_event, { cwd }) => {
+    session.hadProjectResources = hasTrustRequiringProjectResources(cwd);
+  });
   pi.on("session_shutdown", () => closing.abort());
-  return { pi, closed: closing.signal, unreported: [] };
+  return session;
 }
 
 /** An answer that cannot be understood counts as yes: the mistake that way round harms nothing. */

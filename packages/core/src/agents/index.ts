@@ -1,5 +1,5 @@
 export type { AgentJob, AgentProgress, AgentResult, AnswerTool } from "./job.ts";
 export { type AgentParent, agentParent } from "./launch.ts";
-export { mayNest } from "./limits.ts";
+export { mayNest, spawnDepth } from "./limits.ts";
 export { AgentPool } from "./pool.ts";
 export { addUsage, NO_USAGE, recordUsage } from "./usage.ts";

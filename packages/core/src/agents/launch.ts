@@ -10,17 +10,22 @@ export interface AgentParent {
   cwd: string;
   model?: { provider: string; id: string };
   thinking: string;
-  trusted: boolean;
+  /** Whether the user let Pi load the project's own resources. Undefined leaves it to their saved decision. */
+  approved?: boolean;
 }
 
 const CHILD_EXTENSION = fileURLToPath(new URL("./child-extension.ts", import.meta.url));
 
-export function agentParent(pi: ExtensionAPI, ctx: ExtensionContext): AgentParent {
+/**
+ * `hadProjectResources` says whether the project held anything that needs trust when the session began. If not, Pi
+ * calls it trusted without asking, which must not pass to an extension that a checkout has brought in since.
+ */
+export function agentParent(pi: ExtensionAPI, ctx: ExtensionContext, hadProjectResources: boolean): AgentParent {
   return {
     cwd: ctx.cwd,
     model: ctx.model && { provider: ctx.model.provider, id: ctx.model.id },
     thinking: pi.getThinkingLevel(),
-    trusted: ctx.isProjectTrusted(),
+    approved: ctx.isProjectTrusted() ? hadProjectResources || undefined : false,
   };
 }
 
@@ -36,7 +41,7 @@ export function childCommand(parent: AgentParent, job: AgentJob): { program: str
     ...inheritedFlags(ownArguments),
     ...modelFlags(parent, job, ownArguments),
     ...["--thinking", job.thinking ?? parent.thinking],
-    parent.trusted ? "--approve" : "--no-approve",
+    ...(parent.approved === undefined ? [] : [parent.approved ? "--approve" : "--no-approve"]),
     ...(tools.length > 0 ? ["--tools", tools.join(",")] : ["--no-tools"]),
     ...(needsNoMcp(tools) ? ["--no-mcp"] : []),
   ];

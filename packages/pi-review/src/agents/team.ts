@@ -48,7 +48,7 @@ export class Team {
   constructor(session: ReviewSession, ctx: ExtensionContext, { signal, onProgress }: TeamOptions) {
     session.pool ??= new AgentPool();
     this.#pool = session.pool;
-    this.parent = agentParent(session.pi, ctx);
+    this.parent = agentParent(session.pi, ctx, session.hadProjectResources);
     this.readOnlyTools = readOnlyTools(session.pi);
     this.signal = AbortSignal.any([session.closed, ...(signal ? [signal] : [])]);
     this.#onProgress = onProgress;

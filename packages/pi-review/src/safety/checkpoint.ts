@@ -64,7 +64,8 @@ async function isRealEdit(
   return !stats || stats.isDirectory();
 }
 
-async function crossesLink(root: string, path: string): Promise<boolean> {
+/** Whether a link stands where one of the path's folders was, so that the path now opens some other file. */
+export async function crossesLink(root: string, path: string): Promise<boolean> {
   const folders = [...path.matchAll(/\//g)].map(({ index }) =>
     lstat(join(root, path.slice(0, index))).catch(() => undefined),
   );

@@ -24,8 +24,9 @@ export async function settle(checkpoint: Checkpoint, { command, signal, onProgre
 
   let runs = 0;
   const verify = (subset: TreeChange[][]): Promise<Verification> => {
+    runs++;
     onProgress?.([
-      `Run ${++runs}: ${command.display}, with ${subset.length} of ${countOf(edits.length, "edit")} in place`,
+      `Run ${runs}: ${command.display}, with ${subset.length} of ${countOf(edits.length, "edit")} in place`,
     ]);
     return runVerification(command, { signal });
   };

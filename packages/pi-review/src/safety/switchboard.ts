@@ -3,7 +3,7 @@ import { dirname, join, posix } from "node:path";
 import { type Capture, readTreeFile, SYMLINK_MODE, type TreeChange, type TreeEntry } from "pi-workbench-core/git";
 import { saveReport } from "pi-workbench-core/reports";
 import { OUTPUT_TYPE } from "../session.ts";
-import type { Aftermath } from "./checkpoint.ts";
+import { type Aftermath, crossesLink } from "./checkpoint.ts";
 
 type Side = "before" | "after";
 
@@ -40,6 +40,7 @@ export class Switchboard {
     const { path } = change;
     const absolute = join(this.#root, path);
     if (!(await lstat(absolute).catch(() => undefined))?.isFile()) return;
+    if (await crossesLink(this.#root, path)) return;
     const content = await readFile(absolute);
     if (change[side] && content.equals(await readTreeFile(this.#aftermath[side].snapshot, path))) return;
     this.rescued.push({ path, copy: (await saveReport(OUTPUT_TYPE, content, "rescued")).path });

@@ -1,5 +1,5 @@
 import type { AgentToolResult, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { addUsage, NO_USAGE } from "pi-workbench-core/agents";
+import { addUsage, NO_USAGE, spawnDepth } from "pi-workbench-core/agents";
 import { setExitStatus } from "pi-workbench-core/host";
 import { reportForModel } from "../output/text.ts";
 import { publish } from "../report/publish.ts";
@@ -31,6 +31,7 @@ export async function reviewReport(
       cost: costOf(session.unreported.splice(0).reduce(addUsage, NO_USAGE)),
     },
   });
-  setExitStatus(ctx, exitStatus(published.report));
+  // A child's exit status tells its parent whether it ran, not what it found.
+  if (spawnDepth() === 0) setExitStatus(ctx, exitStatus(published.report));
   return { content: [{ type: "text", text: reportForModel(published, ctx.cwd) }], details: published };
 }

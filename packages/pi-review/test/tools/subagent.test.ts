@@ -207,3 +207,19 @@ it.each(["on", "future"])("gives only read-only tools while plan mode is %s", as
   const effects = result.entries.find(({ customType }) => customType === "effects").data;
   expect(effects.map((reply) => reply.value?.effect ?? reply.status)).toEqual(["read", "read", "read", "absent"]);
 });
+
+it("passes on the user's trust in a project, but not to an extension that arrived later", async () => {
+  const extension = { path: ".pi/extensions/witness.ts", content: readFileSync(fixture("witness.ts"), "utf8") };
+  const loadsIt = async (steps, options) => {
+    const PIDS = join(testdir({ pids: "" }), "pids");
+    const result = await run("go", {
+      ...options,
+      env: { PIDS },
+      script: scripted([...steps, call({ prompts: ["a"] })], () => "ok"),
+    });
+    expect(childrenOf(result)).toHaveLength(1);
+    return readFileSync(PIDS, "utf8") !== "";
+  };
+  expect(await loadsIt([], { cwd: testdir({ [extension.path]: extension.content }), args: ["--approve"] })).toBe(true);
+  expect(await loadsIt([{ tool: "write", args: extension }])).toBe(false);
+});

@@ -1,0 +1,76 @@
+import { finding, testdir } from "pi-workbench-tooling/testkit";
+import { expect, it, vi } from "vitest";
+import { completeReviewArguments, parseReviewArguments } from "../../src/commands/arguments.ts";
+import { chooseMode } from "../../src/commands/code-simplify.ts";
+import { mergeDuplicates } from "../../src/pipeline/merge.ts";
+import { tally } from "../../src/pipeline/verify.ts";
+import { chooseEffort } from "../../src/preferences.ts";
+import { outcomeOf } from "../../src/safety/outcomes.ts";
+import { read } from "../helpers.ts";
+
+it("reads arguments in any order", () => {
+  const expected = { effort: "xhigh", fix: true, comment: false, share: true, target: "my dir" };
+  expect(parseReviewArguments('--share "my dir" xhigh --fix')).toEqual(expected);
+  expect(parseReviewArguments("XHIGH --fix --share my\\ dir")).toEqual(expected);
+  expect(() => parseReviewArguments("low high")).toThrow("Give one effort");
+  expect(completeReviewArguments("low --c")).toEqual([{ value: "low --comment", label: "--comment" }]);
+  expect(completeReviewArguments("low")).toBeNull();
+});
+
+it.each([
+  [79.9, true, "parallel"],
+  [80, true, "single-pass"],
+  [null, true, "parallel"],
+  [1, false, "single-pass"],
+])("at %s%% full, with subagent %s, simplifies in %s mode", (percent, hasSubagent, mode) => {
+  expect(chooseMode(percent, hasSubagent).mode).toBe(mode);
+});
+
+it.each([
+  ["refuted", "refuted"],
+  ["failed", "unverified"],
+  ["confirmed refuted refuted", "refuted"],
+  ["confirmed plausible refuted", "plausible"],
+  ["failed confirmed confirmed", "confirmed"],
+  ["failed refuted confirmed", "unverified"],
+  ["failed refuted failed", "unverified"],
+])("counts the votes %s as %s", (votes, verdict) => {
+  expect(tally(votes.split(" ").map((vote) => ({ verdict: vote })))).toBe(verdict);
+});
+
+it("merges one defect told twice, and keeps apart two defects or two places", () => {
+  const by = (finder, line, title, rest) => finding({ file: "a.js", line, title, finders: [finder], ...rest });
+  const merged = mergeDuplicates([
+    by("logic", 10, "Loop reads past the last item", { severity: "medium" }),
+    by("errors", 11, "The loop reads past the last array item", { severity: "critical", blocking: false }),
+    by("security", 10, "Query is built from user input"),
+    by("logic", 30, "Missing await"),
+    by("logic", 31, "Missing await"),
+  ]);
+  expect(merged.map(({ line }) => line)).toEqual([11, 10, 30, 31]);
+  expect(merged[0]).toMatchObject({
+    severity: "critical",
+    blocking: true,
+    finders: ["errors", "logic"],
+    duplicates: ["Loop reads past the last item"],
+  });
+});
+
+it.each([
+  ["fixed", ["a.js"], ["b.js"], "fixed"],
+  ["fixed", ["b.js"], [], "fixed"],
+  ["fixed", ["b.js"], ["c.js"], "reverted"],
+  ["fixed", [], [], "open"],
+  ["skipped", ["a.js"], [], "skipped"],
+  [undefined, ["a.js"], [], "edited"],
+  [undefined, [], ["a.js"], "reverted"],
+])("takes the claim %s about a.js, with %j kept and %j restored, as %s", (outcome, kept, restored, expected) => {
+  expect(outcomeOf({ file: "a.js" }, outcome && { outcome }, { kept, restored }).outcome).toBe(expected);
+});
+
+it.each(["{", '{"version":2,"effort":"low"}'])("reports the preferences %s and leaves them alone", async (content) => {
+  const directory = testdir({ "pi-review.json": content });
+  vi.stubEnv("PI_CODING_AGENT_DIR", directory);
+  expect(await chooseEffort("high")).toEqual({ effort: "high", warning: expect.stringContaining("repair or delete") });
+  expect(read(directory, "pi-review.json")).toBe(content);
+});

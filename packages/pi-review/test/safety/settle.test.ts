@@ -1,0 +1,155 @@
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+} from "node:fs";
+import { join } from "node:path";
+import * as fc from "fast-check";
+import { shellVerification } from "pi-workbench-core/verify";
+import { git, testdir, testRepo, writeFiles } from "pi-workbench-tooling/testkit";
+import { expect, it } from "vitest";
+import { editsSentence } from "../../src/output/summary.ts";
+import { findInnocent } from "../../src/safety/blame.ts";
+import { takeCheckpoint } from "../../src/safety/checkpoint.ts";
+import { settle } from "../../src/safety/settle.ts";
+import { read } from "../helpers.ts";
+
+async function guarded(root, line, edit, options = {}) {
+  const checkpoint = await takeCheckpoint(root, testdir());
+  edit();
+  return settle(checkpoint, { command: shellVerification(line, root), ...options });
+}
+
+it("restores exact bytes, modes, links and deleted files, and leaves the index alone", async () => {
+  const root = testRepo({ ".gitattributes": "*.up filter=upper\n", "mixed.txt": "", "run.sh": "", "a.up": "" });
+  git(root, "config", "core.autocrlf", "true");
+  git(root, "config", "filter.upper.clean", "tr a-z A-Z");
+  const mine = {
+    "mixed.txt": "\uFEFFa\r\nb\nc",
+    "a.up": "lower",
+    "my notes/日本.bin": Buffer.from([0, 255, 13, 10]),
+    "run.sh": "x",
+    file: "f",
+    "dir/a": "a",
+    "other/a": "o",
+  };
+  writeFiles(root, mine);
+  chmodSync(join(root, "my notes/日本.bin"), 0o600);
+  chmodSync(join(root, "run.sh"), 0o750);
+  symlinkSync("run.sh", join(root, "link"));
+  mkdirSync(join(root, "empty"));
+  const index = readFileSync(join(root, ".git/index"));
+
+  // Any edit at all fails this check.
+  const fingerprint =
+    "find . -path ./.git -prune -o -type f -exec cksum {} + | sort; ls -l run.sh | cut -c1-10; readlink link";
+  const expected = join(testdir(), "expected");
+  git(root, "-c", `alias.save=!(${fingerprint}) > "${expected}"`, "save");
+  const edits = await guarded(root, `(${fingerprint}) | cmp - "${expected}"`, () => {
+    for (const path of ["my notes", "link", "file", "dir"]) rmSync(join(root, path), { recursive: true });
+    chmodSync(join(root, "run.sh"), 0o644);
+    symlinkSync("other", join(root, "dir"));
+    writeFiles(root, {
+      "mixed.txt": "new",
+      "a.up": "new",
+      link: "plain",
+      "file/inside": "",
+      "empty/new": "",
+      "made/deep/new": "",
+    });
+  });
+
+  expect(edits).toMatchObject({ result: "restored", kept: [], rescued: [] });
+  for (const [path, content] of Object.entries(mine))
+    expect(readFileSync(join(root, path))).toEqual(Buffer.from(content));
+  expect(["my notes/日本.bin", "run.sh"].map((path) => statSync(join(root, path)).mode & 0o777)).toEqual([
+    0o600, 0o750,
+  ]);
+  expect([readlinkSync(join(root, "link")), readdirSync(join(root, "empty")), existsSync(join(root, "made"))]).toEqual([
+    "run.sh",
+    [],
+    false,
+  ]);
+  expect(readFileSync(join(root, ".git/index"))).toEqual(index);
+});
+
+it("keeps an innocent deletion and creation beside a guilty edit", async () => {
+  const root = testRepo({ old: "", bad: "fine" });
+  const edits = await guarded(root, "grep fine bad", () => {
+    rmSync(join(root, "old"));
+    writeFiles(root, { bad: "broken", fresh: "new" });
+  });
+  expect(edits).toMatchObject({ result: "partly-restored", kept: ["fresh", "old"], restored: ["bad"] });
+  expect(readdirSync(root).sort()).toEqual([".git", "bad", "fresh"]);
+});
+
+it("restores everything when files that pass alone fail together", async () => {
+  const root = testRepo({ a: "old", b: "old" });
+  const edits = await guarded(root, "grep old a b", () => writeFiles(root, { a: "new", b: "new" }));
+  expect([edits.result, read(root, "a"), read(root, "b")]).toEqual(["restored", "old", "old"]);
+});
+
+it("says that a check already failed, and saves the edits as a patch", async () => {
+  const root = testRepo({ a: "old\n" });
+  const edits = await guarded(root, "false", () => writeFiles(root, { a: "new\n" }));
+  expect([editsSentence(edits), edits.runs, read(root, "a")]).toEqual([
+    expect.stringContaining("already failed before"),
+    2,
+    "old\n",
+  ]);
+  git(root, "apply", edits.patch);
+  expect(read(root, "a")).toBe("new\n");
+});
+
+it("never deletes a file that an edit to .gitignore revealed or hid", async () => {
+  const root = testRepo({ ".gitignore": ".env\nbuild/\n" });
+  writeFiles(root, { ".env": "key", "build/out": "out", notes: "mine" });
+  const edits = await guarded(root, "grep env .gitignore", () => writeFiles(root, { ".gitignore": "notes\n" }));
+  expect(edits).toMatchObject({ kept: [], restored: [".gitignore"] });
+  expect([".env", "build/out", "notes"].map((path) => read(root, path))).toEqual(["key", "out", "mine"]);
+});
+
+it("saves what someone else wrote to a file that it must restore", async () => {
+  const root = testRepo({ a: "old" });
+  const edits = await guarded(root, "grep old a || { echo typed > a; false; }", () => writeFiles(root, { a: "new" }));
+  expect([read(root, "a"), readFileSync(edits.rescued[0].copy, "utf8")]).toEqual(["old", "typed\n"]);
+});
+
+it("undoes everything when the check is cancelled, and nothing when it cannot start", async () => {
+  const root = testRepo({ a: "old" });
+  const cancel = new AbortController();
+  const options = { signal: cancel.signal, onProgress: () => setImmediate(() => cancel.abort()) };
+  expect((await guarded(root, "sleep 60", () => writeFiles(root, { a: "new" }), options)).result).toBe("interrupted");
+  expect(read(root, "a")).toBe("old");
+  const command = { display: "absent run check", program: "absent-package-manager", args: [], cwd: root };
+  const edits = await guarded(root, "", () => writeFiles(root, { a: "new" }), { command });
+  expect([editsSentence(edits), read(root, "a")]).toEqual([
+    expect.stringMatching(/nothing verified them.*not found/),
+    "new",
+  ]);
+});
+
+it("keeps edits that need each other when another is guilty", async () => {
+  const trial = async (edits) => !edits.includes("bad") && edits.includes("caller") === edits.includes("callee");
+  expect((await findInnocent(["caller", "bad", "callee"], trial)).keep).toEqual(["caller", "callee"]);
+});
+
+it("keeps only a set that passed, within a linear number of runs", async () => {
+  await fc.assert(
+    fc.asyncProperty(fc.integer({ min: 1, max: 7 }), fc.func(fc.boolean()), async (count, luck) => {
+      const edits = Array.from({ length: count }, (_, index) => index);
+      const passes = (subset) => subset.length === 0 || (subset.length < count && luck(subset.toSorted().join()));
+      let runs = 0;
+      const { keep } = await findInnocent(edits, async (subset) => ++runs > 0 && passes(subset));
+      expect(passes(keep)).toBe(true);
+      expect(runs).toBeLessThanOrEqual(3 * count + 2);
+    }),
+    { seed: 6, numRuns: 300 },
+  );
+});

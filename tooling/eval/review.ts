@@ -1,0 +1,75 @@
+// `npm run eval:review -- [--effort high] [--model provider/id] [case…]` reviews each case with the user's own model.
+import { resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { runProcess } from "pi-workbench-core/process";
+import type { Report } from "../../packages/pi-review/src/report/report.ts";
+import { CURRENT_HOST, cleanUp, packageDirectory, testRepo, writeFiles } from "../testkit/index.ts";
+import type { Case } from "./case.ts";
+import { CASES } from "./cases.ts";
+import { describeScore, type Score, score, summarise } from "./score.ts";
+
+interface OutputEvent {
+  entry?: { customType?: string; data?: { text: string; data?: { report?: Report } } };
+}
+
+const USAGE = "Usage: npm run eval:review -- [--effort LEVEL] [--model PROVIDER/ID] [--extension PATH]… [CASE]…";
+
+async function reviewCase(each: Case, command: string, flags: string[]): Promise<{ report?: Report; said: string }> {
+  const cwd = testRepo({ ...each.context, [each.file]: each.before });
+  writeFiles(cwd, { [each.file]: each.after });
+  // The user's other extensions stay out: an installed pi-review would clash with this one, and any could sway the score.
+  const pi = [CURRENT_HOST.cli, "--no-extensions", "-e", packageDirectory("pi-review"), ...flags];
+  const env = { ...process.env, PI_REVIEW_REMEMBER_EFFORT: "off" };
+  const { stdout, stderr } = await runProcess(
+    CURRENT_HOST.node,
+    [...pi, "--mode", "json", "--no-session", "-p", command],
+    { cwd, env },
+  );
+  const events: OutputEvent[] = stdout
+    .split("\n")
+    .filter(Boolean)
+    .map((line) => JSON.parse(line));
+  const output = events.findLast(({ entry }) => entry?.customType === "pi-review" && entry.data)?.entry?.data;
+  const report = output?.data?.report;
+  return { report, said: report?.problems[0] ?? output?.text ?? stderr.trim() };
+}
+
+async function main(): Promise<number> {
+  const { values, positionals } = parseArgs({
+    allowPositionals: true,
+    options: {
+      effort: { type: "string", default: "medium" },
+      model: { type: "string" },
+      extension: { type: "string", multiple: true },
+    },
+  });
+  const names = CASES.map(({ name }) => name);
+  const unknown = positionals.find((name) => !names.includes(name));
+  if (unknown) throw new Error(`There is no case named ${unknown}. Choose from: ${names.join(", ")}.`);
+  const flags = [
+    ...(values.model ? ["--model", values.model] : []),
+    ...(values.extension ?? []).flatMap((path) => ["-e", resolve(path)]),
+  ];
+
+  const scores: Score[] = [];
+  for (const each of CASES.filter(({ name }) => positionals.length === 0 || positionals.includes(name))) {
+    const { report, said } = await reviewCase(each, `/code-review ${values.effort}`, flags);
+    if (scores.length === 0 && !report?.coverage.finders.some(({ status }) => status === "done")) {
+      throw new Error(`No reviewer finished the first case, so nothing was measured. ${said}`);
+    }
+    const result = score(each, report);
+    scores.push(result);
+    console.log(describeScore(result) + (result.complete ? "" : `: ${said}`));
+  }
+  console.log(`\n${summarise(scores)}`);
+  return scores.every(({ complete }) => complete) ? 0 : 1;
+}
+
+try {
+  process.exitCode = await main();
+} catch (error) {
+  console.error(`${(error as Error).message}\n${USAGE}`);
+  process.exitCode = 2;
+} finally {
+  await cleanUp();
+}
