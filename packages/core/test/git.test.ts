@@ -22,6 +22,7 @@ it("resolves commits and merge bases", async () => {
   expect(await resolveCommit(repo, "main")).toBe(first);
   expect(await resolveCommit(repo, "nothing")).toBeUndefined();
   expect(await resolveCommit(repo, "--all")).toBeUndefined();
+  expect(await resolveCommit(repo, "main..feature")).toBeUndefined();
   expect(await mergeBase(repo, "main", "feature")).toBe(first);
 });
 

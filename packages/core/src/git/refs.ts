@@ -56,7 +56,9 @@ export async function detectBase(cwd: string): Promise<string | undefined> {
 export async function resolveCommit(cwd: string, ref: string): Promise<string | undefined> {
   if (ref.startsWith("-")) return undefined;
   const git = await open(cwd);
-  return (await git.raw("rev-parse", "--verify", "--quiet", `${ref}^{commit}`).catch(() => "")) || undefined;
+  const output = await git.raw("rev-parse", "--verify", "--quiet", `${ref}^{commit}`).catch(() => "");
+  // For a range git prints both ends and fails quietly, which simple-git takes for success.
+  return /^[0-9a-f]+$/.test(output) ? output : undefined;
 }
 
 /** Undefined when the two commits share no history, as in a shallow clone. */
