@@ -96,6 +96,17 @@ test("opens each stored format, and says when one is newer", async () => {
   await expect(open({ pi_fallow: { version: 2 } })).rejects.toThrow("newer pi-fallow");
 });
 
+test("a long page abbreviates, and a narrowed one gives every copy", async () => {
+  const group = (n: number) => ({
+    line_count: 9,
+    instances: ["a", "a", `b${n}`].map((name, at) => ({ file: `${name}.ts`, start_line: at + 1 })),
+  });
+  const report = reportOf({ dupes: { clone_groups: Array.from({ length: 30 }, (_, n) => group(n)) } });
+  const page = (search?: string) => renderPage(report, new Locator(report.run, report.run.root), { offset: 0, search });
+  expect(await page()).toMatch(/ a\.ts:1 ≈ 2, \+1 more \(9 lines\)[\s\S]*Narrow it/);
+  expect(await page("b7.ts")).toContain("a.ts:1 ≈ a.ts:2, b7.ts:3 (9 lines)");
+});
+
 describe("history", () => {
   function record(history: History, cwd: string, document: object, path = "/reports/saved.json") {
     const report = { ...reportOf(document), path };
@@ -120,6 +131,12 @@ describe("history", () => {
     expect(() => history.get(one, "r1")).toThrow("no run r1");
     expect(() => history.get(two, "r5")).toThrow("no run r5");
     expect([history.clear(one), history.list(two).length, existsSync(path)]).toEqual([19, 1, true]);
+  });
+
+  test("does not compare reports that answer a question", () => {
+    expect(compare({ kind: "feature-flags" }, { kind: "feature-flags" }).obstacles).toEqual([
+      expect.stringContaining("not lists of findings"),
+    ]);
   });
 
   test.each([

@@ -34,7 +34,7 @@ export async function* firstPage(cwd: string): AsyncIterable<Row> {
   const step = report.findings.length / 300;
   const findings = Array.from({ length: 300 }, (_, index) => report.findings[Math.floor(index * step)] ?? []).flat();
   const page = await renderPage({ ...report, findings }, new Locator(report.run, cwd));
-  const shown = page.match(/^ {2}\S/gm)?.length ?? 0;
+  const shown = page.match(/^ \S/gm)?.length ?? 0;
   const tokens = countTokens(page);
   const detail = `${shown} findings in ${tokens} tokens, headings included`;
   yield {

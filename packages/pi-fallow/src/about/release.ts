@@ -5,7 +5,7 @@ import { describeOutcome, succeeded } from "pi-workbench-core/process";
 import { type JsonObject, object, text } from "../reports/json.ts";
 import { isOffline, runNpm } from "./npm.ts";
 
-export interface Installed {
+interface Installed {
   name: string;
   version: string;
   folder: string;
@@ -14,7 +14,7 @@ export interface Installed {
   repository: string;
 }
 
-export type Latest = { status: "known"; version: string } | { status: "unknown"; reason: string };
+type Latest = { status: "known"; version: string } | { status: "unknown"; reason: string };
 
 export function installedPackage(): Installed {
   const path = fileURLToPath(new URL("../../package.json", import.meta.url));

@@ -6,7 +6,7 @@ export interface Option {
   value?: string;
 }
 
-export interface Arguments {
+interface Arguments {
   options: Option[];
   operands: string[];
   /** Flags that are not allowed, with the reason. They are reported after the operands, which may explain them. */

@@ -19,9 +19,9 @@ export type FlagGroup =
   | "common";
 
 /** What a command takes besides flags. `scope` is an optional path that narrows the findings. */
-export type Operand = "none" | "scope" | "file" | "files" | "symbol" | "clone" | "package" | "rule" | "step" | "report";
+type Operand = "none" | "scope" | "file" | "files" | "symbol" | "clone" | "package" | "rule" | "step" | "report";
 
-export interface CommandSpec {
+interface CommandSpec {
   summary: string;
   /** Fallow's arguments that come before the operand. */
   prefix: readonly string[];

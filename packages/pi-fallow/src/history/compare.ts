@@ -9,6 +9,7 @@ export interface Side {
   report: Report | string;
 }
 
+const COMPARABLE = /^(?:issues|combined|dead-code.*|dupes|health|security|audit|coverage-analyze|similar-code)$/;
 const CHANGES = ["new", "resolved", "unchanged", "unavailable"] as const;
 
 export interface Comparison {
@@ -99,7 +100,7 @@ function findObstacles(prior: Side, current: Side): string[] {
   const differences = Object.entries(mustMatch).filter(([, read]) => read(prior) !== read(current));
   const obstacles = [...own, ...differences.map(([what]) => `The runs differ in ${what}.`)];
   if (obstacles.length > 0) return [...new Set(obstacles)];
-  if (!current.entry.fallowVersion) return ["These reports are not lists of findings with a Fallow version."];
+  if (!COMPARABLE.test(current.entry.kind)) return ["These reports are not lists of findings."];
   // A file that only one run skipped would make its findings look resolved or new.
   const warnings = ({ report }: Side): string =>
     typeof report === "string"

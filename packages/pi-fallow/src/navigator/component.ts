@@ -7,7 +7,7 @@ import { type Excerpt, loadExcerpts } from "./excerpts.ts";
 import { type Exit, press } from "./press.ts";
 import type { NavigatorState } from "./state.ts";
 
-export interface NavigatorOptions {
+interface NavigatorOptions {
   heading: Heading;
   state: NavigatorState;
   locator: Locator;

@@ -15,7 +15,7 @@ export interface Canvas {
   excerpts: ReadonlyMap<string, readonly Excerpt[]>;
 }
 
-export interface DrawnList {
+interface DrawnList {
   lines: string[];
   /** The first item on screen. Passing it back keeps the list still while the cursor moves within it. */
   top: number;

@@ -12,10 +12,11 @@ export async function buildPrompt(
   fullDetail: boolean,
   locator: Locator,
 ): Promise<string> {
-  await locator.load(entries.flatMap((entry) => shownPlaces(entry, !fullDetail)));
+  const style = fullDetail ? "full" : "bounded";
+  await locator.load(entries.flatMap((entry) => shownPlaces(entry, style)));
   const items = entries.flatMap((entry, index) =>
     present([
-      `${index + 1}. [${oneLine(joinParts([entry.type, entry.severity, entry.status]))}] ${describeEntry(entry, locator, !fullDetail, "")}`,
+      `${index + 1}. [${oneLine(joinParts([entry.type, entry.severity, entry.status]))}] ${describeEntry(entry, locator, style)}`,
       entry.evidence && `   Evidence: ${oneLine(entry.evidence, 400)}`,
       entry.action && `   Suggested: ${oneLine(entry.action, 240)}`,
       fullDetail && `   JSON: ${JSON.stringify(entry.raw)}`,

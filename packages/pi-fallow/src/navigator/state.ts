@@ -2,6 +2,7 @@ import { identityOf, isPast } from "../history/compare.ts";
 import { searchText } from "../render/selection.ts";
 import type { Entry, Report } from "../reports/model.ts";
 import { groupOf } from "../reports/rank.ts";
+import { clamp } from "../ui/keys.ts";
 import type { Action } from "./actions.ts";
 
 export interface Item {
@@ -13,7 +14,7 @@ export interface Item {
   searchText: string;
 }
 
-export interface Filters {
+interface Filters {
   query: string;
   section?: string;
   severity?: string;
@@ -80,7 +81,14 @@ export function restoredState(report: Report, previous: NavigatorState): Navigat
   const selected = new Set([...previous.selected].filter((key) => findings.has(key)));
   const lost = previous.selected.size - selected.size;
   const notice = lost > 0 ? `${lost} of the selected findings are no longer reported.` : previous.notice;
-  return { ...withFilters({ ...previous, items: fresh.items, canSelect: fresh.canSelect, selected }, {}), notice };
+  const restored = withFilters({ ...previous, items: fresh.items, canSelect: fresh.canSelect, selected }, {});
+  // When the finding under the cursor has gone, the one that took its place is the next to look at.
+  const isSame = restored.visible[restored.cursor]?.key === previous.visible[previous.cursor]?.key;
+  return {
+    ...restored,
+    notice,
+    cursor: isSame ? restored.cursor : clamp(previous.cursor, restored.visible.length - 1),
+  };
 }
 
 /** Applies filters. The cursor stays on its item while that is visible. */

@@ -9,7 +9,7 @@ export interface Readiness {
 }
 
 /** What setting up would do. Making one installs nothing. */
-export interface SetupPlan {
+interface SetupPlan {
   preview: string[];
   /** Absent when there is nothing that we can or need to do; the preview says why. */
   install?(signal: AbortSignal): Promise<ProcessResult>;

@@ -17,11 +17,16 @@ function settingsFor({ ctx }: Invocation, signal: AbortSignal): RunSettings {
   return { cwd: ctx.cwd, signal, timeoutMs: QUERY_TIMEOUT_MS };
 }
 
+async function fallowVersion(invocation: Invocation, signal: AbortSignal): Promise<string | undefined> {
+  const { stdout } = await invocation.session.runner.run(["--version"], settingsFor(invocation, signal));
+  return /\d+\.\d+\.\d+/.exec(stdout)?.[0];
+}
+
 export const runtimeCoverage: OptionalAnalysis = {
   name: "Runtime Coverage",
 
   async status(invocation, signal) {
-    const pairing = pairingWith(await invocation.session.runner.version(settingsFor(invocation, signal)));
+    const pairing = pairingWith(await fallowVersion(invocation, signal));
     const sidecar = installedSidecar();
     const state = sidecar ? `is installed: ${sidecar}` : `is not installed in ${managedFolder()}`;
     return {
@@ -32,7 +37,7 @@ export const runtimeCoverage: OptionalAnalysis = {
 
   async plan(invocation, signal) {
     const { runner } = invocation.session;
-    const pairing = pairingWith(await runner.version(settingsFor(invocation, signal)));
+    const pairing = pairingWith(await fallowVersion(invocation, signal));
     if (installedSidecar())
       return { preview: [pairing.line, `The sidecar is already installed in ${managedFolder()}.`] };
     // With `--json`, Fallow only prints its plan.

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { EventBus } from "@earendil-works/pi-coding-agent";
-import { SourceReader } from "pi-workbench-core/anchors";
+import { anchorFor, SourceReader } from "pi-workbench-core/anchors";
 import { displayPath } from "pi-workbench-core/host";
 import { ask } from "pi-workbench-core/protocol";
 import type { Place, RunRecord } from "../reports/model.ts";
@@ -34,10 +34,11 @@ export class Locator {
     ).entries();
     const work = async (): Promise<void> => {
       for (const [path, inFile] of files) {
-        if (!(await this.lines(path))) continue;
+        const lines = (await this.lines(path)) ?? [];
         for (const place of inFile) {
-          const anchor = await this.#reader.anchor(path, place.line ?? 0);
-          if (anchor) this.#anchors.set(place, anchor);
+          const { line = 0 } = place;
+          const text = lines[line - 1];
+          if (text !== undefined) this.#anchors.set(place, anchorFor(line, text));
         }
       }
     };
@@ -66,8 +67,9 @@ export class Locator {
     return this.#run.root === this.#cwd ? path : displayPath(this.#cwd, resolve(this.#run.root, path));
   }
 
-  label(place: Place): string {
+  label(place: Place, pathIsKnown = false): string {
     const line = this.anchor(place) ?? place.line;
+    if (line && pathIsKnown) return String(line);
     return line ? `${this.path(place)}:${line}` : this.path(place);
   }
 
@@ -77,6 +79,7 @@ export class Locator {
 
   /** Tells pi-io-tools, if it is there, which text the anchors came from. */
   async announce(events: EventBus): Promise<void> {
+    for (const { path, line = 0 } of this.#anchors.keys()) await this.#reader.anchor(path, line);
     const files = this.#reader.shown();
     if (files.length > 0) await ask(events, "anchorsShown", { files });
   }

@@ -9,6 +9,7 @@ import { isFiltered, PAGE_SIZE, pageCall, type Selection, selectEntries } from "
 import { countsByType, summaryLines } from "./summary.ts";
 
 const MAX_PAGE_CHARACTERS = 24_000;
+const MAX_ROOMY_ENTRIES = 25;
 const RAW_CHARACTERS = 12_000;
 const FIRST: Selection = { offset: 0 };
 
@@ -18,7 +19,7 @@ export async function renderAll(report: Report, locator: Locator, selection = FI
   const shown = matching.slice(selection.offset, selection.limit && selection.offset + selection.limit);
   await locator.load(shown.flatMap((entry) => entry.places));
   const hint = `/fallow page ${report.path} --context`;
-  return assemble(report, locator, listEntries(shown, matching, locator, false), false, [
+  return assemble(report, locator, listEntries(shown, matching, locator, "full"), false, [
     hiddenRecords(report, selection, hint),
   ]);
 }
@@ -28,14 +29,16 @@ export async function renderPage(report: Report, locator: Locator, selection = F
   const matching = selectEntries(report, selection);
   const { offset, limit = PAGE_SIZE } = selection;
   const turns = takingTurns(matching).slice(offset, offset + limit);
-  await locator.load(turns.flatMap((entry) => shownPlaces(entry, true)));
+  // A filter that leaves few entries is how the rest of a clone's copies are reached.
+  const style = matching.length > MAX_ROOMY_ENTRIES ? "dense" : "bounded";
+  await locator.load(turns.flatMap((entry) => shownPlaces(entry, style)));
   const list = (count: number): string[] => {
     const chosen = new Set<Entry>(turns.slice(0, count));
     return listEntries(
       matching.filter((entry) => chosen.has(entry)),
       matching,
       locator,
-      true,
+      style,
     );
   };
   let count = turns.length;
@@ -49,7 +52,9 @@ export async function renderPage(report: Report, locator: Locator, selection = F
       `Types here: ${countsByType([...report.findings, ...report.records])}`,
     offset > 0 && count === 0 && `Nothing is at offset ${offset}: there are ${matching.length}.`,
     left > 0 && `${left} more: ${next}`,
-    left > 0 && offset === 0 && `Filter with --type, --path, --severity or --search. Types: ${countsByType(matching)}`,
+    style === "dense" &&
+      offset === 0 &&
+      `Narrow it to see every location: --path, --search, --severity or --type (${countsByType(matching)})`,
     hiddenRecords(report, selection, pageCall(report, { ...FIRST, type: report.records[0]?.type })),
   ]);
 }

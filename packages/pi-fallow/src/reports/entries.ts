@@ -83,6 +83,7 @@ function complexity(raw: JsonObject): Partial<Entry> {
     section: "Complex functions",
     category: "health",
     note: joinParts([`cyclomatic ${raw.cyclomatic}`, crap || `cognitive ${raw.cognitive}`]),
+    figures: { legend: "cyclomatic/cognitive", values: joinParts([`${raw.cyclomatic}/${raw.cognitive}`, crap], " ") },
     weight: (number(raw.cyclomatic) ?? 0) + (number(raw.cognitive) ?? 0),
   };
 }

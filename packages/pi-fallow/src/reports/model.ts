@@ -21,6 +21,8 @@ export interface Entry {
   subject: string;
   /** A few words for the entry's own line. */
   note: string;
+  /** The note as bare numbers, for a page where one legend can serve many entries. */
+  figures?: { legend: string; values: string };
   /** Sentences, which entries of one kind often share. */
   evidence: string;
   action: string;

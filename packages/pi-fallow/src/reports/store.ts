@@ -18,7 +18,8 @@ export function saveDocument(json: string, run: RunRecord): Promise<SavedReport>
   // Fallow reads a similar-code report back for `inspect` and `review`, so that one stays untouched.
   if (run.command === "similar-code") return saveReport(OWNER, json);
   const end = json.slice(0, -1).trimEnd();
-  return saveReport(OWNER, `${end}${end === "{" ? "" : ","}"pi_fallow":${JSON.stringify(run)}}`);
+  // Encoded once here, and not again for each of the digest, the file and its size.
+  return saveReport(OWNER, Buffer.from(`${end},"pi_fallow":${JSON.stringify(run)}}`));
 }
 
 /** Saves output that is not a report, and returns its path. */

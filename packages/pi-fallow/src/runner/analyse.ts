@@ -98,7 +98,10 @@ async function interpret(result: ProcessResult, request: Request): Promise<Part>
 
 // Any other object, such as a wrapper's log line, would read as a clean result.
 function isRecognised({ value }: FoundJson, { command }: Request): boolean {
-  return command === "list" || ["kind", "schema_version", "fixes", "commands"].some((key) => key in value);
+  return (
+    (command === "list" && Object.keys(value).length > 0) ||
+    ["kind", "schema_version", "fixes", "commands"].some((key) => key in value)
+  );
 }
 
 function merge(parts: Part[]): FoundJson | undefined {

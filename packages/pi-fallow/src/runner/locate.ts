@@ -13,7 +13,7 @@ export interface Limits {
   timeoutMs: number;
 }
 
-export interface Search extends Limits {
+interface Search extends Limits {
   cwd: string;
   /** Where this package is installed: Fallow may have been installed beside it. */
   ownDirectory: string;

@@ -42,11 +42,6 @@ export class Runner {
     throw new Error(`Fallow (from ${route}) did not run: ${describeOutcome(path, result.outcome)}. ${advice}`);
   }
 
-  /** Undefined when Fallow does not say. */
-  async version(settings: RunSettings): Promise<string | undefined> {
-    return /\d+\.\d+\.\d+\S*/.exec((await this.run(["--version"], settings)).stdout)?.[0];
-  }
-
   /** The launcher in use for a project, without looking for one. */
   launcherFor(cwd: string): Launcher | undefined {
     return this.#installations.get(keyOf({ cwd }))?.launcher;
@@ -70,15 +65,13 @@ export class Runner {
     return lookup;
   }
 
-  async #start(
-    { launcher, native }: Installation,
-    args: readonly string[],
-    settings: RunSettings,
-  ): Promise<ProcessResult> {
+  async #start(installation: Installation, args: readonly string[], settings: RunSettings): Promise<ProcessResult> {
+    const { launcher, native } = installation;
     const options = { ...settings, env: settings.env ?? localEnvironment(), maxBytes: MAX_REPORT_BYTES };
     if (native && !needsLauncher(args)) {
       const result = await runProcess(native.path, args, options);
       if (!missedCompanion(result)) return result;
+      installation.native = undefined;
     }
     return runProcess(launcher.path, args, options);
   }

@@ -15,7 +15,7 @@ import { CancelledError } from "../ui/loader.ts";
 import { execute } from "./execute.ts";
 import type { Invocation } from "./present.ts";
 
-export interface Source {
+interface Source {
   title?: string;
   /** Gives the report again after an action. Without it, the one in hand is kept. */
   reload?(): Promise<Report>;

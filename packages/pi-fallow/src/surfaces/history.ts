@@ -113,7 +113,7 @@ async function presentComparison(
   ];
   const rest = shown.length < wanted.length ? [`… and ${wanted.length - shown.length} more in the entry's data`] : [];
   await say(invocation, {
-    text: [...head, ...listEntries(shown, all, locator, ctx.mode === "rpc"), ...rest].join("\n"),
+    text: [...head, ...listEntries(shown, all, locator, ctx.mode === "rpc" ? "bounded" : "full"), ...rest].join("\n"),
     level: obstacles.length > 0 ? "warning" : "info",
     data: {
       version: 1,

@@ -21,7 +21,7 @@ export async function say({ session, ctx }: Invocation, output: Omit<Output, "ty
   if (!session.ending.aborted) await showOutput(session.pi, ctx, { type: "fallow", ...output });
 }
 
-export interface Presentation {
+interface Presentation {
   selection?: Selection;
   /** `summary` suits a report that the navigator is about to show. */
   extent: "all" | "page" | "summary";
@@ -33,9 +33,11 @@ export interface Presentation {
 export async function presentReport(invocation: Invocation, report: Report, presentation: Presentation): Promise<void> {
   const { session, ctx } = invocation;
   const { extent, runId, selection = { offset: 0 } } = presentation;
-  const forModel = new Locator(report.run, ctx.cwd);
-  const page = await renderPage(report, forModel, { ...selection, limit: ENTRIES_FOR_MODEL });
   const locator = new Locator(report.run, ctx.cwd);
+  const page = await renderPage(report, locator, { ...selection, limit: ENTRIES_FOR_MODEL });
+  if (session.ending.aborted) return;
+  // Before the rest is rendered, since only what the model sees needs to be announced.
+  await locator.announce(session.pi.events);
   const render = {
     all: renderAll,
     page: renderPage,
@@ -44,8 +46,7 @@ export async function presentReport(invocation: Invocation, report: Report, pres
   const text = await render(report, locator, selection);
   const wantsData = ctx.mode === "json" || ctx.mode === "rpc";
   const data = wantsData && { ...dataOf(report, selectEntries(report, selection), locator), runId };
-  if (session.ending.aborted) return;
-  await forModel.announce(session.pi.events);
+
   const level = report.run.exitCode !== 0 || report.degradations.length > 0 ? "warning" : "info";
   await say(invocation, { text, level, data: data || undefined, forModel: page });
 }

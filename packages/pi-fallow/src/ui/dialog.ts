@@ -2,7 +2,7 @@ import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { FRAME_COLUMNS, frame, hintLine, OVERLAY, overlayRows, scrolled, wrap } from "./frame.ts";
 import { clamp, isCloseKey, keyId, readKey, stepOf } from "./keys.ts";
 
-export interface Dialog<Choice extends string> {
+interface Dialog<Choice extends string> {
   title: string;
   /** A line that starts with `!` is drawn as a warning. */
   lines: readonly string[];

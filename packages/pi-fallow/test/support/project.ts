@@ -75,7 +75,7 @@ export function manyExports(count: number) {
   return { "src/lib.ts": LIB + Array.from({ length: count }, (_, n) => `export const spare${n} = ${n};\n`).join("") };
 }
 
-export interface Reply {
+interface Reply {
   /** Matched against the arguments, joined by spaces. */
   when: string;
   /** Applies only once a reply has left this mark. */
