@@ -3,6 +3,9 @@ import { CONFIG_DIR_NAME, getAgentDir } from "@earendil-works/pi-coding-agent";
 
 export type Scope = "global" | "project";
 
+/** The type of the session entries that show our messages. */
+export const OUTPUT_TYPE = "io-tools";
+
 export function settingsPath(scope: Scope, cwd: string): string {
   return join(scope === "global" ? getAgentDir() : join(cwd, CONFIG_DIR_NAME), "io-tools", "settings.json");
 }

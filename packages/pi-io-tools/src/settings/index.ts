@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
-import { messageOf, trustsProject } from "pi-workbench-core/host";
+import { messageOf, plainText, trustsProject } from "pi-workbench-core/host";
 import { settingsPath } from "../locations.ts";
 import { isRecord, type Layer, type ResolvedSettings, resolveSettings } from "./resolve.ts";
 
@@ -36,4 +36,12 @@ export function readLayer(path: string): Layer {
   }
   if (overrides === undefined) return { path, overrides: {} };
   return isRecord(overrides) ? { path, overrides } : { path, error: "it must hold a JSON object" };
+}
+
+/** Tells the user what is wrong with the settings. Standard output is left to the run's own result. */
+export function warn(ctx: Pick<ExtensionContext, "hasUI" | "ui">, problems: readonly string[]): void {
+  if (problems.length === 0) return;
+  const text = plainText(`pi-io-tools settings:\n${problems.join("\n")}`);
+  if (ctx.hasUI) ctx.ui.notify(text, "warning");
+  else console.error(text);
 }

@@ -28,7 +28,9 @@ export function resolveSettings(layers: readonly Layer[]): ResolvedSettings {
   return {
     ...Object.fromEntries(usable.map((domain) => [domain, values[domain]])),
     problems: problems.map(({ domain, message }) =>
-      domain ? `${message} ${domain} is off until this is fixed.` : `${message} All is off until this is fixed.`,
+      domain
+        ? `${message} ${domain} is off until this is fixed.`
+        : `${message} fileTools and shellReducer are off until this is fixed.`,
     ),
   };
 }

@@ -1,0 +1,132 @@
+import { type Anchor, formatAnchor } from "pi-workbench-core/anchors";
+import type { OpenFile } from "../anchors/ledger.ts";
+import { Listing } from "../output/listing.ts";
+import type { FileToolsSettings } from "../settings/schema.ts";
+import { findSymbol, type Outline } from "../syntax/outline.ts";
+import { formatRange, type LineRange, linesOf } from "../text/document.ts";
+import { similarityTo } from "../text/similarity.ts";
+import { matchText } from "./match-text.ts";
+import type { Operation } from "./operations.ts";
+import type { Change } from "./plan.ts";
+import { showCandidates, suggestLines } from "./suggestions.ts";
+
+const REFUSALS = {
+  replaced: "its line was replaced or deleted by an earlier edit",
+  lost: "the file has changed since it was shown, and its line cannot be identified for certain",
+  ambiguous: "it is ambiguous, since it was shown for two different lines",
+  unknown: "it was not shown for this file, and that line has another hash",
+};
+
+/** Finds where each operation applies in one state of a file. Every refusal is thrown, with fresh anchors. */
+export class Placer {
+  /** What the caller should know about places that were not quite where it said. */
+  readonly notes = new Set<string>();
+  readonly #file: OpenFile;
+  readonly #settings: FileToolsSettings;
+  readonly #outline: Outline | undefined;
+
+  constructor(file: OpenFile, settings: FileToolsSettings, outline: Outline | undefined) {
+    this.#file = file;
+    this.#settings = settings;
+    this.#outline = outline;
+  }
+
+  place(operation: Operation): Change {
+    switch (operation.op) {
+      case "replace":
+        return { kind: "replace", range: this.#range(operation.anchor, operation.end), text: operation.text };
+      case "delete":
+        return { kind: "delete", range: this.#range(operation.anchor, operation.end) };
+      case "replace_symbol":
+        return { kind: "replace", range: this.#symbol(operation.symbol, operation.text), text: operation.text };
+      case "replace_text":
+        return this.#text(operation.oldText, operation.text);
+      default:
+        return { kind: operation.op, line: this.#line(operation.anchor), text: operation.text };
+    }
+  }
+
+  #line(anchor: Anchor): number {
+    const resolution = this.#file.history.resolve(anchor);
+    if (resolution.status !== "found") {
+      const reason = `Anchor ${formatAnchor(anchor)} is refused: ${REFUSALS[resolution.status]}.`;
+      throw new Refusal(reason, () => suggestLines(this.#file, anchor, this.#settings));
+    }
+    if (resolution.drifted) {
+      this.notes.add(
+        `Relocated ${formatAnchor(anchor)} to line ${resolution.line}: the file had changed since it was shown.`,
+      );
+    }
+    return resolution.line;
+  }
+
+  #range(start: Anchor, end: Anchor | undefined): LineRange {
+    const first = this.#line(start);
+    const range = { first, last: end ? this.#line(end) : first };
+    if (range.last < first) throw new Error(`Its end (line ${range.last}) comes before its anchor (line ${first}).`);
+    const { history } = this.#file;
+    if (!end || range.last === first) return range;
+    if (history.isRangeIntact(start, "first", range) && history.isRangeIntact(end, "last", range)) return range;
+    throw this.#showing(
+      `A line inside ${formatAnchor(start)} to ${formatAnchor(end)} has changed since it was shown.`,
+      range,
+    );
+  }
+
+  #symbol(name: string, text: string): LineRange {
+    const symbol = findSymbol(this.#outline ?? [], name, this.#file.shown);
+    if (!symbol.ownsLines) {
+      throw this.#showing(`${name} shares a line with other code, so replace it by anchor or by oldText.`, symbol);
+    }
+    if (this.#file.history.hasUnseenChange(symbol))
+      throw this.#showing(`${name} has changed since it was shown.`, symbol);
+    // The comment above is replaced only by text that brings its own.
+    return { first: /^\s*(?:\/[/*]|#)/.test(text) ? symbol.commentFirst : symbol.first, last: symbol.last };
+  }
+
+  #text(oldText: string, newText: string): Change {
+    if (oldText === "") throw new Error("Its oldText is empty. To add lines, use insert_before or insert_after.");
+    const { document } = this.#file.snapshot;
+    const match = matchText(document, oldText, newText);
+    if ("splice" in match) {
+      const line = document.lineAt(match.splice.from);
+      if (match.isLoose)
+        this.notes.add(`oldText matched line ${line} only without trailing spaces or typographic punctuation.`);
+      return { kind: "splice", splice: match.splice };
+    }
+    const { maxNearestHashMatches, maxSimilarLineSuggestions } = this.#settings.edit.anchorMismatch;
+    if (match.lines.length > 0) {
+      throw new Refusal("Its oldText occurs more than once. Add text around it, or use an anchor.", () =>
+        showCandidates(this.#file, "It is", [...new Set(match.lines)], maxNearestHashMatches, this.#settings),
+      );
+    }
+    throw new Refusal("Its oldText is not in the file.", () => {
+      const score = similarityTo(oldText.trim().split("\n", 1)[0] ?? "");
+      const similar = linesOf({ first: 1, last: Math.min(document.lineCount, 100_000) }).filter(
+        (line) => score(document.line(line)) >= this.#settings.relocationSimilarityThreshold,
+      );
+      return showCandidates(this.#file, "Similar text", similar, maxSimilarLineSuggestions, this.#settings);
+    });
+  }
+
+  #showing(reason: string, range: LineRange): Refusal {
+    return new Refusal(reason, () => {
+      const { maxLineChars, defaultMaxLines, defaultMaxBytes } = this.#settings.read;
+      const listing = new Listing(maxLineChars, { maxLines: defaultMaxLines, maxBytes: defaultMaxBytes });
+      listing.note(`Line ${formatRange(range)} now:`);
+      listing.show(this.#file, range);
+      return listing.toString();
+    });
+  }
+}
+
+/** Its evidence is made on demand: showing lines issues anchors, which must wait until the whole batch has been judged. */
+export class Refusal extends Error {
+  override readonly name = "Refusal";
+  readonly evidence: () => string;
+
+  constructor(message: string, evidence: () => string) {
+    super(message);
+    this.evidence = evidence;
+  }
+}

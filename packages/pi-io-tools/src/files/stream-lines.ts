@@ -1,0 +1,69 @@
+import { open } from "node:fs/promises";
+import type { LineRange } from "../text/document.ts";
+import { type FileName, MEGABYTE, reasonOf } from "./locate.ts";
+
+export interface StreamedLine {
+  line: number;
+  /** Without the ending. Of a line longer than `MAX_LINE_BYTES`, only its start. */
+  bytes: Buffer;
+  /** Of the whole line, in bytes. */
+  length: number;
+}
+
+const MAX_LINE_BYTES = 4 * MEGABYTE;
+const NEWLINE = 10;
+
+/**
+ * Passes the lines in `ranges` (in order, and apart) to `take` until it returns false, in bounded memory.
+ * With `countAll` it reads on to the end. Returns the number of lines that it passed over.
+ */
+export async function streamLines(
+  file: FileName,
+  ranges: readonly LineRange[],
+  take: (line: StreamedLine) => boolean,
+  { countAll = false, signal }: { countAll?: boolean; signal?: AbortSignal | undefined },
+): Promise<number> {
+  const handle = await open(file.real).catch((error) => {
+    throw new Error(`Cannot read ${file.shown}: ${reasonOf(error)}.`, { cause: error });
+  });
+  const buffer = Buffer.allocUnsafe(MEGABYTE);
+  let [line, rangeIndex, length] = [1, 0, 0];
+  let pieces: Buffer[] = [];
+  const isWanted = (): boolean => line >= (ranges[rangeIndex]?.first ?? Number.POSITIVE_INFINITY);
+  const endLine = (hasNewline: boolean): void => {
+    if (isWanted()) {
+      if (!take(trimmed(line, Buffer.concat(pieces), length, hasNewline))) rangeIndex = ranges.length;
+      else if (line === ranges[rangeIndex]?.last) rangeIndex++;
+      pieces = [];
+    }
+    line++;
+    length = 0;
+  };
+  try {
+    while (countAll || rangeIndex < ranges.length) {
+      signal?.throwIfAborted();
+      const chunk = buffer.subarray(0, (await handle.read(buffer)).bytesRead);
+      if (chunk.length === 0) {
+        if (length > 0) endLine(false);
+        break;
+      }
+      for (let start = 0; start < chunk.length; ) {
+        const newline = chunk.indexOf(NEWLINE, start);
+        const end = newline < 0 ? chunk.length : newline;
+        if (isWanted() && length < MAX_LINE_BYTES) pieces.push(Buffer.from(chunk.subarray(start, end)));
+        length += end - start;
+        if (newline >= 0) endLine(true);
+        start = end + 1;
+      }
+    }
+    return line - 1;
+  } finally {
+    await handle.close();
+  }
+}
+
+function trimmed(line: number, bytes: Buffer, length: number, hasNewline: boolean): StreamedLine {
+  const mark = line === 1 && bytes.toString("hex", 0, 3) === "efbbbf" ? 3 : 0;
+  const carriageReturn = Number(hasNewline && bytes.length === length && bytes.at(-1) === 13);
+  return { line, bytes: bytes.subarray(mark, bytes.length - carriageReturn), length: length - mark - carriageReturn };
+}

@@ -1,0 +1,87 @@
+import { existsSync, readdirSync } from "node:fs";
+import { type ExtensionAPI, type ExtensionContext, isBashToolResult } from "@earendil-works/pi-coding-agent";
+import { lazy, registerOutputRenderer } from "pi-workbench-core/entry";
+import { onRequestMessages } from "pi-workbench-core/host/request-messages";
+import { answer } from "pi-workbench-core/protocol";
+import { journalDirectory, OUTPUT_TYPE, settingsPath } from "./locations.ts";
+import type { Session } from "./session.ts";
+import type { ResolvedSettings } from "./settings/index.ts";
+import { effectOf, registerTools } from "./tools/register.ts";
+
+const settingsModule = lazy(() => import("./settings/index.ts"));
+const settingsCommand = lazy(() => import("./settings/command.ts"));
+const sessionModule = lazy(() => import("./session.ts"));
+const elision = lazy(() => import("./tools/elide-writes.ts"));
+const reducer = lazy(() => import("./reducer/index.ts"));
+const recovery = lazy(() => import("./rename/recover.ts"));
+
+export default function ioTools(pi: ExtensionAPI): void {
+  let settings: Promise<ResolvedSettings> | undefined;
+  let session: Promise<Session> | undefined;
+  /** Set once the file tools are registered. */
+  let openSession: (() => Promise<Session>) | undefined;
+
+  const settingsFor = (ctx: ExtensionContext): Promise<ResolvedSettings> => {
+    settings ??= settingsModule().then(({ loadSettings }) => loadSettings(ctx));
+    return settings;
+  };
+
+  registerOutputRenderer(pi, OUTPUT_TYPE);
+
+  pi.on("session_start", async (_event, ctx) => {
+    if (existsSync(journalDirectory()) && readdirSync(journalDirectory()).length > 0)
+      await (await recovery()).recoverRenames(pi, ctx);
+    // Without a settings file the defaults hold, and nothing needs loading to know it.
+    if (existsSync(settingsPath("global", ctx.cwd)) || existsSync(settingsPath("project", ctx.cwd))) {
+      const { fileTools, problems } = await settingsFor(ctx);
+      (await settingsModule()).warn(ctx, problems);
+      if (!fileTools) return;
+    }
+    if (openSession) return;
+    openSession = () => {
+      session ??= sessionModule().then(({ Session }) => new Session(pi, ctx, () => settingsFor(ctx)));
+      return session;
+    };
+    await registerTools(pi, ctx, openSession);
+  });
+
+  pi.on("session_shutdown", async () => (await session)?.close());
+
+  onRequestMessages(pi, async (messages, ctx) => {
+    if (!openSession || !messages.some((message) => message.role === "toolResult" && message.toolName === "write"))
+      return undefined;
+    const { fileTools } = await settingsFor(ctx);
+    return fileTools?.write.callRecordInContext === "elide" ? (await elision()).elideWrites(messages) : undefined;
+  });
+
+  pi.on("tool_result", async (event, ctx) => {
+    // A script that called bash wants its whole output.
+    if (!isBashToolResult(event) || event.parentToolCallId) return undefined;
+    const { shellReducer } = await settingsFor(ctx);
+    return shellReducer && (await reducer()).reduceBashResult(event, ctx, shellReducer);
+  });
+
+  pi.registerCommand("io-tools-settings", {
+    description: "Edit the settings of pi-io-tools: [global|project]",
+    getArgumentCompletions: (prefix) =>
+      ["global", "project"].filter((value) => value.startsWith(prefix)).map((value) => ({ value, label: value })),
+    handler: async (args, ctx) => {
+      const forget = (): void => {
+        settings = undefined;
+      };
+      await (await settingsCommand()).editSettings(pi, ctx, args, {
+        hasFileTools: openSession !== undefined,
+        onSaved: forget,
+      });
+    },
+  });
+
+  answer(pi.events, "callEffect", (call) => openSession && effectOf(call));
+  answer(pi.events, "anchorsShown", ({ files }) =>
+    openSession?.().then(({ ledger }) => {
+      for (const file of files) ledger.adopt(file);
+      ledger.trim();
+      return true;
+    }),
+  );
+}

@@ -1,0 +1,68 @@
+import { accountFor } from "../semantics/account.ts";
+import { describeAuthority, findSourceFile, openProject, tokenAt, withQuery } from "../semantics/query.ts";
+import type { Token } from "../semantics/sources.ts";
+import { isText } from "../semantics/tokens/token.ts";
+import type { Call } from "../tools/call.ts";
+import type { RenameInput } from "../tools/definitions.ts";
+import { accountBlockers, type Blocker, clashes } from "./blockers.ts";
+import { nameProblem } from "./names.ts";
+import { type FileChange, planRename } from "./plan.ts";
+import { rehearse } from "./rehearse.ts";
+
+export interface Proof {
+  authority: string;
+  changes: FileChange[];
+  /** The rename may be applied only if there are none. */
+  blockers: Blocker[];
+  /** Whether every token of the old name is accounted for. */
+  isComplete: boolean;
+  otherBindings: number;
+  /** Strings and comments that keep the old name. */
+  mentions: Token[];
+  checkedFiles: number;
+}
+
+/** Works out a rename against the files as they are now, and everything that speaks against it. Writes nothing. */
+export async function proveRename(input: RenameInput, call: Call): Promise<Proof> {
+  const { name, newName } = input;
+  const { file, provider } = findSourceFile(call.cwd, input.path);
+  const problem = nameProblem(provider, name, newName);
+  if (problem) throw new Error(`Rename blocked: ${problem}. Choose another newName.`);
+  const project = await openProject(call, input, file);
+  return withQuery(call, project, provider, name, async (query) => {
+    const seed = await tokenAt(query, file, { line: input.line, column: input.column || undefined });
+    const account = await accountFor(query.resolver, seed, project.root, true);
+    const { relation } = account;
+    // What a local name's strings and comments refer to can only be in its own file.
+    const isLocal = !Object.values(relation.reach).some(Boolean);
+    const isInScope = ({ source }: Token): boolean =>
+      isLocal ? source === seed.source : project.chosen.has(source.real);
+    const texts = query.resolver.tokens.filter(
+      (token) => isText(token) && !relation.members.has(token) && isInScope(token),
+    );
+    const tokens = new Set([
+      ...relation.members,
+      ...texts.filter(({ role }) => (role === "string" ? input.strings : input.comments)),
+    ]);
+    const changes = planRename(tokens, name, newName);
+    const gaps = accountBlockers(query, project, account, tokens, call.cwd);
+    const existing = await query.workspace.sources.survey(project.files, provider, newName, call.cwd, call.signal);
+    const known = [...clashes(relation.members, existing, newName), ...gaps];
+    const { blockers, checked } =
+      known.length > 0
+        ? { blockers: known, checked: 0 }
+        : await rehearse({ query, seed, relation, changes, newName, existing }, call);
+    return {
+      authority: describeAuthority(
+        query,
+        changes.map(({ source }) => source.real),
+      ),
+      changes,
+      blockers,
+      isComplete: gaps.length === 0,
+      otherBindings: account.others.length,
+      mentions: texts.filter((token) => !tokens.has(token)),
+      checkedFiles: checked,
+    };
+  });
+}

@@ -1,0 +1,74 @@
+import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import { describeOutcome, startProcess } from "pi-workbench-core/process";
+
+const MAX_STDERR_CHARS = 8000;
+
+let binary: string | undefined;
+
+function ripgrepPath(): string {
+  try {
+    binary ??= (createRequire(import.meta.url)("@vscode/ripgrep") as { rgPath: string }).rgPath;
+  } catch {
+    // There is no packaged build for this platform.
+    binary = "rg";
+  }
+  return binary;
+}
+
+/** The closest folder at or above `folder` that holds one of `names`. */
+export function findUp(folder: string, ...names: string[]): string | undefined {
+  if (names.some((name) => existsSync(join(folder, name)))) return folder;
+  return dirname(folder) === folder ? undefined : findUp(dirname(folder), ...names);
+}
+
+/** Walks hidden files too, and honours `.gitignore` even outside a repository. */
+export function walkFlags(cwd: string): string[] {
+  return ["--hidden", "--glob=!.git", ...(findUp(cwd, ".git") ? [] : ["--no-require-git"])];
+}
+
+/**
+ * Runs ripgrep and passes its output on in pieces that end at `separator`.
+ * Returns its complaints about single files. Throws when it could not search at all.
+ */
+export async function runRipgrep(
+  cwd: string,
+  args: readonly string[],
+  signal: AbortSignal | undefined,
+  take: (records: string) => void,
+  separator = "\n",
+): Promise<string[]> {
+  const { child, done } = startProcess(ripgrepPath(), ["--no-config", ...args], {
+    cwd,
+    signal,
+    stdio: ["ignore", "pipe", "pipe"],
+  });
+  let [partial, stderr] = ["", ""];
+  child?.stderr?.setEncoding("utf8").on("data", (text: string) => {
+    if (stderr.length < MAX_STDERR_CHARS) stderr += text;
+  });
+  child?.stdout?.setEncoding("utf8").on("data", (text: string) => {
+    const end = text.lastIndexOf(separator) + 1;
+    if (end > 0) take(partial + text.slice(0, end));
+    partial = end > 0 ? text.slice(end) : partial + text;
+  });
+  const outcome = await done;
+  if (outcome.kind === "not-found") throw new Error("ripgrep was not found; install it so that rg is on PATH.");
+  if (outcome.kind !== "exited") throw new Error(`${describeOutcome("ripgrep", outcome)}.`);
+  const complaints = stderr
+    .split(/^rg: /m)
+    .map((text) => text.trim())
+    .filter(Boolean);
+  const fatal =
+    outcome.code === 2 && complaints.find((text) => !/^(?:\.[\\/]|No files were searched)|\(os error \d+\)/.test(text));
+  if (fatal) throw new Error(explain(fatal));
+  return complaints.filter((text) => !text.startsWith("No files were searched"));
+}
+
+function explain(complaint: string): string {
+  if (/literal .*\\n.* is not allowed/.test(complaint)) return "The pattern holds a line break; pass multiline: true.";
+  const reason = /^error: (.*)$/m.exec(complaint)?.[1];
+  if (reason) return `The pattern is not a valid regular expression (${reason}); fix it, or pass literal: true.`;
+  return `ripgrep refused the search: ${complaint.split("\n", 1)[0]}`;
+}

@@ -1,0 +1,39 @@
+import { realpathSync } from "node:fs";
+import { dirname } from "node:path";
+import { isInside } from "pi-workbench-core/host";
+import { findUp } from "../search/ripgrep.ts";
+import type { Provider } from "./lsp/providers.ts";
+import { Workspace } from "./workspace.ts";
+
+const IDLE_MS = 5 * 60_000;
+
+/** A session's workspaces: one for each project and language, started on first use. */
+export class Servers {
+  readonly #workspaces = new Map<string, Workspace>();
+  readonly #idleMs: number;
+
+  constructor(idleMs = IDLE_MS) {
+    this.#idleMs = idleMs;
+  }
+
+  workspace(provider: Provider, root: string): Workspace {
+    const key = `${provider.family}:${root}`;
+    const workspace = this.#workspaces.get(key) ?? new Workspace(provider, root, this.#idleMs);
+    this.#workspaces.set(key, workspace);
+    return workspace;
+  }
+
+  async stopAll(): Promise<void> {
+    await Promise.all([...this.#workspaces.values()].map((workspace) => workspace.stop()));
+  }
+}
+
+/** The whole repository, even when Pi runs in a part of it: a binding's users may be anywhere in there. */
+export function projectRoot(cwd: string, file?: string): string {
+  const here = realpathSync.native(cwd);
+  const folder = file ? dirname(file) : here;
+  return (
+    findUp(folder, ".git") ??
+    (isInside(here, folder) ? here : (findUp(folder, "package.json", "pyproject.toml") ?? folder))
+  );
+}

@@ -1,0 +1,137 @@
+import { readFileSync, realpathSync, statSync } from "node:fs";
+import { displayPath } from "pi-workbench-core/host";
+import { type FileName, MAX_EDIT_BYTES, reasonOf, stampOf } from "../files/locate.ts";
+import { type CodeLanguage, codeLanguageOf, MAX_PARSE_BYTES, TOO_LARGE } from "../syntax/languages.ts";
+import { TextDocument } from "../text/document.ts";
+import { textProblem } from "../text/encoding.ts";
+import { Snapshot } from "../text/snapshot.ts";
+import { applySplices } from "../text/splice.ts";
+import type { Place } from "./lsp/client.ts";
+import { type Provider, providerFor } from "./lsp/providers.ts";
+import { scanName, wordOffsets } from "./tokens/scan.ts";
+import type { Occurrence } from "./tokens/token.ts";
+
+/** An occurrence of the name, with its place for us (`line` and `column`, from 1) and for the server. */
+export interface Token extends Occurrence {
+  source: Source;
+  line: number;
+  column: number;
+  place: Place;
+}
+
+/** A file that holds the name. */
+export interface Source extends FileName {
+  snapshot: Snapshot;
+  tokens: Token[];
+  /** What the server is shown: `{ name }` is spelt `{ name: name }` there, so that each token means one thing. */
+  view: string;
+}
+
+/** A file that holds the name, or may, and that cannot be analysed. `reason` is a clause that follows its name. */
+export interface OpaqueFile extends FileName {
+  reason: string;
+  /** Where the file is text that can be shown. */
+  first?: { snapshot: Snapshot; line: number };
+}
+
+export interface Survey {
+  sources: Source[];
+  opaque: OpaqueFile[];
+}
+
+const REMEMBERED_NAMES = 4;
+
+/** The same offsets, with lines that the protocol and we count alike. */
+export function serverText(text: string): string {
+  return text.replace(/^\uFEFF/, "").replace(/\r(?!\n)/g, "\n");
+}
+
+export async function readSource(file: FileName, snapshot: Snapshot, name: string): Promise<Source> {
+  const { document } = snapshot;
+  const occurrences = await scanName(
+    codeLanguageOf(file.real) as CodeLanguage,
+    document.text.replace(/\r(?!\n)/g, "\n"),
+    name,
+  );
+  const expansion = `${name}: `;
+  const expansions = occurrences
+    .filter(({ half }) => half === "key")
+    .map(({ offset }) => ({ from: offset, to: offset, text: expansion }));
+  const view = serverText(applySplices(document.text, expansions));
+  const viewed = view === document.text ? document : new TextDocument(view);
+  const source: Source = { real: file.real, shown: file.shown, snapshot, view, tokens: [] };
+  let shift = -document.start(1);
+  source.tokens = occurrences.map((occurrence) => {
+    if (occurrence.half === "value") shift += expansion.length;
+    const [line, viewLine] = [document.lineAt(occurrence.offset), viewed.lineAt(occurrence.offset + shift)];
+    const place = {
+      path: file.real,
+      line: viewLine - 1,
+      character: occurrence.offset + shift - viewed.start(viewLine),
+    };
+    return { ...occurrence, source, line, column: occurrence.offset - document.start(line) + 1, place };
+  });
+  return source;
+}
+
+/** Finds every token of a name in a set of files. It remembers the last few names, for files that have not changed. */
+export class SourceCache {
+  readonly #byName = new Map<string, Map<string, { stamp: string; found: Source | OpaqueFile | undefined }>>();
+
+  async survey(
+    files: readonly string[],
+    provider: Provider,
+    name: string,
+    cwd: string,
+    signal?: AbortSignal,
+  ): Promise<Survey> {
+    const known = this.#byName.get(name) ?? new Map();
+    this.#byName.delete(name);
+    this.#byName.set(name, known);
+    for (const old of [...this.#byName.keys()].slice(0, -REMEMBERED_NAMES)) this.#byName.delete(old);
+
+    const base = realpathSync.native(cwd);
+    const found = new Map<string, Source | OpaqueFile>();
+    for (const path of files.filter((file) => providerFor(file) === provider || provider.opaque.test(file))) {
+      signal?.throwIfAborted();
+      let result: Source | OpaqueFile | undefined;
+      try {
+        const stats = statSync(path, { throwIfNoEntry: false });
+        if (!stats?.isFile()) continue;
+        const stamp = stampOf(stats);
+        result = known.get(path)?.stamp === stamp ? known.get(path).found : await examine(path, stats.size, name, base);
+        known.set(path, { stamp, found: result });
+      } catch (error) {
+        result = { real: path, shown: displayPath(base, path), reason: `cannot be read: ${reasonOf(error)}` };
+      }
+      if (result) found.set(result.real, result);
+    }
+    const all = [...found.values()];
+    return { sources: all.filter((file) => "tokens" in file), opaque: all.filter((file) => "reason" in file) };
+  }
+
+  clear(): void {
+    this.#byName.clear();
+  }
+}
+
+async function examine(
+  path: string,
+  size: number,
+  name: string,
+  base: string,
+): Promise<Source | OpaqueFile | undefined> {
+  if (size > MAX_EDIT_BYTES) return { real: path, shown: displayPath(base, path), reason: TOO_LARGE };
+  const bytes = readFileSync(path);
+  if (!bytes.includes(name) && !(bytes.includes(0) && bytes.includes(Buffer.from(name, "utf16le")))) return undefined;
+  const real = realpathSync.native(path);
+  const file = { real, shown: displayPath(base, real) };
+  const problem = textProblem(bytes);
+  if (problem) return { ...file, reason: problem.replace(/;.*/, "") };
+  const snapshot = new Snapshot(bytes);
+  const [offset] = wordOffsets(snapshot.document.text, name);
+  if (offset === undefined) return undefined;
+  if (size <= MAX_PARSE_BYTES && codeLanguageOf(real)) return readSource(file, snapshot, name);
+  const reason = codeLanguageOf(real) ? TOO_LARGE : "is of a type that cannot be analysed";
+  return { ...file, reason, first: { snapshot, line: snapshot.document.lineAt(offset) } };
+}

@@ -1,0 +1,41 @@
+/** What the syntax alone says about one occurrence of a name. */
+export type Role =
+  /** Resolved by scope. */
+  | "variable"
+  /** Reached through a value: `x.name`, or the key in a destructuring. */
+  | "member"
+  /** Declares a member of a class, type or object literal. */
+  | "key"
+  /** Names another module's binding, or offers one to others. */
+  | "import"
+  | "export"
+  /** Gives an import a local name. */
+  | "alias"
+  /** A Python keyword argument. */
+  | "keyword"
+  | "string"
+  | "comment";
+
+export interface Occurrence {
+  /** In the file's text. */
+  offset: number;
+  role: Role;
+  /** A shorthand property is two occurrences at one offset. */
+  half?: "key" | "value";
+  /** For a declaration, the offset of its scope or container. Two of one name with the same `scope` clash. */
+  scope?: number | undefined;
+  /** Whether other files could reach what is declared here. */
+  isExposed?: boolean;
+  isOptional?: boolean;
+  isLiteralKey?: boolean;
+  /** Text that is looked up as a name at run time: a member or export, or a keyword argument. */
+  reflects?: "member" | "parameter" | undefined;
+  /** Why this declaration's name matters to something that never mentions it. */
+  convention?: string | undefined;
+  /** For a Python member or parameter: the offset of its class's name, and the attribute or function. */
+  slot?: { owner: number | undefined; member: string; isParameter: boolean } | undefined;
+}
+
+export function isText({ role }: Occurrence): boolean {
+  return role === "string" || role === "comment";
+}

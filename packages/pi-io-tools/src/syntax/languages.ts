@@ -1,0 +1,46 @@
+import { extname } from "node:path";
+
+export type CodeLanguage = "javascript" | "typescript" | "tsx" | "python";
+export type DataFormat = "markdown" | "json" | "yaml" | "toml";
+
+export const MAX_PARSE_BYTES = 2 * 1024 * 1024;
+export const TOO_LARGE = "is over 2 MB, too large to parse";
+
+const CODE: Record<string, CodeLanguage> = {
+  ".js": "javascript",
+  ".jsx": "javascript",
+  ".mjs": "javascript",
+  ".cjs": "javascript",
+  ".ts": "typescript",
+  ".mts": "typescript",
+  ".cts": "typescript",
+  ".tsx": "tsx",
+  ".py": "python",
+  ".pyi": "python",
+};
+
+const DATA: Record<string, DataFormat> = {
+  ".md": "markdown",
+  ".json": "json",
+  ".jsonc": "json",
+  ".yaml": "yaml",
+  ".yml": "yaml",
+  ".toml": "toml",
+};
+
+export function codeLanguageOf(path: string): CodeLanguage | undefined {
+  return CODE[extname(path).toLowerCase()];
+}
+
+export function dataFormatOf(path: string): DataFormat | undefined {
+  return DATA[extname(path).toLowerCase()];
+}
+
+/** Reads a language's name or one of its extensions. */
+export function parseLanguage(name: string): CodeLanguage {
+  const wanted = name.toLowerCase().replace(/^\./, "");
+  const language = Object.values(CODE).find((known) => known === wanted) ?? CODE[`.${wanted}`];
+  if (!language)
+    throw new Error(`There is no parser for ${name}. Use javascript, typescript, tsx or python, or else grep.`);
+  return language;
+}

@@ -1,0 +1,25 @@
+import { TextDocument } from "./document.ts";
+
+/** A UTF-8 file's content at one moment. Many are kept, so only the bytes are held and lines are made when needed. */
+export class Snapshot {
+  readonly bytes: Buffer;
+  #document: WeakRef<TextDocument> | undefined;
+
+  constructor(bytes: Buffer) {
+    this.bytes = bytes;
+  }
+
+  static of(document: TextDocument): Snapshot {
+    const snapshot = new Snapshot(Buffer.from(document.text));
+    snapshot.#document = new WeakRef(document);
+    return snapshot;
+  }
+
+  get document(): TextDocument {
+    const known = this.#document?.deref();
+    if (known) return known;
+    const document = new TextDocument(this.bytes.toString());
+    this.#document = new WeakRef(document);
+    return document;
+  }
+}

@@ -1,0 +1,87 @@
+import { withFileMutationQueue } from "@earendil-works/pi-coding-agent";
+import { countOf } from "pi-workbench-core/host";
+import { Listing, type ToolOutput } from "../output/listing.ts";
+import { writeAll } from "../rename/journal.ts";
+import type { FileChange } from "../rename/plan.ts";
+import { type Proof, proveRename } from "../rename/prove.ts";
+import { showBlockers, showChanges } from "../rename/report.ts";
+import { assertName } from "../semantics/query.ts";
+import { Snapshot } from "../text/snapshot.ts";
+import type { Call } from "./call.ts";
+import type { RenameInput } from "./definitions.ts";
+
+export async function rename(input: RenameInput, call: Call): Promise<ToolOutput> {
+  assertName(input.name);
+  const proof = await proveRename(input, call);
+  const { changes, blockers } = proof;
+  const budget = call.settings.renamePlanBudget;
+  const listing = new Listing(call.settings.read.maxLineChars, {
+    maxLines: budget.maxVisibleLines,
+    maxBytes: budget.maxBytes,
+  });
+  const title = `${input.name} -> ${input.newName}`;
+  const occurrences = changes.reduce((sum, { renamed }) => sum + renamed.size, 0);
+  const size = `${countOf(occurrences, "occurrence")} in ${countOf(changes.length, "file")}`;
+  const data = {
+    occurrences,
+    files: changes.map(({ source }) => source.shown),
+    blockers: blockers.map(({ reason }) => reason),
+  };
+  const evidence = [proof.authority, `Closure: ${proof.isComplete ? "complete" : "degraded"}.`].join(" ");
+
+  if (blockers.length > 0) {
+    listing.note(`Rename blocked: ${title} (${size}). Nothing was written.`, evidence);
+    showBlockers(listing, blockers, call.ledger, budget);
+    // A dry run that finds a blocker has done its job; an apply has failed.
+    if (input.apply) throw new Error(listing.toString());
+    return listing.output({ ...data, status: "blocked" });
+  }
+  if (input.apply) await apply(title, changes, call);
+  listing.note(
+    input.apply
+      ? `Renamed ${title}: ${size}`
+      : `Dry run: ${title} would change ${size}. Repeat with apply: true to write it.`,
+  );
+  listing.note(`${evidence} No new type error in ${countOf(proof.checkedFiles, "file")}.`, ...leftAlone(proof));
+  showChanges(
+    listing,
+    changes,
+    input.apply ?? false,
+    input.detail ?? (input.apply ? "full" : "sample"),
+    call.ledger,
+    budget,
+  );
+  return listing.output({ ...data, status: input.apply ? "applied" : "ready" });
+}
+
+function leftAlone({ otherBindings, mentions }: Proof): string[] {
+  const parts = (["string", "comment"] as const).flatMap((role) => {
+    const tokens = mentions.filter((token) => token.role === role);
+    const places = [...new Set(tokens.map(({ source, line }) => `${source.shown}:${line}`))];
+    return tokens.length > 0
+      ? `${tokens.length} in ${role}s (${places.slice(0, 3).join(", ")}${places.length > 3 ? ", …" : ""}; ${role}s: true renames them)`
+      : [];
+  });
+  if (otherBindings > 0) parts.unshift(`${countOf(otherBindings, "token")} of other bindings`);
+  return parts.length > 0 ? [`Left unchanged: ${parts.join("; ")}.`] : [];
+}
+
+function apply(title: string, changes: readonly FileChange[], { ledger, signal }: Call): Promise<void> {
+  const write = async (): Promise<void> => {
+    signal?.throwIfAborted();
+    await writeAll(
+      title,
+      changes.map(({ source: { real, shown, snapshot }, after }) => ({
+        real,
+        shown,
+        before: snapshot.document.text,
+        after: after.text,
+      })),
+    );
+    for (const { source, after, hunks } of changes)
+      ledger.open(source, source.snapshot).history.recordChange(Snapshot.of(after), hunks);
+  };
+  // Queues are taken in one order, so two renames cannot wait for each other.
+  const paths = changes.map(({ source }) => source.real).sort();
+  return paths.reduceRight((inner, path) => () => withFileMutationQueue(path, inner), write)();
+}

@@ -1,0 +1,71 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { onCleanUp, testdir, writeFiles } from "pi-workbench-tooling/testkit";
+import { Ledger } from "../src/anchors/ledger.ts";
+import { Servers } from "../src/semantics/servers.ts";
+import { mergeLayers } from "../src/settings/resolve.ts";
+import { edit } from "../src/tools/edit.ts";
+import { grep } from "../src/tools/grep.ts";
+import { read } from "../src/tools/read.ts";
+import { refs } from "../src/tools/refs.ts";
+import { rename } from "../src/tools/rename.ts";
+import { search } from "../src/tools/search.ts";
+import { write } from "../src/tools/write.ts";
+
+/** The real tools in this process, on a folder of their own. Each returns its text. */
+export function bench(files = {}, { settings = {}, cwd = testdir(), entries = [], idleMs, maxWeight } = {}) {
+  writeFiles(cwd, files);
+  const servers = new Servers(idleMs);
+  onCleanUp(() => servers.stopAll());
+  const call = {
+    cwd,
+    settings: mergeLayers([{ path: "", overrides: { fileTools: settings } }]).fileTools,
+    ledger: new Ledger(cwd, () => entries, maxWeight),
+    servers: async () => servers,
+    progress: () => {},
+  };
+  const run = (tool) => async (input, extra) => {
+    try {
+      return (await tool(input, { ...call, ...extra })).text;
+    } finally {
+      call.ledger.trim();
+    }
+  };
+  return {
+    cwd,
+    call,
+    stop: () => servers.stopAll(),
+    read: (path, options) => run(read)({ path, ...options }),
+    write: (path, content, options) => run(write)({ path, content, ...options }),
+    edit: (path, ...edits) => run(edit)({ path, edits }),
+    grep: (pattern, options) => run(grep)({ pattern, ...options }),
+    search: (pattern, options) => run(search)({ pattern, ...options }),
+    refs: run(refs),
+    rename: run(rename),
+    text: (path) => readFileSync(join(cwd, path), "utf8"),
+    /** Changes files as another program would. */
+    put: (changed) => writeFiles(cwd, changed),
+  };
+}
+
+/** The anchors in a result, by line number. */
+export function anchorsIn(text) {
+  return Object.fromEntries([...text.matchAll(/^((\d+):[0-9a-f]{3})\|/gm)].map(([, anchor, line]) => [line, anchor]));
+}
+
+/** A result without its hashes. */
+export function bare(text) {
+  return text.replace(/^(\d+):[0-9a-f]{3}/gm, "$1");
+}
+
+export function numbered(count, label = "line") {
+  return Array.from({ length: count }, (_, index) => `${label} ${index + 1}\n`).join("");
+}
+
+/** The message of a call that must fail. */
+export function failure(promise) {
+  return promise.then(
+    (text) => Promise.reject(new Error(`Expected a refusal, and got: ${text}`)),
+    (error) => error.message,
+  );
+}
