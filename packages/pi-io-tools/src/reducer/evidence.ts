@@ -1,8 +1,7 @@
 import { createHash, randomUUID } from "node:crypto";
-import { createWriteStream, existsSync, type Stats } from "node:fs";
-import { lstat, mkdir, readdir, rename, rm, rmdir } from "node:fs/promises";
+import { existsSync, type Stats } from "node:fs";
+import { lstat, mkdir, readdir, rename, rm, rmdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { pipeline } from "node:stream/promises";
 import { getAgentDir } from "@earendil-works/pi-coding-agent";
 import { messageOf, oneLine } from "pi-workbench-core/host/text";
 import type { ShellReducerSettings } from "../settings/index.ts";
@@ -53,7 +52,7 @@ async function copyInto(folder: string, output: Output): Promise<{ path: string;
     }
   }
   try {
-    await pipeline(hashed, createWriteStream(temporary, { mode: 0o600, flags: "wx", highWaterMark: 1024 * 1024 }));
+    await writeFile(temporary, hashed(), { mode: 0o600, flag: "wx" });
     const path = join(folder, `${hash.digest("hex").slice(0, 12)}.log`);
     const isNew = !existsSync(path);
     await rename(temporary, path);
