@@ -68,7 +68,7 @@ test.each([
   ["health --format json --quiet", ["health"]],
   ["fix", ["fix --dry-run --no-create-config"]],
   ["fix --yes", ["fix --yes --no-create-config"]],
-  ["all fix", ["./fix"]],
+  ["all fix", [join(cwd, "fix")]],
   ["coverage analyze --runtime-coverage cov", ["coverage analyze --runtime-coverage cov"]],
 ])("/fallow %s", async (input, expected) => {
   expect(await invocations(input)).toEqual(expected);

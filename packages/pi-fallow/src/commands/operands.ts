@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { isAbsolute, resolve } from "node:path";
+
 import { displayPath, resolveUserPath } from "pi-workbench-core/host";
 import { type CommandName, specOf } from "./registry.ts";
 
@@ -49,11 +49,11 @@ function projectPath(typed: string, root: string): string {
   return path.startsWith("-") ? `./${path}` : path;
 }
 
-// Fallow takes a bare word for a subcommand, even after flags. A path that starts with `./` can never be one.
+// Fallow takes a bare word for a subcommand, even after flags. An absolute path can never be one.
 function scopePath(command: CommandName, typed: string, root: string): string {
-  const path = projectPath(typed, root);
-  if (!existsSync(resolve(root, path))) throw notAnOperand(command, typed);
-  return isAbsolute(path) || path === "." ? path : `./${path}`;
+  const path = resolveUserPath(root, typed);
+  if (!existsSync(path)) throw notAnOperand(command, typed);
+  return path;
 }
 
 function similarCodeStep(words: readonly string[], root: string): string[] {

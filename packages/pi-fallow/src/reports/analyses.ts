@@ -30,10 +30,10 @@ export function readAudit(document: JsonObject): Reading {
 }
 
 /** For a report whose records are the whole answer. */
-export function readListing(noun: string): (document: JsonObject) => Reading {
+export function readListing(key: string, noun: string): (document: JsonObject) => Reading {
   return (document) => {
     const { findings, records, answer } = readAnalysis(document);
-    return { headline: countOf(records.length, noun), answer, findings, records };
+    return { headline: countOf(objects(document[key]).length, noun), answer, findings, records };
   };
 }
 

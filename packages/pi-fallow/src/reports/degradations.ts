@@ -130,8 +130,8 @@ function omissions(part: JsonObject): Degradation[] {
 
 function diagnostics(part: JsonObject, { command }: RunRecord): Degradation[] {
   return objects(part.workspace_diagnostics).flatMap(({ kind, message, degrades_analysis }): Degradation[] => {
-    // Change coupling is informational, and `issues` does not show it.
-    if (command === "issues" && text(kind).startsWith("change-coupling")) return [];
+    // These are about informational records, which `issues` does not show.
+    if (command === "issues" && /^(?:change-coupling|hotspot)/.test(text(kind))) return [];
     if (kind === "node-modules-missing") return [{ kind: "project", message: MISSING_MODULES }];
     if (kind === "no-source-files-analyzed") return [partial(`${NO_SOURCES} ${text(message)}`)];
     // Older versions have no such flag.
