@@ -1,4 +1,5 @@
-import { createSandbox, messageText, runPi, startRpc, toolResultsOf } from "../../testkit/index.ts";
+import { runProcess } from "pi-workbench-core/process";
+import { createSandbox, messageText, startRpc, toolResultsOf } from "../../testkit/index.ts";
 import { compare, type Row, timed } from "../measure.ts";
 
 const PROMPTS = Array.from({ length: 8 }, (_, index) => `Task ${index + 1}`);
@@ -16,9 +17,12 @@ export default async function* review(): AsyncIterable<Row> {
     const [result] = toolResultsOf(await parent.prompt("go"));
     if (!result?.text.startsWith("8 of 8")) throw new Error(`The children did not all answer: ${result?.text}`);
   });
+  // Started as children are, each in a session of its own: Linux shares a busy processor out by session.
+  const { host, cwd, env } = sandbox;
+  const bare = [host.cli, "--mode", "json", "--no-session", "-p"];
   const baseline = timed(async () => {
-    const runs = await Promise.all(PROMPTS.map((prompt) => runPi({ sandbox, prompt })));
-    if (runs.some(({ code }) => code !== 0)) throw new Error("A bare Pi failed.");
+    const runs = await Promise.all(PROMPTS.map((prompt) => runProcess(host.node, [...bare, prompt], { cwd, env })));
+    if (runs.some(({ stdout }) => !stdout.includes('"text":"done"'))) throw new Error("A bare Pi gave no answer.");
   });
   const work =
     "Eight children through `subagent`, against eight bare `pi --mode json -p --no-session` with no extension";

@@ -30,7 +30,8 @@ export const PRIVATE_INDEX = [
 
 /**
  * Records the working tree under `root`: tracked and untracked files, but not ignored ones, and of a submodule only its
- * commit. New objects go to `objectDirectory`, which is created if need be and is the caller's to delete.
+ * commit. Content that the index lacks goes to `objectDirectory`, which must lie outside the working tree. It is
+ * created if need be, and is the caller's to delete.
  */
 export async function captureTree(
   root: string,

@@ -54,10 +54,8 @@ async function post(report: Report, pull: PullRequest, comments: Comment[], sign
   const placeable = await placeableLines(root, pull, fresh, signal);
   const inline = fresh.filter((comment) => placeable.has(comment));
   const loose = fresh.filter((comment) => !placeable.has(comment));
-  const parts = [`**${headline(report)}**`, inert(coverageSentence(report))];
-  const fitting = loose.filter(
-    ({ body }) => parts.join("\n\n").length + body.length <= MAX_BODY_CHARACTERS && parts.push(body),
-  );
+  const fitting = asManyAsFit(loose);
+  const parts = [`**${headline(report)}**`, inert(coverageSentence(report)), ...fitting.map(({ body }) => body)];
   const leftOut =
     loose.length > fitting.length ? ` ${loose.length - fitting.length} did not fit; run it again to post them.` : "";
   const review = {
@@ -75,6 +73,14 @@ async function post(report: Report, pull: PullRequest, comments: Comment[], sign
   return {
     text: `Posted a review to ${pull.url}: ${countOf(inline.length, "inline comment")}, ${fitting.length} in its body.${repeats}${leftOut}`,
   };
+}
+
+function asManyAsFit(comments: Comment[]): Comment[] {
+  let size = 0;
+  return comments.filter(({ body }) => {
+    size += body.length;
+    return size <= MAX_BODY_CHARACTERS;
+  });
 }
 
 /** The comments whose line is in the pull request's diff and reads the same there, which unpushed work may not. */

@@ -1,7 +1,7 @@
 /** Runs the project's check with only these edits in place. */
-export type Trial<T> = (edits: T[]) => Promise<boolean>;
+type Trial<T> = (edits: T[]) => Promise<boolean>;
 
-export type Blame<T> = { failedBeforehand: true } | { failedBeforehand: false; keep: T[] };
+type Blame<T> = { failedBeforehand: true } | { failedBeforehand: false; keep: T[] };
 
 /**
  * Chooses which edits to keep, given that all of them together fail. Whatever it keeps has passed together.

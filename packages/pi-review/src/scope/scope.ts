@@ -10,7 +10,7 @@ import {
   type TreeSource,
 } from "pi-workbench-core/git";
 import { countOf, messageOf } from "pi-workbench-core/host/text";
-import type { ReviewRequest, TreeSnapshot } from "pi-workbench-core/protocol";
+import type { ReviewRequest } from "pi-workbench-core/protocol";
 import type { PullRequest } from "../github.ts";
 import { CHUNK_CHARACTERS, type Chunk, chunkDiffs } from "./chunks.ts";
 import { type SkippedFile, setAside } from "./skipped.ts";
@@ -75,7 +75,7 @@ export async function scopeSinceBaseline(
   { baseline, dirtyAtStart, intent, signal }: ReviewRequest,
   scratch: string,
 ): Promise<Scope> {
-  const { root, head }: TreeSnapshot & { head?: string } = baseline;
+  const { root, head } = baseline;
   const to = await captureTree(root, join(scratch, "objects"), { signal });
   const description = "the change since the baseline";
   const scope = await withDiff(

@@ -4,7 +4,7 @@ import { displayPath, isInside, resolveUserPath } from "pi-workbench-core/host";
 import { findPullRequest, type PullRequest, pullRequestBase } from "../github.ts";
 
 /** Which change is meant. */
-export interface Target {
+interface Target {
   description: string;
   /** A commit, or the empty tree on an unborn branch. */
   from: string;
@@ -15,7 +15,7 @@ export interface Target {
   pull?: PullRequest;
 }
 
-export interface Place {
+interface Place {
   root: string;
   cwd: string;
   signal?: AbortSignal;

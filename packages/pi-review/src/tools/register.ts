@@ -9,7 +9,7 @@ const loadVerify = lazy(() => import("./review-verify.ts"));
 const loadReport = lazy(() => import("./review-report.ts"));
 
 /** Inactive until a skill or a command needs them, since their schemas are long. */
-export const REVIEW_TOOLS = ["review_verify", "review_report"];
+const REVIEW_TOOLS = ["review_verify", "review_report"];
 
 const SKILL_FILE = /skills[\\/](?:code-review|simplify)[\\/]SKILL\.md/;
 const SKILL_COMMAND = /^\/skill:(?:code-review|simplify)(?:\s|$)/;

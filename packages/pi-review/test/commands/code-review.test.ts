@@ -5,9 +5,11 @@ import {
   answerReviewer,
   createSandbox,
   git,
+  isRunning,
   messageText,
   packageDirectory,
   reviewerOf,
+  startRpc,
   submitFindings,
   submitVerdict,
   testdir,
@@ -15,7 +17,7 @@ import {
   writeFiles,
 } from "pi-workbench-tooling/testkit";
 import { describe, expect, it } from "vitest";
-import { BUGGY_CART, buggyRepo, fixture, OFF_BY_ONE, promptOf, read, run, toolsOf, turnOf } from "../helpers.ts";
+import { BUGGY_CART, buggyRepo, fixture, never, OFF_BY_ONE, promptOf, read, run, toolsOf, turnOf } from "../helpers.ts";
 
 const reviewers = ({ requests }, role) => requests.map(reviewerOf).filter((reviewer) => reviewer?.role === role);
 const entry = ({ entries }, type) => entries.find(({ customType }) => customType === type)?.data;
@@ -102,6 +104,31 @@ it("at max has a finder for each angle, a second hunt, up to three votes and mor
   expect(result.report.findings.map(({ votes }) => votes.length)).toEqual([2, 2]);
   expect(new Set(result.requests.map((request) => request.reasoning_effort))).toEqual(new Set(["high"]));
   expect(result.stderr).toBe("");
+});
+
+it("at high has a finder for each angle, and no second hunt", async () => {
+  const { report } = await run("/code-review high", { cwd: buggyRepo(), script: (request) => answerReviewer(request) });
+  expect(report.coverage.finders.map(({ angles }) => angles.length)).toEqual(Array(8).fill(1));
+});
+
+it("runs one command at a time, and ends its children quietly when the Pi session is replaced", async () => {
+  const folder = testdir({ pids: "" });
+  const pi = await startRpc({
+    packages: ["pi-review"],
+    extensions: [fixture("witness.ts")],
+    cwd: buggyRepo(),
+    env: { PIDS: join(folder, "pids") },
+    script: never,
+  });
+  const reviewing = pi.send({ type: "prompt", message: "/code-review low" });
+  await pi.waitFor(({ widgetLines }) => widgetLines?.includes("▸ all angles: thinking"));
+  await pi.send({ type: "prompt", message: "/code-simplify" });
+  await pi.waitFor(({ message }) => message === "/code-review is still running. Wait for it to end.");
+  await pi.send({ type: "new_session" });
+  await reviewing;
+  expect(isRunning(Number(read(folder, "pids")))).toBe(false);
+  const { events, stderr } = await pi.close();
+  expect([events.filter(({ type }) => type === "extension_error"), stderr]).toEqual([[], ""]);
 });
 
 it("is incomplete, never clean, when a finder errs, only talks, stays invalid or cites no real place", async () => {
