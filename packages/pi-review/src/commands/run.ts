@@ -75,7 +75,10 @@ export async function findScope(
       `${writer} edits the working tree, which is not at the end of ${scope.description}. Check that out with no uncommitted work, or name only its base.`,
     );
   }
-  if (!ctx.model) throw new Error("No model is selected. Choose one with /model or --model.");
+  // With no model configured, Pi gives a placeholder.
+  if (!ctx.model || ctx.model.provider === "unknown") {
+    throw new Error("No model is selected. Log in with /login, then choose one with /model or --model.");
+  }
   return scope;
 }
 

@@ -207,6 +207,12 @@ it("calls no model for an empty scope, a bad target or bad arguments", async () 
   expect(bad.stderr).toMatch(/nowhere is not a path.*\nThere is no option --fxi.*\nGive one target/);
 });
 
+it("says so when no model is configured", async () => {
+  const env = { PI_CODING_AGENT_DIR: testdir() };
+  const { stderr, code } = await run("/code-review", { cwd: buggyRepo(), env, mode: "print" });
+  expect([stderr, code]).toEqual([expect.stringContaining("No model is selected"), 2]);
+});
+
 it.each(["before", "after"])("works when another package, loaded %s it, has a subagent tool", async (order) => {
   const both = [fixture("rival.ts"), packageDirectory("pi-review")];
   const { published, toolResults, stderr } = await run(
