@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { anchorFor } from "pi-workbench-core/anchors";
-import { git, testdir, writeFiles } from "pi-workbench-tooling/testkit";
+import { FALLOW_BINS, git, testdir, writeFiles } from "pi-workbench-tooling/testkit";
 import { beforeAll, describe, expect, test } from "vitest";
 import { callTools, reportPathIn } from "./support/pi.ts";
 import { makeChange, shop, VERSIONS } from "./support/project.ts";
@@ -199,4 +199,13 @@ describe.each(VERSIONS)("fallow_run with Fallow %s", (version, FALLOW_BIN) => {
     expect(configured.text).toContain(join(typed, "src/lib.ts"));
     expect(configured.text).toMatch(isOld ? /Type-aware analysis: complete/ : /syntactic only/);
   });
+});
+
+test("with Fallow 3.54, a path narrows the findings, and a file that does not parse is named", async () => {
+  const project = shop({ "src/db/query.ts": "export const query = ( {\n" });
+  const { scoped } = await callTools(
+    { scoped: "dead-code src/orphan.ts" },
+    { cwd: project, env: { FALLOW_BIN: FALLOW_BINS["3.54.0"] } },
+  );
+  expect(scoped.text).toMatch(/: 1 finding\n[\s\S]*Warning: Parsed 'src\/db\/query\.ts' with/);
 });

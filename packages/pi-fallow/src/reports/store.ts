@@ -10,16 +10,16 @@ const OWNER = "pi-fallow";
 /** A report with the text that it was read from. */
 export interface LoadedReport {
   report: Report;
-  json: string;
+  /** In pieces, because joining megabytes of text is work that only raw output needs. */
+  json: readonly string[];
 }
 
 /** Saves Fallow's JSON as it was printed, with the record of the run as one more key. */
-export function saveDocument(json: string, run: RunRecord): Promise<SavedReport> {
+export function saveDocument(json: readonly string[], run: RunRecord): Promise<SavedReport> {
+  const bytes = Buffer.concat(json.map((piece) => Buffer.from(piece)));
   // Fallow reads a similar-code report back for `inspect` and `review`, so that one stays untouched.
-  if (run.command === "similar-code") return saveReport(OWNER, json);
-  const end = json.slice(0, -1).trimEnd();
-  // Encoded once here, and not again for each of the digest, the file and its size.
-  return saveReport(OWNER, Buffer.from(`${end},"pi_fallow":${JSON.stringify(run)}}`));
+  if (run.command === "similar-code") return saveReport(OWNER, bytes);
+  return saveReport(OWNER, Buffer.concat([bytes.subarray(0, -1), Buffer.from(`,"pi_fallow":${JSON.stringify(run)}}`)]));
 }
 
 /** Saves output that is not a report, and returns its path. */
@@ -34,7 +34,7 @@ export async function loadReport(saved: { path: string; digest?: string }, root:
   const document = findJson(opened.text)?.value ?? {};
   const stored = object(document.pi_fallow);
   if (stored.version === 1) {
-    return { report: readReport(document, stored as unknown as RunRecord, saved.path), json: opened.text };
+    return { report: readReport(document, stored as unknown as RunRecord, saved.path), json: [opened.text] };
   }
   if (document.pi_fallow) throw new Error(`${saved.path} was saved by a newer pi-fallow. Update this one to open it.`);
   if (!text(document.kind).startsWith("similar-code")) throw new Error(`${saved.path} is not a Fallow report.`);
@@ -49,5 +49,5 @@ export async function loadReport(saved: { path: string; digest?: string }, root:
     stderr: "",
     failures: [],
   };
-  return { report: readReport(document, run, saved.path), json: opened.text };
+  return { report: readReport(document, run, saved.path), json: [opened.text] };
 }

@@ -2,7 +2,7 @@ import { oneLine } from "pi-workbench-core/host";
 import { describeOutcome, type ProcessResult } from "pi-workbench-core/process";
 import { specOf } from "../commands/registry.ts";
 import type { Request } from "../commands/request.ts";
-import { joinParts, text } from "../reports/json.ts";
+import { type JsonObject, joinParts, text } from "../reports/json.ts";
 import type { RunRecord } from "../reports/model.ts";
 import { readReport } from "../reports/read.ts";
 import { similarCodeFailure } from "../reports/similar-code.ts";
@@ -43,7 +43,7 @@ export async function analyse(
   const parts = await Promise.all(
     invocations.map(async (words) => interpret(await runner.run([...words, ...JSON_FLAGS], settings), request)),
   );
-  const json = command === "issues" ? merge(parts) : parts[0]?.json;
+  const json = documentOf(parts, command === "issues");
   if (!json || (limits.signal?.aborted && parts.some((part) => part.failure))) {
     throw new Error(parts.find((part) => part.failure)?.failure);
   }
@@ -62,12 +62,12 @@ export async function analyse(
     failures,
   };
   // The file is written while the document is read.
-  const saving = saveDocument(json.text, run);
+  const saving = saveDocument(json.pieces, run);
   const [report, { path, digest }] = await Promise.all([
     Promise.resolve().then(() => readReport(json.value, run, "")),
     saving,
   ]);
-  return { report: { ...report, path }, json: json.text, digest };
+  return { report: { ...report, path }, json: json.pieces, digest };
 }
 
 async function interpret(result: ProcessResult, request: Request): Promise<Part> {
@@ -104,11 +104,12 @@ function isRecognised({ value }: FoundJson, { command }: Request): boolean {
   );
 }
 
-function merge(parts: Part[]): FoundJson | undefined {
+function documentOf(parts: Part[], isAggregate: boolean): { value: JsonObject; pieces: string[] } | undefined {
   const found = parts.flatMap(({ json }, index) => (json ? [{ name: ISSUES_PARTS[index], ...json }] : []));
-  if (found.length === 0) return undefined;
+  if (!found[0]) return undefined;
+  if (!isAggregate) return { value: found[0].value, pieces: [found[0].text] };
   return {
     value: { kind: "issues", ...Object.fromEntries(found.map(({ name, value }) => [name, value])) },
-    text: `{"kind":"issues",${found.map((part) => `"${part.name}":${part.text}`).join(",")}}`,
+    pieces: ['{"kind":"issues"', ...found.flatMap((part) => [`,"${part.name}":`, part.text]), "}"],
   };
 }

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { gitOutput } from "pi-workbench-core/git/run";
 import { describeCall, type Request } from "../commands/request.ts";
 import type { Report } from "../reports/model.ts";
@@ -13,9 +14,14 @@ export function analyseWithLoader(invocation: Invocation, request: Request): Pro
 
 /** Runs a request that the user made, and enters it in the history. */
 export async function execute(invocation: Invocation, request: Request): Promise<{ report: Report; id: string }> {
-  const [analysis, head] = await Promise.all([
-    analyseWithLoader(invocation, request),
-    gitOutput(request.root, ["rev-parse", "--verify", "HEAD"], { timeoutMs: 5000 }).catch(() => undefined),
-  ]);
-  return { report: analysis.report, id: invocation.session.history.add(request, analysis, head?.trim()).id };
+  const [analysis, head] = await Promise.all([analyseWithLoader(invocation, request), currentHead(request.root)]);
+  return { report: analysis.report, id: invocation.session.history.add(request, analysis, head).id };
+}
+
+async function currentHead(root: string): Promise<string | undefined> {
+  // Starting a process blocks for a moment, so Fallow goes first.
+  await setImmediate();
+  return (
+    (await gitOutput(root, ["rev-parse", "--verify", "HEAD"], { timeoutMs: 5000 }).catch(() => "")).trim() || undefined
+  );
 }

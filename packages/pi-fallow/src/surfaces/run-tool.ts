@@ -21,7 +21,7 @@ export async function runTool(
   const renderers = {
     summary: () => renderSummary(report),
     findings: () => renderPage(report, locator, selection),
-    raw: () => renderRaw(report, json, selection?.offset),
+    raw: () => renderRaw(report, json.join(""), selection?.offset),
   };
   // What a fix changed is listed whatever the detail.
   const text =
