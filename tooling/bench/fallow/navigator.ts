@@ -1,6 +1,6 @@
 import type { Component } from "@earendil-works/pi-tui";
 import { createNavigator } from "../../../packages/pi-fallow/src/navigator/component.ts";
-import { headingOf } from "../../../packages/pi-fallow/src/navigator/draw.ts";
+import { headingOf } from "../../../packages/pi-fallow/src/navigator/heading.ts";
 import { initialState } from "../../../packages/pi-fallow/src/navigator/state.ts";
 import { Locator } from "../../../packages/pi-fallow/src/render/locator.ts";
 import type { RunRecord } from "../../../packages/pi-fallow/src/reports/model.ts";

@@ -2,8 +2,9 @@ import type { Component } from "@earendil-works/pi-tui";
 import type { Locator } from "../render/locator.ts";
 import { overlayRows, type Palette } from "../ui/frame.ts";
 import { readKey } from "../ui/keys.ts";
-import { type Drawing, draw, type Heading } from "./draw.ts";
+import { type Drawing, draw } from "./draw.ts";
 import { type Excerpt, loadExcerpts } from "./excerpts.ts";
+import type { Heading } from "./heading.ts";
 import { type Exit, press } from "./press.ts";
 import type { NavigatorState } from "./state.ts";
 

@@ -42,24 +42,16 @@ export function drawList(state: NavigatorState, previousTop: number, canvas: Can
   const details = (index: number): string[] => {
     const item = visible[index];
     if (!item || !state.expanded.has(item.key)) return [];
-    // The heading and the item's own row come first.
-    const room = rows - 2;
-    const view =
-      detailsAt.get(index) ??
-      scrolled(
-        drawDetails(item.entry, canvas.excerpts.get(item.key), canvas.width - INDENT.length, room, theme),
-        index === cursor ? state.scroll : 0,
-        room,
-        "J/K",
-        theme,
-      );
+    const view = detailsAt.get(index) ?? fitDetails(item, index === cursor ? state.scroll : 0, canvas);
     detailsAt.set(index, view);
     return view.lines;
   };
   const startsGroup = (index: number): boolean => visible[index]?.group !== visible[index - 1]?.group;
 
+  // Start at the cursor, and go up towards the previous top for as long as the cursor still fits.
+  const highest = Math.min(previousTop, Math.max(0, visible.length - rows));
   let top = cursor;
-  for (let used = 2 + details(cursor).length; top > Math.min(previousTop, Math.max(0, visible.length - rows)); top--) {
+  for (let used = 2 + details(cursor).length; top > highest; top--) {
     used += 1 + Number(startsGroup(top)) + details(top - 1).length;
     if (used > rows) break;
   }
@@ -74,6 +66,22 @@ export function drawList(state: NavigatorState, previousTop: number, canvas: Can
     lines.push(drawRow(item, index === cursor, state, layout, canvas), ...details(index).map((line) => INDENT + line));
   }
   return { lines: lines.slice(0, rows), top, maxScroll: detailsAt.get(cursor)?.maxScroll ?? 0 };
+}
+
+function fitDetails(
+  { key, entry }: Item,
+  scroll: number,
+  { width, rows, theme, excerpts }: Canvas,
+): { lines: string[]; maxScroll: number } {
+  // The heading and the item's own row come first.
+  const room = rows - 2;
+  return scrolled(
+    drawDetails(entry, excerpts.get(key), width - INDENT.length, room, theme),
+    scroll,
+    room,
+    "J/K",
+    theme,
+  );
 }
 
 interface Layout {

@@ -5,7 +5,7 @@ import { groupOf } from "../reports/rank.ts";
 import type { Locator } from "./locator.ts";
 
 /** `full` leaves nothing out. `bounded` caps each entry. `dense` also abbreviates, for a long page in the model's context. */
-export type Style = "full" | "bounded" | "dense";
+type Style = "full" | "bounded" | "dense";
 
 const MAX_PLACES = 12;
 const MAX_TEXT = 240;

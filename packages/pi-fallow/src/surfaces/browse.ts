@@ -1,7 +1,7 @@
 import { messageOf } from "pi-workbench-core/host";
 import { buildRequest, type Call, type Request } from "../commands/request.ts";
 import { createNavigator } from "../navigator/component.ts";
-import { headingOf } from "../navigator/draw.ts";
+import { headingOf } from "../navigator/heading.ts";
 import type { Exit } from "../navigator/press.ts";
 import { buildPrompt } from "../navigator/prompt.ts";
 import { initialState, type NavigatorState, restoredState } from "../navigator/state.ts";
