@@ -5,7 +5,7 @@ import { initialState } from "../../../packages/pi-fallow/src/navigator/state.ts
 import { Locator } from "../../../packages/pi-fallow/src/render/locator.ts";
 import type { RunRecord } from "../../../packages/pi-fallow/src/reports/model.ts";
 import { readReport } from "../../../packages/pi-fallow/src/reports/read.ts";
-import { compare, type Row, timed } from "../measure.ts";
+import { compare, median, type Row, timed } from "../measure.ts";
 
 const FRAME_MS = 16;
 const RUN: RunRecord = {
@@ -65,18 +65,20 @@ export function searchKeystroke(): Row {
   const navigator = navigatorOver(10_000);
   pressAndDraw(navigator, "G/");
   const query = "unused helper99";
-  const keys = (query + "\x7f".repeat(query.length)).repeat(5);
-  const costs = [...keys].map((key) => {
-    const start = performance.now();
-    pressAndDraw(navigator, key);
-    return performance.now() - start;
-  });
-  costs.sort((a, b) => a - b);
-  const percentile = (share: number): number => costs[Math.floor(costs.length * share)] ?? Number.NaN;
+  const keys = [...query, ..."\x7f".repeat(query.length)];
+  const rounds = Array.from({ length: 7 }, () =>
+    keys.map((key) => {
+      const start = performance.now();
+      pressAndDraw(navigator, key);
+      return performance.now() - start;
+    }),
+  );
+  const costs = keys.map((_, index) => median(rounds.map((round) => round[index] ?? Number.NaN)));
+  const slowest = Math.max(...costs);
   return {
-    work: "A search keystroke with its redraw among 10,000 findings, against a 16 ms frame",
-    value: percentile(0.95) / FRAME_MS,
+    work: "The slowest search keystroke with its redraw among 10,000 findings, against a 16 ms frame",
+    value: slowest / FRAME_MS,
     target: { atMost: 1 },
-    detail: `95th percentile ${percentile(0.95).toFixed(1)} ms, median ${percentile(0.5).toFixed(1)} ms, ${costs.length} keys`,
+    detail: `${slowest.toFixed(1)} ms for the slowest of ${keys.length} keys, each the median of ${rounds.length} rounds`,
   };
 }
