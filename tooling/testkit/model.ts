@@ -1,12 +1,24 @@
 import { serve } from "./loopback.ts";
+import { anthropicEvents } from "./model-anthropic.ts";
+import { responsesEvents } from "./model-responses.ts";
 
 export interface ScriptedCall {
   tool: string;
   args?: unknown;
 }
 
+/** Reasoning, signed where the format signs it. */
+export interface ScriptedThought {
+  thinking: string;
+}
+
+export type Part = string | ScriptedCall | ScriptedThought;
+
+/** The wire formats that the scripted model speaks. Only in the first are requests a `ModelRequest`. */
+export type ModelApi = "openai-completions" | "openai-responses" | "anthropic-messages";
+
 /** One answer of the model: text, a tool call, several of those at once, or an HTTP error. */
-export type Step = string | ScriptedCall | (string | ScriptedCall)[] | { status: number; message: string };
+export type Step = string | ScriptedCall | Part[] | { status: number; message: string };
 
 export interface RequestMessage {
   role: string;
@@ -38,7 +50,7 @@ export function messageText(message: RequestMessage | undefined): string {
   return typeof content === "string" ? content : content.map((part) => part.text ?? "").join("");
 }
 
-export async function startModel(script: Script = []): Promise<ScriptedModel> {
+export async function startModel(script: Script = [], api: ModelApi = "openai-completions"): Promise<ScriptedModel> {
   const requests: ModelRequest[] = [];
   const origin = await serve(async (_request, body, response) => {
     const request: ModelRequest = JSON.parse(body.toString());
@@ -49,19 +61,28 @@ export async function startModel(script: Script = []): Promise<ScriptedModel> {
       response.writeHead(step.status).end(JSON.stringify({ error: { message: step.message } }));
       return;
     }
-    const events = completionChunks([step].flat(), index, Math.ceil(body.length / 4)).map((chunk) =>
+    const [parts, inputTokens] = [[step].flat(), Math.ceil(body.length / 4)];
+    response.writeHead(200, { "content-type": "text/event-stream" });
+    if (api !== "openai-completions") {
+      const events = (api === "openai-responses" ? responsesEvents : anthropicEvents)(parts, index, inputTokens);
+      response.end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(""));
+      return;
+    }
+    const events = completionChunks(parts, index, inputTokens).map((chunk) =>
       JSON.stringify({ id: `r${index}`, object: "chat.completion.chunk", model: request.model, ...chunk }),
     );
-    response.writeHead(200, { "content-type": "text/event-stream" });
     response.end([...events, "[DONE]"].map((event) => `data: ${event}\n\n`).join(""));
   });
-  return { baseUrl: `${origin}/v1`, requests };
+  return { baseUrl: api === "anthropic-messages" ? origin : `${origin}/v1`, requests };
 }
 
-function completionChunks(parts: (string | ScriptedCall)[], turn: number, inputTokens: number): object[] {
-  const texts = parts.filter((part) => typeof part === "string").map((content) => ({ content }));
+function completionChunks(parts: Part[], turn: number, inputTokens: number): object[] {
+  const texts = parts.flatMap((part): object[] => {
+    if (typeof part === "string") return [{ content: part }];
+    return "thinking" in part ? [{ reasoning_content: part.thinking }] : [];
+  });
   const calls = parts
-    .filter((part) => typeof part !== "string")
+    .filter((part) => typeof part !== "string" && "tool" in part)
     .map(({ tool, args = {} }, index) => ({
       tool_calls: [
         {

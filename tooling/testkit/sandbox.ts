@@ -2,11 +2,13 @@ import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { QUIET_ENV } from "./environment.ts";
 import { testdir, writeFiles } from "./files.ts";
-import { type ModelRequest, type Script, startModel } from "./model.ts";
+import { type ModelApi, type ModelRequest, type Script, startModel } from "./model.ts";
 import { CURRENT_HOST, type Host, type PackageName, packageDirectory } from "./paths.ts";
 
 export interface SandboxOptions {
   script?: Script;
+  /** Defaults to OpenAI Completions. */
+  api?: ModelApi;
   /** Defaults to an empty folder. */
   cwd?: string;
   /** Added to the environment; `undefined` removes a variable. */
@@ -36,7 +38,8 @@ export interface PiOptions extends SandboxOptions {
 }
 
 export async function createSandbox(options: SandboxOptions = {}): Promise<Sandbox> {
-  const { baseUrl, requests } = await startModel(options.script);
+  const { api = "openai-completions" } = options;
+  const { baseUrl, requests } = await startModel(options.script, api);
   const host = options.host ?? CURRENT_HOST;
   const home = testdir();
   const agentDir = join(home, "agent");
@@ -50,7 +53,7 @@ export async function createSandbox(options: SandboxOptions = {}): Promise<Sandb
   }));
   writeFiles(agentDir, {
     "models.json": JSON.stringify({
-      providers: { scripted: { baseUrl, api: "openai-completions", apiKey: "none", models } },
+      providers: { scripted: { baseUrl, api, apiKey: "none", models } },
     }),
     "settings.json": JSON.stringify({
       defaultProvider: "scripted",
