@@ -12,6 +12,7 @@ export interface StreamedLine {
 
 const MAX_LINE_BYTES = 4 * MEGABYTE;
 const NEWLINE = 10;
+const CARRIAGE_RETURN = 13;
 
 /**
  * Passes the lines in `ranges` (in order, and apart) to `take` until it returns false, in bounded memory.
@@ -28,16 +29,19 @@ export async function streamLines(
   });
   const buffer = Buffer.allocUnsafe(MEGABYTE);
   let [line, rangeIndex, length] = [1, 0, 0];
+  let lastByte: number | undefined;
   let pieces: Buffer[] = [];
   const isWanted = (): boolean => line >= (ranges[rangeIndex]?.first ?? Number.POSITIVE_INFINITY);
   const endLine = (hasNewline: boolean): void => {
     if (isWanted()) {
-      if (!take(trimmed(line, Buffer.concat(pieces), length, hasNewline))) rangeIndex = ranges.length;
+      if (!take(trimmed(line, Buffer.concat(pieces), length, hasNewline && lastByte === CARRIAGE_RETURN)))
+        rangeIndex = ranges.length;
       else if (line === ranges[rangeIndex]?.last) rangeIndex++;
       pieces = [];
     }
     line++;
     length = 0;
+    lastByte = undefined;
   };
   try {
     while (countAll || rangeIndex < ranges.length) {
@@ -52,6 +56,7 @@ export async function streamLines(
         const end = newline < 0 ? chunk.length : newline;
         if (isWanted() && length < MAX_LINE_BYTES) pieces.push(Buffer.from(chunk.subarray(start, end)));
         length += end - start;
+        if (end > start) lastByte = chunk[end - 1];
         if (newline >= 0) endLine(true);
         start = end + 1;
       }
@@ -62,8 +67,8 @@ export async function streamLines(
   }
 }
 
-function trimmed(line: number, bytes: Buffer, length: number, hasNewline: boolean): StreamedLine {
-  const mark = line === 1 && bytes.toString("hex", 0, 3) === "efbbbf" ? 3 : 0;
-  const carriageReturn = Number(hasNewline && bytes.length === length && bytes.at(-1) === 13);
-  return { line, bytes: bytes.subarray(mark, bytes.length - carriageReturn), length: length - mark - carriageReturn };
+function trimmed(line: number, bytes: Buffer, length: number, endsInCrlf: boolean): StreamedLine {
+  const start = line === 1 && bytes.toString("hex", 0, 3) === "efbbbf" ? 3 : 0;
+  const end = length - Number(endsInCrlf);
+  return { line, bytes: bytes.subarray(start, end), length: end - start };
 }

@@ -61,12 +61,10 @@ export function accountBlockers(
       `${countOf(unresolved.length, "token")} unresolved: proven neither to belong nor to be another binding${stringsHint}`,
       unresolved.map(([token, reason]) => siteOf(token, reason)),
     ),
-    ...opaque
-      .slice(0, 10)
-      .map((file) => ({
-        reason: `${file.shown} holds the name, and ${file.reason}`,
-        sites: opaqueSite({ ...file, reason: "" }).map((site) => ({ ...site, note: undefined })),
-      })),
+    ...opaque.slice(0, 10).map((file) => ({
+      reason: `${file.shown} holds the name, and ${file.reason}`,
+      sites: opaqueSite({ ...file, reason: "" }).map((site) => ({ ...site, note: undefined })),
+    })),
   ];
 }
 

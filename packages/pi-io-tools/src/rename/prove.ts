@@ -1,13 +1,17 @@
+import { displayPath } from "pi-workbench-core/host";
 import { accountFor } from "../semantics/account.ts";
 import { describeAuthority, findSourceFile, openProject, tokenAt, withQuery } from "../semantics/query.ts";
 import type { Token } from "../semantics/sources.ts";
+import { wordOffsets } from "../semantics/tokens/scan.ts";
 import { isText } from "../semantics/tokens/token.ts";
 import type { Call } from "../tools/call.ts";
 import type { RenameInput } from "../tools/definitions.ts";
 import { accountBlockers, type Blocker, clashes } from "./blockers.ts";
+import { declarationsBuiltFrom } from "./built-declarations.ts";
 import { nameProblem } from "./names.ts";
 import { type FileChange, planRename } from "./plan.ts";
 import { rehearse } from "./rehearse.ts";
+import { starClashes } from "./star-exports.ts";
 
 export interface Proof {
   authority: string;
@@ -20,6 +24,8 @@ export interface Proof {
   /** Strings and comments that keep the old name. */
   mentions: Token[];
   checkedFiles: number;
+  /** Built declaration files that keep the old name until the next build. */
+  stale: string[];
 }
 
 /** Works out a rename against the files as they are now, and everything that speaks against it. Writes nothing. */
@@ -47,11 +53,21 @@ export async function proveRename(input: RenameInput, call: Call): Promise<Proof
     const changes = planRename(tokens, name, newName);
     const gaps = accountBlockers(query, project, account, tokens, call.cwd);
     const existing = await query.workspace.sources.survey(project.files, provider, newName, call.cwd, call.signal);
-    const known = [...clashes(relation.members, existing, newName), ...gaps];
+    const hidden = await starClashes(query.resolver, relation.members, existing, newName);
+    const known = [...clashes(relation.members, existing, newName), ...hidden, ...gaps];
+    const built =
+      provider.family === "script" && changes.length > 1
+        ? await declarationsBuiltFrom(
+            project.root,
+            changes.map(({ source }) => source.real),
+            call.signal,
+          )
+        : [];
+    const stale = built.filter((path) => wordOffsets(query.resolver.textOf(path), name).length > 0);
     const { blockers, checked } =
       known.length > 0
         ? { blockers: known, checked: 0 }
-        : await rehearse({ query, seed, relation, changes, newName, existing }, call);
+        : await rehearse({ query, seed, relation, changes, newName, existing, stale }, call);
     return {
       authority: describeAuthority(
         query,
@@ -63,6 +79,7 @@ export async function proveRename(input: RenameInput, call: Call): Promise<Proof
       otherBindings: account.others.length,
       mentions: texts.filter((token) => !tokens.has(token)),
       checkedFiles: checked,
+      stale: stale.map((path) => displayPath(call.cwd, path)),
     };
   });
 }

@@ -6,9 +6,11 @@ import { findRelation, type Relation } from "../semantics/relation.ts";
 import { Resolver } from "../semantics/resolver.ts";
 import { type Site, siteAt } from "../semantics/sites.ts";
 import { readSource, type Source, type Survey, type Token } from "../semantics/sources.ts";
+import { wordOffsets } from "../semantics/tokens/scan.ts";
 import { isText } from "../semantics/tokens/token.ts";
 import { showFromDisk } from "../semantics/workspace.ts";
 import { Snapshot } from "../text/snapshot.ts";
+import { applySplices } from "../text/splice.ts";
 import type { Call } from "../tools/call.ts";
 import { type Blocker, blocker } from "./blockers.ts";
 import type { FileChange } from "./plan.ts";
@@ -21,6 +23,8 @@ export interface Rehearsal {
   newName: string;
   /** The tokens that have the new name already. */
   existing: Survey;
+  /** Built declaration files, which are rehearsed as the next build will write them. */
+  stale: string[];
 }
 
 const MAX_CHECKED_FILES = 2000;
@@ -30,7 +34,7 @@ const MAX_CHECKED_FILES = 2000;
  * and no file may gain a type error. Returns what blocks it, and how many files were type-checked.
  */
 export async function rehearse(rehearsal: Rehearsal, call: Call): Promise<{ blockers: Blocker[]; checked: number }> {
-  const { query, changes, newName, existing } = rehearsal;
+  const { query, changes, newName, existing, stale } = rehearsal;
   const { client, projectFiles } = query.resolver;
   const changed = await Promise.all(
     changes.map(({ source, after }) => readSource(source, Snapshot.of(after), newName)),
@@ -42,7 +46,19 @@ export async function rehearse(rehearsal: Rehearsal, call: Call): Promise<{ bloc
   const checked = filesToCheck(rehearsal);
   const errorsAfter = new Map<string, CompileError[]>();
   for (const path of checked) if (client.shownText(path) === undefined) showFromDisk(client, path);
+  const built = new Map(stale.map((path) => [path, query.resolver.textOf(path)]));
   try {
+    const { name } = query.resolver;
+    for (const [path, text] of built) {
+      query.workspace.watch(path);
+      client.show(
+        path,
+        applySplices(
+          text,
+          wordOffsets(text, name).map((from) => ({ from, to: from + name.length, text: newName })),
+        ),
+      );
+    }
     call.progress(`Checking ${newName} for collisions…`);
     const blockers = await captures(
       rehearsal,
@@ -58,6 +74,7 @@ export async function rehearse(rehearsal: Rehearsal, call: Call): Promise<{ bloc
     }
   } finally {
     for (const { source } of changes) client.show(source.real, source.view);
+    for (const [path, text] of built) client.show(path, text);
   }
 
   const added: (Site | undefined)[] = [];

@@ -71,11 +71,10 @@ export async function withQuery<T>(
     const survey = await workspace.sources.survey(files, provider, name, call.cwd, call.signal);
     call.progress(`Resolving ${name} in ${countOf(survey.sources.length, "file")}…`);
     const projectFiles = files.filter((path) => providerFor(path) === provider);
-    return work({
-      ...survey,
-      workspace,
-      resolver: new Resolver(client, name, survey.sources, projectFiles, call.signal),
-    });
+    const resolver = new Resolver(client, name, survey.sources, projectFiles, call.signal);
+    const result = await work({ ...survey, workspace, resolver });
+    for (const path of resolver.visited) workspace.watch(path);
+    return result;
   });
 }
 

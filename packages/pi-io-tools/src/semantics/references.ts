@@ -2,7 +2,7 @@ import { countOf, displayPath, isInside } from "pi-workbench-core/host";
 import { type Account, accountFor, doubtAbout, isOwn } from "./account.ts";
 import { describeAuthority, type Project, type Query } from "./query.ts";
 import { findRelation, type Relation } from "./relation.ts";
-import { opaqueSite, type Site, siteAt, siteOf } from "./sites.ts";
+import { opaqueSite, orderSites, type Site, siteAt, siteOf } from "./sites.ts";
 import type { Token } from "./sources.ts";
 import { isText } from "./tokens/token.ts";
 
@@ -24,14 +24,15 @@ export async function referencesOf(query: Query, project: Project, seed: Token, 
   const account = await accountFor(query.resolver, seed, project.root, false);
   const { relation, unresolved, others, mentions } = account;
   const outside = [...relation.outside.values()];
-  for (const { path } of outside) if (isOwn(project.root, path)) query.workspace.watch(path);
+
   const opaque = opaqueFor(query, account);
   const isChosen = (site: Site): boolean => project.chosen.has(site.file.real) || site.file.real === seed.source.real;
   const proven = provenSites(relation, cwd).filter(
     ({ file }) => isOwn(project.root, file.real) || isChosen({ file, line: 1, column: 1 }),
   );
   const leftOut =
-    proven.filter((site) => !isChosen(site)).length + outside.filter(({ path }) => isOwn(project.root, path)).length;
+    orderSites(proven.filter((site) => !isChosen(site))).length +
+    outside.filter(({ path }) => isOwn(project.root, path)).length;
   const isDeclared = relation.declarations.size > 0 || outside.length > 0;
   return {
     authority: describeAuthority(

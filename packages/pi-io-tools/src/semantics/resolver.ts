@@ -66,6 +66,11 @@ export class Resolver {
     return answers;
   }
 
+  /** The files that answers have led to, apart from those places that are tokens. */
+  get visited(): string[] {
+    return [...this.#lines.keys()];
+  }
+
   /** A file as the server sees it. Empty if it cannot be read. */
   textOf(path: string): string {
     try {

@@ -67,14 +67,15 @@ export async function grep(input: GrepInput, call: Call): Promise<ToolOutput> {
       const file = { real: found.path, shown: shownPath(found), stats: statSync(found.path) };
       const wantsSymbols = input.mode === "symbols";
       if (wantsSymbols && file.stats.size > MAX_PARSE_BYTES && codeLanguageOf(file.shown)) unparsed.push(file.shown);
-      const open =
-        file.stats.size > MAX_SNAPSHOT_BYTES
-          ? streamedSource(file, found.matches, context, list, call)
-          : wholeSource(file, found.matches, wantsSymbols, list, call);
-      const source = await open;
-      showMatches(list, file.shown, source(), found.matches, context);
-      // Later files kept their matches on the assumption that all before them could be shown.
-      if (found.matches.length < found.count) break;
+      // Places were kept only as far as they were needed if every earlier file could be shown.
+      const matches =
+        found.matches.length > 0
+          ? found.matches
+          : ((await findText(input, file, list.maxMatches, call.signal)).files[0]?.matches ?? []);
+      const source = await (file.stats.size > MAX_SNAPSHOT_BYTES
+        ? streamedSource(file, matches, context, list, call)
+        : wholeSource(file, matches, wantsSymbols, list, call));
+      showMatches(list, file.shown, source(), matches, context);
     } catch (error) {
       call.signal?.throwIfAborted();
       unshown.push(`${countMatches(found.count)}, but ${messageOf(error)}`);

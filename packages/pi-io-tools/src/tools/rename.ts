@@ -54,7 +54,7 @@ export async function rename(input: RenameInput, call: Call): Promise<ToolOutput
   return listing.output({ ...data, status: input.apply ? "applied" : "ready" });
 }
 
-function leftAlone({ otherBindings, mentions }: Proof): string[] {
+function leftAlone({ otherBindings, mentions, stale }: Proof): string[] {
   const parts = (["string", "comment"] as const).flatMap((role) => {
     const tokens = mentions.filter((token) => token.role === role);
     const places = [...new Set(tokens.map(({ source, line }) => `${source.shown}:${line}`))];
@@ -63,6 +63,7 @@ function leftAlone({ otherBindings, mentions }: Proof): string[] {
       : [];
   });
   if (otherBindings > 0) parts.unshift(`${countOf(otherBindings, "token")} of other bindings`);
+  if (stale.length > 0) parts.push(`built declarations, which need a rebuild (${stale.slice(0, 3).join(", ")})`);
   return parts.length > 0 ? [`Left unchanged: ${parts.join("; ")}.`] : [];
 }
 

@@ -1,0 +1,258 @@
+import * as fc from "fast-check";
+import { anchorFor } from "pi-workbench-core/anchors";
+import { describe, expect, test } from "vitest";
+import { anchorsIn, bench, failure, numbered } from "../harness.ts";
+
+const BLOCKS = "if (a) {\n  one();\n}\nif (b) {\n  two();\n}\nif (c) {\n  three();\n}\n";
+const mark = (anchor) => ({ op: "replace", anchor, text: "MARK" });
+
+async function shown(text, options) {
+  const tools = bench({ f: text }, options);
+  const result = await tools.read("f");
+  return { tools, result, a: anchorsIn(result) };
+}
+
+/** The session entries of one finished call. */
+function entriesOf(name, args, text) {
+  return [
+    {
+      type: "message",
+      message: { role: "assistant", content: [{ type: "toolCall", id: "1", name, arguments: args }] },
+    },
+    {
+      type: "message",
+      message: { role: "toolResult", toolCallId: "1", toolName: name, content: [{ type: "text", text }] },
+    },
+  ];
+}
+
+describe("after our own edits", () => {
+  test("an anchor follows its line, and a deleted } is not taken for the next one", async () => {
+    const { tools, a } = await shown("a\n}\n}\n}\nb\n");
+    const fresh = anchorsIn(await tools.edit("f", { op: "delete", anchor: a[2] }));
+    expect(fresh[2]).not.toBe(a[2]);
+    expect(await failure(tools.edit("f", mark(a[2])))).toMatch(
+      /deleted by an earlier edit[\s\S]*Same text at line 2, 3/,
+    );
+    await tools.edit("f", mark(a[4]));
+    expect(tools.text("f")).toBe("a\n}\nMARK\nb\n");
+  });
+
+  test("a range with a changed line inside is refused until it has been seen again", async () => {
+    const { tools, a } = await shown(numbered(20));
+    await tools.edit("f", { oldText: "line 10", newText: "ten" });
+    const range = { op: "delete", anchor: a[2], end: a[19] };
+    expect(await failure(tools.edit("f", range))).toMatch(/A line inside[\s\S]*\|ten/);
+    await tools.edit("f", range);
+    expect(tools.text("f")).toBe("line 1\nline 20\n");
+  });
+});
+
+describe("after another program's change", () => {
+  test("unique lines and repeated lines with their context are relocated, and it says so", async () => {
+    const { tools, a } = await shown(BLOCKS);
+    tools.put({ f: `x\ny\nz\n${BLOCKS}` });
+    expect(await tools.edit("f", mark(a[2]), mark(a[6]))).toContain(`Relocated ${a[6]} to line 9`);
+    expect(tools.text("f")).toBe(`x\ny\nz\n${BLOCKS.replace("  one();", "MARK").replace("two();\n}", "two();\nMARK")}`);
+  });
+
+  test.each([
+    ["its block was deleted", BLOCKS.replace("if (b) {\n  two();\n}\n", ""), 6],
+    ["its line was copied", `${BLOCKS}${BLOCKS}`, 5],
+    ["its line changed", BLOCKS.replace("two", "too"), 5],
+  ])("an anchor is refused when %s", async (_name, changed, line) => {
+    const { tools, a } = await shown(BLOCKS);
+    tools.put({ f: changed });
+    expect(await failure(tools.edit("f", mark(a[line])))).toMatch(/cannot be identified/);
+    expect(tools.text("f")).toBe(changed);
+  });
+
+  test("a repeated line is refused when a minimal diff could map it elsewhere", async () => {
+    const { tools, a } = await shown("a\n}\nb\nc\n}\nd\n");
+    tools.put({ f: "c\n}\nd\na\n}\nb\n" });
+    expect(await failure(tools.edit("f", mark(a[2])))).toMatch(/refused/);
+  });
+
+  test("a range is refused even when grep has shown both ends again", async () => {
+    const { tools, a } = await shown(numbered(9));
+    tools.put({ f: numbered(9).replace("line 5", "theirs") });
+    await tools.grep("line [28]");
+    expect(await failure(tools.edit("f", { op: "delete", anchor: a[2], end: a[8] }))).toMatch(/A line inside/);
+  });
+
+  test("the relocation settings govern the suggestions", async () => {
+    const refusal = async (settings) => {
+      const { tools, a } = await shown("const total = price * count;\nz\n", { settings });
+      tools.put({ f: `${numbered(5)}const total = price * counts;\nz\n` });
+      return failure(tools.edit("f", mark(a[1])));
+    };
+    expect(await refusal({})).toMatch(/Similar text at line 6:\n4:/);
+    expect(await refusal({ edit: { anchorMismatch: { contextLines: 0 } } })).toMatch(/at line 6:\n6:[^\n]*$/);
+    for (const settings of [
+      { relocationWindowLines: 2 },
+      { relocationSimilarityThreshold: 0.99 },
+      { edit: { anchorMismatch: { maxSimilarLineSuggestions: 0 } } },
+    ]) {
+      expect(await refusal(settings)).not.toMatch(/Similar/);
+    }
+    const { tools, a } = await shown("}\n}\n}\n}\n", {
+      settings: { edit: { anchorMismatch: { maxNearestHashMatches: 1 } } },
+    });
+    tools.put({ f: "}\n}\n}\n" });
+    expect(await failure(tools.edit("f", mark(a[2])))).toMatch(/Same text at line 2 \(and 2 more\)/);
+  });
+});
+
+describe("with no snapshot", () => {
+  test("the lines shown in the conversation place an anchor, or refuse it", async () => {
+    const { result, a } = await shown(BLOCKS);
+    const entries = entriesOf("read", { path: "./f" }, result);
+    const moved = bench({ f: `x\ny\nz\n${BLOCKS}` }, { entries });
+    await moved.edit("f", mark(a[6]));
+    expect(moved.text("f")).toContain("two();\nMARK");
+
+    const slid = bench({ f: BLOCKS.replace("if (b) {\n  two();\n}\n", "") }, { entries });
+    expect(anchorsIn(await slid.read("f"))[6]).not.toBe(a[6]);
+    expect(await failure(slid.edit("f", mark(a[6])))).toMatch(/refused/);
+  });
+
+  test("a lone repeated line from grep is refused, and a unique one followed", async () => {
+    const result = await bench({ f: BLOCKS }).grep("^\\}|zzz");
+    const tools = bench(
+      { f: BLOCKS },
+      { entries: entriesOf("grep", {}, `${result}\n== f\n${anchorFor(2, "  one();")}|  one();`) },
+    );
+    tools.put({ f: `x\ny\nz\n${BLOCKS}` });
+    expect(await failure(tools.edit("f", mark(anchorsIn(result)[6])))).toMatch(/refused/);
+    expect(await tools.edit("f", mark(anchorFor(2, "  one();")))).toMatch(/to line 5/);
+  });
+
+  test("an anchor that was never shown needs its hash at that very line", async () => {
+    const tools = bench({ f: "a\nb\n" });
+    expect(await failure(tools.edit("f", mark(anchorFor(1, "b"))))).toMatch(/not shown/);
+    await tools.edit("f", mark(anchorFor(2, "b")));
+    expect(tools.text("f")).toBe("a\nMARK\n");
+  });
+
+  test("a file that memory had no room for falls back on the conversation", async () => {
+    const entries = [];
+    const { tools, result, a } = await shown(BLOCKS, { entries, maxWeight: 10 });
+    entries.push(...entriesOf("read", { path: "f" }, result));
+    await tools.write("g", "other\n");
+    tools.put({ f: BLOCKS.replace("if (b) {\n  two();\n}\n", "") });
+    expect(await failure(tools.edit("f", mark(a[6])))).toMatch(/refused/);
+  });
+
+  test("anchors in a streamed file stand, and follow our edits", async () => {
+    const tools = bench({ f: `${"x".repeat(999)}\n`.repeat(9000) });
+    const a = anchorsIn(await tools.read("f", { offset: 8000, limit: 3 }));
+    await tools.edit("f", { op: "delete", anchor: a[8000] });
+    await tools.edit("f", mark(a[8002]));
+    expect(tools.text("f").split("\n").indexOf("MARK")).toBe(8000);
+  });
+});
+
+describe("anchors from another package", () => {
+  const announce = (tools, ...anchors) =>
+    tools.call.ledger.adopt({ path: `${tools.cwd}/f`, text: tools.text("f"), anchors });
+
+  test("are followed like ours", async () => {
+    const tools = bench({ f: BLOCKS });
+    announce(tools, anchorFor(6, "}"));
+    tools.put({ f: `x\ny\nz\n${BLOCKS}` });
+    await tools.edit("f", mark(anchorFor(6, "}")));
+    expect(tools.text("f")).toContain("two();\nMARK");
+  });
+
+  test("are refused when they are twins of ours, and the suggestion works", async () => {
+    const { tools, a } = await shown("a\n}\n}\n");
+    await tools.edit("f", { op: "delete", anchor: a[2] });
+    announce(tools, a[2]);
+    const refusal = await failure(tools.edit("f", mark(a[2])));
+    expect(refusal).toMatch(/ambiguous/);
+    await tools.edit("f", mark(anchorsIn(refusal)[2]));
+    expect(tools.text("f")).toBe("a\nMARK\n");
+  });
+});
+
+describe("properties", () => {
+  const step = fc.record({ kind: fc.constantFrom("insert", "delete", "replace"), at: fc.nat(), twin: fc.boolean() });
+
+  /** Lines have identities, which the tools cannot see. Returns how many anchors were accepted. */
+  async function trial(tools, path, texts, steps, change) {
+    let lines = texts.map((text) => ({ text }));
+    const joined = () => lines.map(({ text }) => `${text}\n`).join("");
+    const issued = new Map();
+    const note = (result) => {
+      for (const [line, anchor] of Object.entries(anchorsIn(result)))
+        issued.set(anchor, [...(issued.get(anchor) ?? []), lines[line - 1]]);
+      return anchorsIn(result);
+    };
+    tools.put({ [path]: joined() });
+    for (const [index, step] of steps.entries()) {
+      const anchors = note(await tools.read(path));
+      const at = step.at % lines.length;
+      const fresh = change.lines(step, index).map((text) => ({ text }));
+      lines = lines.toSpliced(at, Number(step.kind !== "insert"), ...(step.kind === "delete" ? [] : fresh));
+      await change.apply({
+        step,
+        anchor: anchors[at + 1],
+        text: fresh.map(({ text }) => `${text}\n`).join(""),
+        joined: joined(),
+        note,
+      });
+    }
+    note(await tools.read(path));
+    const history = tools.call.ledger.history({ real: `${tools.cwd}/${path}` });
+    let accepted = 0;
+    for (const [anchor, meant] of issued) {
+      const [line, hash] = anchor.split(":");
+      const resolution = history.resolve({ line: Number(line), hash });
+      expect(new Set(meant).size).toBe(1);
+      if (resolution.status !== "found") continue;
+      expect(lines[resolution.line - 1]).toBe(meant[0]);
+      accepted++;
+    }
+    return { accepted, alive: [...issued.values()].filter(([line]) => lines.includes(line)).length };
+  }
+
+  test("across chains of our own edits, every anchor of a living line lands on it, and no other lands at all", async () => {
+    const tools = bench();
+    let run = 0;
+    const texts = fc.array(fc.constantFrom("}", "}", "", "x"), { minLength: 8, maxLength: 12 });
+    const property = fc.asyncProperty(texts, fc.array(step, { maxLength: 6 }), async (start, steps) => {
+      const path = `${run++}`;
+      const { accepted, alive } = await trial(tools, path, start, steps, {
+        lines: ({ kind, twin }, index) => (kind === "insert" && twin ? ["}"] : [`new ${index}`]),
+        apply: async ({ step: { kind }, anchor, text, note }) =>
+          note(
+            await tools.edit(
+              path,
+              kind === "delete"
+                ? { op: kind, anchor }
+                : { op: kind === "insert" ? "insert_before" : kind, anchor, text },
+            ),
+          ),
+      });
+      expect(accepted).toBe(alive);
+    });
+    await fc.assert(property, { seed: 5, numRuns: 150 });
+  });
+
+  test("under outside drift, an anchor lands on the line that was shown or is refused", async () => {
+    const tools = bench();
+    const code = Array.from({ length: 12 }, (_, index) => [`if (c${index}) {`, "  return;", "}", ""]).flat();
+    let [run, total] = [0, 0];
+    const property = fc.asyncProperty(fc.array(step, { minLength: 1, maxLength: 5 }), async (steps) => {
+      const path = `${run++}`;
+      const { accepted } = await trial(tools, path, code, steps, {
+        lines: ({ kind, twin }, index) =>
+          kind === "insert" && twin ? [`if (n${index}) {`, "  return;", "}", `// ${index}`] : [`new ${index}`],
+        apply: ({ joined }) => tools.put({ [path]: joined }),
+      });
+      total += accepted;
+    });
+    await fc.assert(property, { seed: 6, numRuns: 150 });
+    expect(total).toBeGreaterThan(150 * 40);
+  });
+});

@@ -1,0 +1,14 @@
+import { readdirSync, readFileSync, readlinkSync } from "node:fs";
+
+/** The ids of the language servers that run in a test's folder, or that `parent` started. Linux only. */
+export function serversIn(folder, parent) {
+  return readdirSync("/proc").flatMap((pid) => {
+    try {
+      const isChild = readFileSync(`/proc/${pid}/status`, "utf8").includes(`PPid:\t${parent}\n`);
+      const isOurs = /^\d+$/.test(pid) && (isChild || readlinkSync(`/proc/${pid}/cwd`) === folder);
+      return isOurs && readFileSync(`/proc/${pid}/cmdline`, "utf8").includes("--stdio") ? Number(pid) : [];
+    } catch {
+      return [];
+    }
+  });
+}

@@ -1,0 +1,99 @@
+import { testRepo } from "pi-workbench-tooling/testkit";
+import { expect, test } from "vitest";
+import { anchorsIn, bare, bench, failure, numbered } from "../harness.ts";
+
+test("orders files, merges context, and gives anchors that edit takes", async () => {
+  const tools = bench({
+    "b.txt": numbered(12),
+    "a b/é.txt": "\uFEFFline 3\r\n",
+    ".hidden": "line 3\n",
+    ".gitignore": "out\n",
+    out: "line 3\n",
+  });
+  const result = await tools.grep("^line (3|5|11)$", { context: 1 });
+  expect(bare(result).split("\n")).toEqual([
+    ...["5 matches in 3 files", "== .hidden", "1|line 3", "== a b/é.txt", "1|line 3", "== b.txt"],
+    ...[2, 3, 4, 5, 6, "--", 10, 11, 12].map((line) => (line === "--" ? line : `${line}|line ${line}`)),
+  ]);
+  await tools.edit("b.txt", { op: "delete", anchor: anchorsIn(result)[12] });
+  expect(tools.text("b.txt")).toBe(numbered(11));
+});
+
+test("takes globs, paths, case and literals, and a pattern that looks like a flag", async () => {
+  const tools = bench(
+    { "src/a.ts": "A.b(\n--files\n", "src/b.js": "a.b(\n", "c.ts": "a.b(\n", "-x": "a.b(\n" },
+    { cwd: testRepo() },
+  );
+  expect(await tools.grep("a.b(", { literal: true, ignoreCase: true, path: "src", glob: "*.ts" })).toMatch(
+    /^1 match in 1 file\n== src\/a.ts/,
+  );
+  expect(await tools.grep("--files")).toMatch(/^1 match/);
+  expect(await tools.grep("a", { path: "-x" })).toMatch(/== -x/);
+  expect(await tools.grep("repositoryformatversion")).toBe("No matches.");
+  expect(await tools.grep("a", { glob: "*.none" })).toBe("No matches.");
+});
+
+test("counts, spans lines whatever their endings, and groups by symbol", async () => {
+  const tools = bench({
+    "a.ts": "class A {\r\n  m() {\r\n    go(\r\n      1);\r\n  }\r\n}\r\ngo(2);\r\n",
+    "big.ts": `go(\n${"//\n".repeat(800_000)}`,
+  });
+  expect(await tools.grep("go", { mode: "count" })).toBe("3 matches in 2 files\na.ts: 2\nbig.ts: 1");
+  expect(bare(await tools.grep("go\\(\\n\\s+1", { multiline: true }))).toBe(
+    "1 match in 1 file\n== a.ts\n3|    go(\n4|      1);",
+  );
+  expect(await tools.grep("go", { mode: "symbols" })).toMatch(
+    /-- method A\.m 2-5\n3:.*\n-- top-level\n7:[\s\S]*over 2 MB.*big\.ts/,
+  );
+});
+
+test.each([{ maxMatches: 5 }, { maxVisibleLines: 5 }, { maxBytes: 35 }])(
+  "at the budget %o it counts the rest, and the rerun gets all",
+  async (searchResultBudget) => {
+    const tools = bench({ a: numbered(4), b: numbered(4), c: numbered(4) }, { settings: { searchResultBudget } });
+    const [, limit] = /\[Omitted: 1 file, 7 matches, 7 matching lines\. Rerun with limit: (\d+)/.exec(
+      await tools.grep("line"),
+    );
+    expect((await tools.grep("line", { limit: Number(limit) })).match(/\|line/g)).toHaveLength(12);
+  },
+);
+
+test("the first matches by path are shown, however many files race", async () => {
+  const files = Object.fromEntries(
+    Array.from({ length: 300 }, (_, index) => [`d${index % 7}/f${index}`, numbered(1 + (index % 3))]),
+  );
+  const result = await bench(files).grep("line", { limit: 20 });
+  const expected = Object.keys(files)
+    .sort()
+    .flatMap((path) => [
+      `== ${path}`,
+      ...files[path]
+        .trim()
+        .split("\n")
+        .map((text, index) => `${index + 1}|${text}`),
+    ]);
+  const shown = bare(result).split("\n").slice(1, -1);
+  expect(shown).toEqual(expected.slice(0, shown.length));
+  expect(result).toMatch(/^600 matches in 300 files[\s\S]*580 matches/);
+});
+
+test("clips a 200 KB line around its match, and streams a large file with true counts", async () => {
+  const long = `${"é".repeat(100_000)}NEEDLE${"x".repeat(100_000)}\n`;
+  const tools = bench({ small: long, large: numbered(900_000) + long });
+  for (const path of ["small", "large"])
+    expect(await tools.grep("NEEDLE", { path })).toMatch(/\|…é{500}NEEDLEx+… \[clipped: 200006 characters in all\]$/);
+  expect(bare(await tools.grep("line", { limit: 1, context: 1 }))).toMatch(
+    /^900000 matches in 1 file\n== large\n1\|line 1\n2\|line 2\n\[Omitted: 0 files, 899999 matches/,
+  );
+});
+
+test("says what it could not do", async () => {
+  const tools = bench({ a: Buffer.from("x \xE9\n".repeat(200), "latin1"), b: "x\n", bin: Buffer.from("x\0y") });
+  expect(await failure(tools.grep("f("))).toMatch(
+    /^The pattern is not a valid regular expression \(unclosed group\).*literal/,
+  );
+  expect(await failure(tools.grep("a\\nb"))).toMatch(/multiline: true/);
+  expect(await failure(tools.grep("x", { glob: "{a" }))).toMatch(/glob/);
+  expect(await failure(tools.grep("x", { path: "bin" }))).toMatch(/binary/);
+  expect(await tools.grep("x")).toMatch(/== b\n[\s\S]*Not shown.*200 matches, but a is not UTF-8/);
+});
