@@ -33,3 +33,13 @@ export function verdictOf(claimed: number | undefined, seen: number): Verdict {
 
 /** A stack frame in a dependency or in the runtime. */
 export const FOREIGN_FRAME = /^\s*(?:at|❯) .*(?:node_modules[\\/]|\bnode:|<anonymous>\)?$)/;
+
+/** Lines that are safe to drop, each with the label under which it is counted. */
+export type Noise = readonly (readonly [pattern: RegExp, label: string])[];
+
+/** Drops a line that is known noise, and keeps any other. */
+export function sift(digest: Digest, noise: Noise, line: string): void {
+  const known = noise.find(([pattern]) => pattern.test(line));
+  if (known) digest.noise(known[1]);
+  else digest.other(line);
+}

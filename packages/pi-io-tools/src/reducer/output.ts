@@ -19,7 +19,7 @@ export interface Output {
 const SHOWN_BYTES = 64 * 1024;
 const CHUNK_BYTES = 256 * 1024;
 
-export function textOutput(content: string): Output {
+function textOutput(content: string): Output {
   const bytes = Buffer.from(content);
   return { bytes: bytes.length, read: (start, end) => Readable.from([bytes.subarray(start, end)]) };
 }

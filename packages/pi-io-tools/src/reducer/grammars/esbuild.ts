@@ -1,4 +1,4 @@
-import { FOREIGN_FRAME, type Grammar, verdictOf } from "../grammar.ts";
+import { FOREIGN_FRAME, type Grammar, sift, verdictOf } from "../grammar.ts";
 import { type Diagnostic, report } from "./diagnostics.ts";
 
 const HEADING = /^[✘▲X] \[(ERROR|WARNING)\] (.*)/m;
@@ -14,38 +14,40 @@ export const esbuild: Grammar = {
     let seen = 0;
     /** Waits for its place, which is on the next line unless it has none. */
     let pending: Diagnostic | undefined;
-    let inside: "error" | "warning" | undefined;
+    /** The level of the diagnostic whose block is being read. */
+    let inside: string | undefined;
+
+    /** Reports the pending diagnostic. Returns whether the line was its place. */
+    const complete = (diagnostic: Diagnostic, line: string): boolean => {
+      const place = /^ {4}(\S.*:\d+:\d+):$/.exec(line)?.[1];
+      seen += report(digest, { ...diagnostic, text: place ? `${place}: ${diagnostic.text}` : diagnostic.text });
+      pending = undefined;
+      return place !== undefined;
+    };
+
+    const readOutside = (line: string): void => {
+      inside = undefined;
+      const summary = SUMMARY.exec(line);
+      if (!summary) {
+        sift(digest, [[FOREIGN_FRAME, "library stack frames"]], line);
+        return;
+      }
+      claimed = (claimed ?? 0) + Number(summary[1] ?? summary[2] ?? 0);
+      if (line.includes(" shown")) digest.degraded = "esbuild showed only some of its messages";
+      digest.summary(line);
+    };
+
     return {
       read(line) {
-        if (!line) return;
-        const place = pending && /^ {4}(\S.*:\d+:\d+):$/.exec(line)?.[1];
-        if (pending) seen += report(digest, { ...pending, text: place ? `${place}: ${pending.text}` : pending.text });
-        pending = undefined;
-        if (place) return;
-
+        if (!line || (pending && complete(pending, line))) return;
         const [, level, message] = HEADING.exec(line) ?? [];
-        const summary = SUMMARY.exec(line);
         if (level) {
-          const isError = level === "ERROR";
-          inside = isError ? "error" : "warning";
-          pending = {
-            at: digest.at,
-            isError,
-            rule: /\[([\w-]+)\]$/.exec(line)?.[1] ?? "esbuild",
-            text: `${inside}: ${message}`,
-          };
-        } else if (inside && line.startsWith("  ")) {
-          if (inside === "error" && !/^ +\d* [│╵]/.test(line)) digest.detail(line);
-          else digest.noise("source and note lines");
-        } else {
-          inside = undefined;
-          if (summary) {
-            claimed = (claimed ?? 0) + Number(summary[1] ?? summary[2] ?? 0);
-            if (line.includes(" shown")) digest.degraded = "esbuild showed only some of its messages";
-            digest.summary(line);
-          } else if (FOREIGN_FRAME.test(line)) digest.noise("library stack frames");
-          else digest.other(line);
-        }
+          inside = level.toLowerCase();
+          const rule = /\[([\w-]+)\]$/.exec(line)?.[1] ?? "esbuild";
+          pending = { at: digest.at, isError: inside === "error", rule, text: `${inside}: ${message}` };
+        } else if (!inside || !line.startsWith("  ")) readOutside(line);
+        else if (inside === "error" && !/^ +\d* [│╵]/.test(line)) digest.detail(line);
+        else digest.noise("source and note lines");
       },
       finish: () => (pending ? "mismatch" : verdictOf(claimed, seen)),
     };

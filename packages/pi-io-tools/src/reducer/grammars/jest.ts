@@ -1,4 +1,10 @@
-import { countBefore, FOREIGN_FRAME, type Grammar, verdictOf } from "../grammar.ts";
+import { countBefore, FOREIGN_FRAME, type Grammar, type Noise, sift, verdictOf } from "../grammar.ts";
+
+const NOISE: Noise = [
+  [/^(?: ?PASS| +[✓√]) /, "passing lines"],
+  [/^ +[○✎] /, "skipped lines"],
+  [/^ +[✕×] /, "lines that list a failure twice"],
+];
 
 export const jest: Grammar = {
   name: "jest",
@@ -51,14 +57,7 @@ export const jest: Grammar = {
         else {
           section = "progress";
           if (/^ ?FAIL /.test(line)) digest.main(line);
-          else if (/^(?: ?PASS| +[✓√]) /.test(line)) digest.noise("passing lines");
-          else if (/^ +[○✎] /.test(line)) digest.noise("skipped lines");
-          else if (/^ +[✕×] /.test(line)) digest.noise("lines that list a failure twice");
-          else if (
-            /^(?:Time: |Snapshots: |Ran all test suites| +(?:console\.log|● Console)$| {6}at .*\blog \()/.test(line)
-          )
-            digest.noise("timing and log-origin lines");
-          else digest.other(line);
+          else sift(digest, NOISE, line);
         }
       },
       finish: () => verdictOf(claimed, seen),

@@ -1,7 +1,22 @@
-import { countBefore, type Grammar, verdictOf } from "../grammar.ts";
+import { countBefore, type Grammar, type Noise, sift, verdictOf } from "../grammar.ts";
 
 const SUMMARY =
   /^(?:=+ )?(\d+ (?:failed|passed|errors?|skipped|deselected|xfailed|xpassed|warnings?)\b.* in \d[\d.]*s\b[^=\n]*?)(?: =+)?$/m;
+
+type Section = "progress" | "traceback" | "captured" | "list" | "other";
+
+const SECTIONS = new Map<string, Section>([
+  ["test session starts", "progress"],
+  ["FAILURES", "traceback"],
+  ["ERRORS", "traceback"],
+  ["short test summary info", "list"],
+]);
+
+const NOISE: Noise = [
+  [/ (?:PASSED|XFAIL)(?: +\[ *\d+%\])?$|^\[gw\d+\] \[ *\d+%\] PASSED /, "passing lines"],
+  [/^(?:\S+ )?[.sxXFE]+ +\[ *\d+%\]$| (?:FAILED|ERROR|SKIPPED.*) +\[ *\d+%\]$/, "progress lines"],
+  [/^(?:platform |cachedir: |rootdir: |plugins: |configfile: )/, "header lines"],
+];
 
 export const pytest: Grammar = {
   name: "pytest",
@@ -11,7 +26,7 @@ export const pytest: Grammar = {
     let claimed: number | undefined;
     let tracebacks = 0;
     let listed = 0;
-    let section: "progress" | "traceback" | "captured" | "list" | "other" = "progress";
+    let section: Section = "progress";
     let afterMessage = false;
 
     const readTraceback = (line: string): void => {
@@ -25,45 +40,40 @@ export const pytest: Grammar = {
       afterMessage = isMessage;
     };
 
-    const readProgress = (line: string): void => {
-      if (/ (?:PASSED|XFAIL)(?: +\[ *\d+%\])?$|^\[gw\d+\] \[ *\d+%\] PASSED /.test(line)) digest.noise("passing lines");
-      else if (/^(?:\S+ )?[.sxXFE]+ +\[ *\d+%\]$| (?:FAILED|ERROR|SKIPPED.*) +\[ *\d+%\]$/.test(line))
-        digest.noise("progress lines");
-      else if (/^(?:platform |cachedir: |rootdir: |plugins: |configfile: )/.test(line)) digest.noise("header lines");
+    const readFailures = (line: string): void => {
+      if (/^_+ [^_ ].* _+$/.test(line)) {
+        tracebacks++;
+        section = "traceback";
+        digest.main(line.replace(/^_+ (.*) _+$/, "FAILED $1").replace("FAILED ERROR", "ERROR"));
+      } else if (/^-+ Captured .* -+$/.test(line)) {
+        section = "captured";
+        digest.other(line.replace(/^-+ | -+$/g, ""));
+      } else if (section === "traceback") readTraceback(line);
       else digest.other(line);
+    };
+
+    const readListed = (line: string): void => {
+      listed++;
+      // After tracebacks the list only adds the ids to rerun. With `--tb=no` it is all there is.
+      if (tracebacks > 0) digest.detail(line.replace(/ - .*/, ""));
+      else digest.main(line);
     };
 
     return {
       read(line) {
         const summary = / in \d/.test(line) && SUMMARY.exec(line)?.[1];
         const heading = /^={3,} (.+) ={3,}$/.exec(line)?.[1];
-        const inFailures = section === "traceback" || section === "captured";
         if (summary) {
           section = "progress";
           claimed = (claimed ?? 0) + countBefore("failed", summary) + countBefore("error", summary);
           digest.summary(summary);
-        } else if (heading === "FAILURES" || heading === "ERRORS") section = "traceback";
-        else if (heading === "short test summary info") section = "list";
-        else if (heading === "test session starts") section = "progress";
-        else if (heading) {
-          section = "other";
-          digest.other(heading);
-        } else if (inFailures && /^_+ [^_ ].* _+$/.test(line)) {
-          tracebacks++;
-          section = "traceback";
-          digest.main(line.replace(/^_+ (.*) _+$/, "FAILED $1").replace("FAILED ERROR", "ERROR"));
-        } else if (inFailures && /^-+ Captured .* -+$/.test(line)) {
-          section = "captured";
-          digest.other(line.replace(/^-+ | -+$/g, ""));
-        } else if (section === "traceback") readTraceback(line);
-        else if (section === "list" && /^(?:FAILED|ERROR) /.test(line)) {
-          listed++;
-          // After tracebacks the list only adds the ids to rerun. With `--tb=no` it is all there is.
-          if (tracebacks > 0) digest.detail(line.replace(/ - .*/, ""));
-          else digest.main(line);
+        } else if (heading) {
+          section = SECTIONS.get(heading) ?? "other";
+          if (section === "other") digest.other(heading);
         } else if (/^!{3,} .* !{3,}$/.test(line)) digest.summary(line.replaceAll("!", "").trim());
-        else if (section === "progress") readProgress(line);
-        else digest.other(line);
+        else if (section === "traceback" || section === "captured") readFailures(line);
+        else if (section === "list" && /^(?:FAILED|ERROR) /.test(line)) readListed(line);
+        else sift(digest, section === "progress" ? NOISE : [], line);
       },
       finish: () => verdictOf(claimed, Math.max(tracebacks, listed)),
     };

@@ -1,4 +1,11 @@
-import { countBefore, FOREIGN_FRAME, type Grammar, verdictOf } from "../grammar.ts";
+import { countBefore, FOREIGN_FRAME, type Grammar, type Noise, sift, verdictOf } from "../grammar.ts";
+
+const NOISE: Noise = [
+  [/^ +✓ /, "passing lines"],
+  [/^ +[↓□] /, "skipped lines"],
+  [/^ +(?:× |→ |❯ .*\(\d+(?: tests?.*)?\))/, "lines that list a failure twice"],
+  [/^ +(?:RUN {2}v|Start at {2}|Duration {2})/, "version and timing lines"],
+];
 
 export const vitest: Grammar = {
   name: "vitest",
@@ -39,11 +46,7 @@ export const vitest: Grammar = {
           digest.summary(line.trim());
         } else if (/^⎯+ (?:Failed (?:Tests|Suites) \d+|Unhandled Errors) ⎯/.test(line)) inFailures = true;
         else if (inFailures) readFailure(line);
-        else if (/^ +✓ /.test(line)) digest.noise("passing lines");
-        else if (/^ +[↓□] /.test(line)) digest.noise("skipped lines");
-        else if (/^ +(?:× |→ |❯ .*\(\d+(?: tests?.*)?\))/.test(line)) digest.noise("lines that list a failure twice");
-        else if (/^ +(?:RUN {2}v|Start at {2}|Duration {2})/.test(line)) digest.noise("version and timing lines");
-        else digest.other(line);
+        else sift(digest, NOISE, line);
       },
       finish: () => verdictOf(claimed, seen),
     };
