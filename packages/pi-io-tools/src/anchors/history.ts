@@ -46,8 +46,7 @@ export class FileHistory {
 
   /** Takes note of the file as it is now. The other methods work on the state last given here or to `recordChange`. */
   observe(snapshot: Snapshot, stamp?: string): void {
-    if (this.#versions.at(-1)?.snapshot?.bytes.equals(snapshot.bytes)) return;
-    const version = this.#append(snapshot);
+    const version = this.#versions.at(-1)?.snapshot?.bytes.equals(snapshot.bytes) ? this.#head : this.#append(snapshot);
     if (!stamp) return;
     for (const [anchor, issue] of this.#issues) {
       if (issue.kind === "sighted" && issue.sighting.stamp === stamp) this.#show(anchor, version, issue.sighting.line);
@@ -102,14 +101,17 @@ export class FileHistory {
     return showing?.version.snapshot?.document.line(showing.line);
   }
 
-  /** Whether the lines of `range`, which ends at `anchor` on the given side, are still what was seen beside it. */
-  isRangeIntact(anchor: Anchor, side: keyof LineRange, range: LineRange): boolean {
+  /**
+   * Whether the lines of `range`, which ends at `anchor` on the given side, are still what was seen beside it.
+   * `keptLength` says that its two anchors are as far apart as their numbers.
+   */
+  isRangeIntact(anchor: Anchor, side: keyof LineRange, range: LineRange, keptLength: boolean): boolean {
     const issue = this.#issues.get(formatAnchor(anchor));
     const now = this.#document.slice(range);
     const shift = (line: number): number => line - range[side] + range.first;
     if (issue?.kind === "sighted") {
       const { run, index } = issue.sighting;
-      return now.every((text, offset) => (run[shift(index) + offset] ?? text) === text);
+      return now.every((text, offset) => (run[shift(index) + offset] ?? (keptLength && text)) === text);
     }
     if (issue?.kind !== "shown") return true;
     const rangeAt = ({ line }: Showing): LineRange => ({ first: shift(line), last: shift(line) + now.length - 1 });

@@ -1,5 +1,6 @@
 import { diffArrays } from "diff";
 import type { TextDocument } from "../text/document.ts";
+import { Places } from "./places.ts";
 
 // Past these a line is not followed. That costs one more read, where a guess could cost a wrong edit.
 const MAX_CONTEXT = 50;
@@ -9,14 +10,14 @@ const MAX_EDIT_DISTANCE = 1500;
 export class Drift {
   readonly #before: TextDocument;
   readonly #after: TextDocument;
-  readonly #placesBefore: Map<string, number[]>;
-  readonly #placesAfter: Map<string, number[]>;
+  readonly #placesBefore: Places;
+  readonly #placesAfter: Places;
 
   constructor(before: TextDocument, after: TextDocument) {
     this.#before = before;
     this.#after = after;
-    this.#placesBefore = placesByText(before);
-    this.#placesAfter = placesByText(after);
+    this.#placesBefore = new Places(before);
+    this.#placesAfter = new Places(after);
   }
 
   /** Where a line is now, if that is certain enough to edit it. */
@@ -29,10 +30,10 @@ export class Drift {
   /** The one line that has this line's text and, if that text repeats, its smallest unique context. */
   recognise(line: number): number | undefined {
     const text = this.#before.line(line);
-    const candidates = this.#placesAfter.get(text) ?? [];
+    const candidates = this.#placesAfter.of(text);
     if (this.#isUnique(text)) return candidates[0];
     let radius = 1;
-    for (const twin of this.#placesBefore.get(text) ?? []) {
+    for (const twin of this.#placesBefore.of(text)) {
       if (twin !== line)
         radius = Math.max(radius, sharedRadius(this.#before, line, this.#before, twin, MAX_CONTEXT) + 1);
       if (radius > MAX_CONTEXT) return undefined;
@@ -44,14 +45,14 @@ export class Drift {
   }
 
   #isUnique(text: string): boolean {
-    return this.#placesBefore.get(text)?.length === 1 && this.#placesAfter.get(text)?.length === 1;
+    return this.#placesBefore.of(text).length === 1 && this.#placesAfter.of(text).length === 1;
   }
 
   // If forbidding this one pair makes the shortest diff longer, then every shortest diff uses it.
   #everyMinimalDiffPairs(line: number, place: number): boolean {
     // A line that only one side has is in no pair, and leaving those out keeps the search short.
-    const shared = (document: TextDocument, other: Map<string, number[]>): number[] =>
-      document.lines.flatMap((text, index) => (other.has(text) ? index + 1 : []));
+    const shared = (document: TextDocument, other: Places): number[] =>
+      document.lines.flatMap((text, index) => (other.of(text).length > 0 ? index + 1 : []));
     const [old, fresh] = [shared(this.#before, this.#placesAfter), shared(this.#after, this.#placesBefore)];
     const isEqual = (a: number, b: number): boolean => this.#before.line(a) === this.#after.line(b);
     const shortest = diffArrays(old, fresh, { comparator: isEqual, maxEditLength: MAX_EDIT_DISTANCE });
@@ -60,16 +61,6 @@ export class Drift {
     const comparator = (a: number, b: number): boolean => isEqual(a, b) && !(a === line && b === place);
     return diffArrays(old, fresh, { comparator, maxEditLength: distance }) === undefined;
   }
-}
-
-function placesByText(document: TextDocument): Map<string, number[]> {
-  const places = new Map<string, number[]>();
-  document.lines.forEach((text, index) => {
-    const known = places.get(text);
-    if (known) known.push(index + 1);
-    else places.set(text, [index + 1]);
-  });
-  return places;
 }
 
 /** For how many lines on each side, up to `limit`, two places look alike. An end of the file matches only an end. */

@@ -66,7 +66,12 @@ export class Placer {
     if (range.last < first) throw new Error(`Its end (line ${range.last}) comes before its anchor (line ${first}).`);
     const { history } = this.#file;
     if (!end || range.last === first) return range;
-    if (history.isRangeIntact(start, "first", range) && history.isRangeIntact(end, "last", range)) return range;
+    const keptLength = end.line - start.line === range.last - first;
+    if (
+      history.isRangeIntact(start, "first", range, keptLength) &&
+      history.isRangeIntact(end, "last", range, keptLength)
+    )
+      return range;
     throw this.#showing(
       `A line inside ${formatAnchor(start)} to ${formatAnchor(end)} has changed since it was shown.`,
       range,

@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import * as fs from "node:fs";
+import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { type FileName, reasonOf } from "./locate.ts";
 
@@ -30,10 +31,21 @@ export function replaceFile(file: FileName, bytes: Buffer, tag = randomBytes(6).
   const temporary = temporaryPath(file.real, tag);
   try {
     if (!stats) fs.mkdirSync(dirname(file.real), { recursive: true });
-    if ((stats?.nlink ?? 1) > 1 || !renameInto(file.real, temporary, bytes, stats)) overwrite(file, temporary, bytes);
+    if (stats && !canWrite(dirname(file.real))) overwrite(file, join(tmpdir(), basename(temporary)), bytes);
+    else if ((stats?.nlink ?? 1) > 1 || !renameInto(file.real, temporary, bytes, stats))
+      overwrite(file, temporary, bytes);
   } catch (error) {
     if (error instanceof AggregateError) throw error;
     throw new Error(`Cannot write ${file.shown}: ${reasonOf(error)}, so it was left as it was.`, { cause: error });
+  }
+}
+
+function canWrite(folder: string): boolean {
+  try {
+    fs.accessSync(folder, fs.constants.W_OK);
+    return true;
+  } catch {
+    return false;
   }
 }
 

@@ -1,19 +1,18 @@
 import { realpathSync } from "node:fs";
-import { countOf, displayPath, oneLine } from "pi-workbench-core/host";
-import type { CompileError } from "../semantics/lsp/client.ts";
+import { displayPath } from "pi-workbench-core/host";
 import type { Query } from "../semantics/query.ts";
 import { findRelation, type Relation } from "../semantics/relation.ts";
 import { Resolver } from "../semantics/resolver.ts";
 import { type Site, siteAt } from "../semantics/sites.ts";
-import { readSource, type Source, type Survey, type Token } from "../semantics/sources.ts";
+import { readSource, type Source, type Survey, serverText, type Token } from "../semantics/sources.ts";
 import { wordOffsets } from "../semantics/tokens/scan.ts";
 import { isText } from "../semantics/tokens/token.ts";
-import { showFromDisk } from "../semantics/workspace.ts";
 import { Snapshot } from "../text/snapshot.ts";
 import { applySplices } from "../text/splice.ts";
 import type { Call } from "../tools/call.ts";
 import { type Blocker, blocker } from "./blockers.ts";
 import type { FileChange } from "./plan.ts";
+import { addedErrors, filesToCheck } from "./type-check.ts";
 
 export interface Rehearsal {
   query: Query;
@@ -27,39 +26,35 @@ export interface Rehearsal {
   stale: string[];
 }
 
-const MAX_CHECKED_FILES = 2000;
-
 /**
  * Tries the rename in the server's memory. The renamed tokens must make up one binding again, no more and no less,
  * and no file may gain a type error. Returns what blocks it, and how many files were type-checked.
  */
 export async function rehearse(rehearsal: Rehearsal, call: Call): Promise<{ blockers: Blocker[]; checked: number }> {
-  const { query, changes, newName, existing, stale } = rehearsal;
-  const { client, projectFiles } = query.resolver;
+  const { query, relation, changes, newName, existing, stale } = rehearsal;
+  const { resolver } = query;
+  const { client, name, projectFiles } = resolver;
   const changed = await Promise.all(
     changes.map(({ source, after }) => readSource(source, Snapshot.of(after), newName)),
   );
-  const sources = [
-    ...changed,
-    ...existing.sources.filter(({ real }) => !changed.some((source) => source.real === real)),
-  ];
-  const checked = filesToCheck(rehearsal);
-  const errorsAfter = new Map<string, CompileError[]>();
-  for (const path of checked) if (client.shownText(path) === undefined) showFromDisk(client, path);
-  const built = new Map(stale.map((path) => [path, query.resolver.textOf(path)]));
+  const texts = new Map(changed.map(({ real, view }) => [real, view]));
+  const sources = [...changed, ...existing.sources.filter(({ real }) => !texts.has(real))];
+  for (const path of stale) {
+    const text = resolver.textOf(path);
+    query.workspace.watch(path);
+    texts.set(
+      path,
+      applySplices(
+        text,
+        wordOffsets(text, name).map((from) => ({ from, to: from + name.length, text: newName })),
+      ),
+    );
+  }
+
+  call.progress(`Checking ${newName} for collisions…`);
+  const originals = [...texts.keys()].map((path) => [path, resolver.textOf(path)] as const);
   try {
-    const { name } = query.resolver;
-    for (const [path, text] of built) {
-      query.workspace.watch(path);
-      client.show(
-        path,
-        applySplices(
-          text,
-          wordOffsets(text, name).map((from) => ({ from, to: from + name.length, text: newName })),
-        ),
-      );
-    }
-    call.progress(`Checking ${newName} for collisions…`);
+    for (const [path, text] of texts) client.show(path, text);
     const blockers = await captures(
       rehearsal,
       new Resolver(client, newName, sources, projectFiles, call.signal),
@@ -67,27 +62,18 @@ export async function rehearse(rehearsal: Rehearsal, call: Call): Promise<{ bloc
       call.cwd,
     );
     if (blockers.length > 0) return { blockers, checked: 0 };
-    for (const [index, path] of checked.entries()) {
-      if (index % 20 === 0) call.progress(`Type-checking the result: ${index} of ${countOf(checked.length, "file")}…`);
-      const errors = await client.errors(path, call.signal);
-      if (errors.length > 0) errorsAfter.set(path, errors);
-    }
   } finally {
-    for (const { source } of changes) client.show(source.real, source.view);
-    for (const [path, text] of built) client.show(path, text);
+    for (const [path, text] of originals) client.show(path, text);
   }
-
-  const added: (Site | undefined)[] = [];
-  for (const [path, errors] of errorsAfter) {
-    // A rename moves no line, and messages hold the name, so errors are told apart by line and code.
-    const known = (await client.errors(path, call.signal)).map(({ line, code }) => `${line}:${code}`);
-    for (const { line, code, message } of errors) {
-      const index = known.indexOf(`${line}:${code}`);
-      if (index >= 0) known.splice(index, 1);
-      else added.push(siteAt(call.cwd, { path, line, character: 0 }, oneLine(message.split("\n", 1)[0] ?? "", 200)));
-    }
-  }
-  return { blockers: blocker(`It would add ${countOf(added.length, "type error")}`, added), checked: checked.length };
+  // Checked as they will be written: spelt-out shorthands would differ between the two sides.
+  for (const { source, after } of changes) texts.set(source.real, serverText(after.text));
+  for (const { real, snapshot } of query.sources) client.show(real, serverText(snapshot.document.text));
+  const checked = filesToCheck(
+    query,
+    relation,
+    changed.map(({ real }) => real),
+  );
+  return { blockers: await addedErrors(resolver, checked, texts, call), checked: checked.length };
 }
 
 async function captures(
@@ -136,29 +122,4 @@ async function captures(
       external ? [siteAt(cwd, external)] : [],
     ),
   ];
-}
-
-// Types match by shape, so renaming a member can break a file that never names it.
-function filesToCheck({ query: { resolver, sources }, relation, changes }: Rehearsal): string[] {
-  const { isMember, isExposed, isParameter } = relation.reach;
-  const changed = changes.map(({ source }) => source.real);
-  if (!isMember && !isExposed && !isParameter) return changed;
-  const holders = sources.filter(({ tokens }) => tokens.some(({ role }) => role !== "comment")).map(({ real }) => real);
-  const { projectFiles, client } = resolver;
-  const owners = [...relation.members].flatMap(({ slot, source }) =>
-    slot?.owner === undefined
-      ? []
-      : (/^\p{ID_Continue}+/u.exec(source.snapshot.document.text.slice(slot.owner, slot.owner + 200)) ?? []),
-  );
-  const mayMatchByShape = isMember || resolver.tokens.some(({ role }) => role === "key");
-  // Pyright is too slow to check a whole project, so it gets the files that name the member's classes.
-  const further =
-    client.provider.family === "python"
-      ? projectFiles.filter(
-          (path) => owners.length > 0 && new RegExp([...new Set(owners)].join("|")).test(resolver.textOf(path)),
-        )
-      : projectFiles.filter(() => mayMatchByShape);
-  return [...new Set([...changed, ...holders, ...further.slice(0, MAX_CHECKED_FILES)])].filter(
-    (path) => projectFiles.includes(path) && resolver.textOf(path) !== "",
-  );
 }

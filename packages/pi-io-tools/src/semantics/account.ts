@@ -56,6 +56,8 @@ export function isOwn(root: string, path: string): boolean {
 // Declarations that the server takes for separate, and that may be one all the same.
 function structuralDoubt(token: Token, { tokens }: Answer, relation: Relation): string | undefined {
   if (!tokens.includes(token)) return undefined;
+  // The server takes the keys of a destructuring assignment for declarations when it cannot place them.
+  if (token.isPatternKey) return "the server cannot tell whose member it reads";
   const declarations = [...relation.declarations];
   if (
     (token.isExposed || token.role === "key") &&

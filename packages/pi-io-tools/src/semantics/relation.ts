@@ -95,7 +95,7 @@ async function takeDefinitions(resolver: Resolver, relation: Relation, token: To
   }
   for (const declaration of answer.tokens) {
     // An import that leads only to itself is one that the server could not follow.
-    if (declaration.role === "import" || relation.declarations.has(declaration)) continue;
+    if (declaration.role === "import" || declaration.isPatternKey || relation.declarations.has(declaration)) continue;
     relation.declarations.add(declaration);
     if (!relation.members.has(declaration) || declaration.source !== token.source)
       await join(resolver, relation, declaration);

@@ -41,7 +41,9 @@ export class Resolver {
     this.projectFiles = projectFiles;
     this.signal = signal;
     this.tokens = sources.flatMap(({ tokens }) => tokens);
-    this.#byPlace = new Map(this.tokens.map((token) => [keyOf(token.place), token]));
+    this.#byPlace = new Map(
+      this.tokens.flatMap((token) => [token.place, token.spelt].map((place) => [keyOf(place), token])),
+    );
     for (const { real, view } of sources) client.show(real, view);
   }
 
@@ -89,6 +91,10 @@ export class Resolver {
   #sort(places: readonly Place[]): Answer {
     const answer: Answer = { tokens: [], outside: [], others: [] };
     for (const place of places) {
+      if (place.isWholeFile) {
+        answer.others.push(place);
+        continue;
+      }
       // The place of a quoted name may start at its quote.
       const token =
         this.#byPlace.get(keyOf(place)) ?? this.#byPlace.get(keyOf({ ...place, character: place.character + 1 }));

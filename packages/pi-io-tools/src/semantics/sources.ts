@@ -16,7 +16,10 @@ export interface Token extends Occurrence {
   source: Source;
   line: number;
   column: number;
+  /** Where to ask about it. */
   place: Place;
+  /** Where it stands, which differs only for a token with a probe. */
+  spelt: Place;
 }
 
 /** A file that holds the name. */
@@ -53,23 +56,45 @@ export async function readSource(file: FileName, snapshot: Snapshot, name: strin
     document.text.replace(/\r(?!\n)/g, "\n"),
     name,
   );
-  const expansion = `${name}: `;
-  const expansions = occurrences
-    .filter(({ half }) => half === "key")
-    .map(({ offset }) => ({ from: offset, to: offset, text: expansion }));
-  const view = serverText(applySplices(document.text, expansions));
+  const insertions = occurrences
+    .flatMap((occurrence) => [
+      ...(occurrence.half === "key" ? [{ at: occurrence.offset, text: `${name}: ` }] : []),
+      ...(occurrence.probeAt === undefined ? [] : [{ at: occurrence.probeAt, text: `.${name}` }]),
+    ])
+    .filter(
+      (insertion, index, all) =>
+        !insertion.text.startsWith(".") || all.findIndex(({ at }) => at === insertion.at) === index,
+    )
+    .sort((a, b) => a.at - b.at);
+  const view = serverText(
+    applySplices(
+      document.text,
+      insertions.map(({ at, text }) => ({ from: at, to: at, text })),
+    ),
+  );
   const viewed = view === document.text ? document : new TextDocument(view);
+  /** `skip` characters into whatever the view has at an offset of the file. */
+  const placeAt = (offset: number, skip: number): Place => {
+    const inView = insertions.reduce(
+      (sum, { at, text }) => sum + (at < offset ? text.length : 0),
+      offset + skip - document.start(1),
+    );
+    const line = viewed.lineAt(inView);
+    return { path: file.real, line: line - 1, character: inView - viewed.start(line) };
+  };
   const source: Source = { real: file.real, shown: file.shown, snapshot, view, tokens: [] };
-  let shift = -document.start(1);
   source.tokens = occurrences.map((occurrence) => {
-    if (occurrence.half === "value") shift += expansion.length;
-    const [line, viewLine] = [document.lineAt(occurrence.offset), viewed.lineAt(occurrence.offset + shift)];
-    const place = {
-      path: file.real,
-      line: viewLine - 1,
-      character: occurrence.offset + shift - viewed.start(viewLine),
+    const { offset, half, probeAt } = occurrence;
+    const line = document.lineAt(offset);
+    const spelt = placeAt(offset, half === "value" ? `${name}: `.length : 0);
+    return {
+      ...occurrence,
+      source,
+      line,
+      column: offset - document.start(line) + 1,
+      spelt,
+      place: probeAt === undefined ? spelt : placeAt(probeAt, 1),
     };
-    return { ...occurrence, source, line, column: occurrence.offset - document.start(line) + 1, place };
   });
   return source;
 }

@@ -116,7 +116,7 @@ export class Workspace {
 }
 
 /** Opens a file in the server, if it is there and not too large. */
-export function showFromDisk(client: LanguageClient, path: string): void {
+function showFromDisk(client: LanguageClient, path: string): void {
   const stats = existsSync(path) ? statSync(path) : undefined;
   if (stats?.isFile() && stats.size <= MAX_PARSE_BYTES) client.show(path, serverText(readFileSync(path, "utf8")));
 }

@@ -31,7 +31,7 @@ export function isField(parent: SgNode | null | undefined, field: string, node: 
 
 export function syntaxErrors(root: SgNode): SyntaxProblem[] {
   // A token that the parser had to supply, as in `f(1;`, is no ERROR node, only an empty one.
-  const nodes = root.findAll({ rule: { any: [{ kind: "ERROR" }, { regex: "^$", pattern: "$$A" }] } });
+  const nodes = root.findAll({ rule: { any: [{ kind: "ERROR" }, { regex: "^$" }] } });
   return nodes.flatMap((node) => {
     const line = node.range().start.line + 1;
     if (kindOf(node) === "ERROR")

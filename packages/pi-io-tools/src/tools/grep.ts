@@ -6,7 +6,8 @@ import { type FoundFile, findPath, MAX_SNAPSHOT_BYTES, readBytes } from "../file
 import { streamLines } from "../files/stream-lines.ts";
 import type { Row, ToolOutput } from "../output/listing.ts";
 import { streamedRows } from "../output/streamed-rows.ts";
-import { type FileMatches, findText, type TextMatch } from "../search/find-text.ts";
+import type { FileMatches, TextMatch } from "../search/collector.ts";
+import { findText } from "../search/find-text.ts";
 import { countMatches, MatchList, noticeOf } from "../search/match-list.ts";
 import { analyse } from "../syntax/analyse.ts";
 import { codeLanguageOf, MAX_PARSE_BYTES, TOO_LARGE } from "../syntax/languages.ts";

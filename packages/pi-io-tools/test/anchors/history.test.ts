@@ -127,6 +127,17 @@ describe("with no snapshot", () => {
     expect(await tools.edit("f", mark(anchorFor(2, "  one();")))).toMatch(/to line 5/);
   });
 
+  test("a range between two lines from grep is refused once it has grown", async () => {
+    const result = await bench({ f: numbered(9) }).grep("line [28]");
+    const tools = bench(
+      { f: numbered(9).replace("line 5", "line 5\ntheirs") },
+      { entries: entriesOf("grep", {}, result) },
+    );
+    expect(
+      await failure(tools.edit("f", { op: "delete", anchor: anchorsIn(result)[2], end: anchorsIn(result)[8] })),
+    ).toMatch(/A line inside/);
+  });
+
   test("an anchor that was never shown needs its hash at that very line", async () => {
     const tools = bench({ f: "a\nb\n" });
     expect(await failure(tools.edit("f", mark(anchorFor(1, "b"))))).toMatch(/not shown/);

@@ -56,6 +56,7 @@ const BLOCKED = {
     ["class A:\n    def bar(self): ...\nclass B(A):\n    def §(self): ...\n"],
     /Collision[\s\S]*\n2:/,
   ],
+  "locals()": [['def f():\n    § = 1\n    return "{foo}".format(**locals())\n'], /passes locals/],
   "a fixture": [["import pytest\n@pytest.fixture\ndef §(): ...\n"], /pytest finds/],
 };
 
@@ -103,6 +104,12 @@ test("blocks an override of the standard library, a keyword and a mangled name",
   expect(await rename(4, "mine", "start")).toMatch(/Collision/);
   expect(await rename(4, "mine", "lambda")).toMatch(/keyword/);
   expect(await rename(4, "mine", "__mine")).toMatch(/two underscores/);
+});
+
+test("leaves alone a module that has its first name", async () => {
+  tools.put({ "same.py": "same = 1\n", "user.py": "from same import same\n" });
+  await tools.rename({ path: "same.py", line: 1, name: "same", newName: "other", apply: true });
+  expect(tools.text("user.py")).toBe("from same import other\n");
 });
 
 test("sees a new module at once, in a dot-directory too", async () => {

@@ -3,7 +3,7 @@ import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { testRepo } from "pi-workbench-tooling/testkit";
 import { describe, expect, test } from "vitest";
-import { anchorsIn, failure } from "../harness.ts";
+import { anchorsIn, bench, failure } from "../harness.ts";
 import { scene } from "./scene.ts";
 
 const TSCONFIG = { "tsconfig.json": '{"compilerOptions":{"strict":true,"module":"preserve"}}' };
@@ -86,6 +86,14 @@ describe("renames exactly the binding", () => {
       },
     ],
     [
+      "in a destructuring assignment from a union",
+      {
+        ...TSCONFIG,
+        "a.ts":
+          "interface A { §?: 1 }\ninterface B { §?: 1; b: 1 }\nexport function f(x: A | B, foo: unknown) {\n  ({ §: foo } = x); foo;\n}\n",
+      },
+    ],
+    [
       "a parameter property",
       { ...TSCONFIG, "a.ts": "export class A { constructor(public §: number) { §; } }\nnew A(1).§;\n" },
     ],
@@ -137,6 +145,15 @@ describe("renames exactly the binding", () => {
     const { tools, apply } = scene({ ...TSCONFIG, "a.ts": before });
     await apply();
     expect(tools.text("a.ts")).toBe(after);
+  });
+
+  test("a name that is also syntax, or a module's path", async () => {
+    const tools = bench({
+      "of.ts": "export const of = [1];\n",
+      "b.ts": 'import { of } from "./of";\nfor (const x of of) {}\n',
+    });
+    await tools.rename({ path: "of.ts", line: 1, name: "of", newName: "all", strings: true, apply: true });
+    expect(tools.text("b.ts")).toBe('import { all } from "./of";\nfor (const x of all) {}\n');
   });
 
   test("strings and comments on request", async () => {
@@ -217,6 +234,23 @@ describe("blocks, shows why, and writes nothing", () => {
       "ES5 prototype members",
       { "a.js": "function A() {}\nA.prototype.§ = function () {};\nnew A().foo();\n" },
       /unresolved|no declaration/,
+    ],
+    [
+      "a destructuring assignment that the server cannot place",
+      {
+        ...TSCONFIG,
+        "a.ts":
+          "interface A { §?: 1 }\ninterface B { foo?: 1; b: 1 }\nexport function f(x: { y: A | B }) {\n  let foo;\n  ({ y: { foo } } = x);\n}\n",
+      },
+      /whose member it reads\n5:/,
+    ],
+    [
+      "duck typing in unchecked JavaScript",
+      {
+        "a.js":
+          "#!/usr/bin/env node\nclass A { foo() {} }\nclass B { §() {} }\nconst f = (x = new A()) => x.foo(); f(new B());\n",
+      },
+      /type error[\s\S]*\n4:/,
     ],
     [
       "an import that does not resolve",

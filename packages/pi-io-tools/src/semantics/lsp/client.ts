@@ -17,6 +17,8 @@ export interface Place {
   path: string;
   line: number;
   character: number;
+  /** Set where an answer means a module, and not whatever stands at its start. */
+  isWholeFile?: boolean;
 }
 
 export interface CompileError {
@@ -167,9 +169,11 @@ export class LanguageClient {
   ): Promise<Place[]> {
     const params = { textDocument: { uri: uriOf(path) }, position: { line, character }, ...extra };
     const found = await this.#request<Location | Location[] | null>(method, params, signal);
-    return [found ?? []]
-      .flat()
-      .map(({ uri, range }) => ({ path: uri.startsWith("file:") ? fileURLToPath(uri) : uri, ...range.start }));
+    return [found ?? []].flat().map(({ uri, range }) => ({
+      path: uri.startsWith("file:") ? fileURLToPath(uri) : uri,
+      ...range.start,
+      isWholeFile: range.start.line + range.start.character === 0 && (range.end.line > 0 || range.end.character === 0),
+    }));
   }
 
   // Asked before it has listed the project's files, Pyright answers from the few that it knows, and says nothing.

@@ -37,7 +37,7 @@ export function describePythonName(node: SgNode): Facts {
   }
   if (kind === "dotted_name" && parent.child(0)?.id() !== node.id()) return { role: "member" };
   if (!isDefinition && !isAssigned(node)) return { role: "variable", isExposed };
-  const convention = conventionOf(node.text(), parent);
+  const convention = conventionOf(node.text(), parent) ?? localsConvention(holder);
   if (kindOf(holder) !== "class_definition") return { role: "variable", scope, isExposed, convention };
   return {
     role: "key",
@@ -102,13 +102,18 @@ function parameterFacts(callable: SgNode): Facts {
   const holder = pythonScopeOf(callable);
   const owner = kindOf(holder) === "class_definition" ? nameOffset(holder) : undefined;
   const isInjected = member.startsWith("test") || isFixture(callable);
-  const convention = isInjected ? "pytest fills this parameter by its name" : undefined;
+  const convention = isInjected ? "pytest fills this parameter by its name" : localsConvention(callable);
   return { role: "variable", scope: start, convention, slot: { owner, member, isParameter: true } };
 }
 
 function conventionOf(name: string, declaration: SgNode): string | undefined {
   if (/^__\w+__$/.test(name)) return "Python itself uses this name";
   return isFixture(declaration) ? "pytest finds this fixture by its name" : undefined;
+}
+
+function localsConvention(scope: SgNode | undefined): string | undefined {
+  const usesLocals = kindOf(scope) === "function_definition" && /\b(?:locals|vars)\(\)/.test(scope?.text() ?? "");
+  return usesLocals ? "its function passes locals() on" : undefined;
 }
 
 function isFixture(definition: SgNode): boolean {

@@ -38,7 +38,7 @@ export function describeScriptName(node: SgNode, isModule: boolean): Facts[] {
   if (kind === "shorthand_property_identifier_pattern") {
     if (isRequirePattern(parent)) return [{ role: "import", scope: scopeOf(node) }];
     return [
-      { role: "member", half: "key" },
+      { ...patternKeyFacts(parent), half: "key" },
       { ...bindingFacts(node, isModule), half: "value" },
     ];
   }
@@ -62,7 +62,9 @@ export function describeScriptName(node: SgNode, isModule: boolean): Facts[] {
     return [
       KEY_HOLDERS.test(parentKind)
         ? keyFacts(node, parentKind === "enum_body" ? parent : parent.parent())
-        : { role: "member" },
+        : parentKind === "pair_pattern"
+          ? patternKeyFacts(parent)
+          : { role: "member" },
     ];
   }
   if (parentKind.startsWith("nested_") && parent.child(0)?.id() !== node.id()) return [{ role: "member" }];
@@ -92,6 +94,13 @@ export function describeScriptString(literal: SgNode): Facts {
   return { role: "string", reflects: isLookedUp ? "member" : undefined };
 }
 
+/** A file's path is no mention of a binding, and renaming strings must leave it alone. */
+export function isModuleSpecifier(literal: SgNode): boolean {
+  const parent = literal.parent();
+  const callee = kindOf(parent) === "arguments" ? parent?.parent()?.field("function")?.text() : undefined;
+  return isField(parent, "source", literal) || /^(?:require|import|(?:vi|jest)\.mock)$/.test(callee ?? "");
+}
+
 export function isEsModule(root: SgNode): boolean {
   return root.children().some((child) => /^(?:import|export)_statement$/.test(kindOf(child)));
 }
@@ -116,6 +125,15 @@ function keyFacts(node: SgNode, container: SgNode | null): Facts {
     reflects: isMocked ? "member" : undefined,
     convention: IMPLICIT_MEMBERS.has(node.text()) ? "the language itself calls a member of this name" : undefined,
   };
+}
+
+function patternKeyFacts(parent: SgNode): Facts {
+  const pattern = kindOf(parent) === "object_pattern" ? parent : parent.parent();
+  const [assignment, brackets, statement] = pattern?.ancestors() ?? [];
+  const isAssigned =
+    [assignment, brackets, statement].map(kindOf).join() ===
+    "assignment_expression,parenthesized_expression,expression_statement";
+  return { role: "member", isPatternKey: true, probeAt: isAssigned ? brackets?.range().end.index : undefined };
 }
 
 function bindingFacts(node: SgNode, isModule: boolean): Facts {

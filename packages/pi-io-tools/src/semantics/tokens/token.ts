@@ -28,6 +28,9 @@ export interface Occurrence {
   isExposed?: boolean;
   isOptional?: boolean;
   isLiteralKey?: boolean;
+  isPatternKey?: boolean;
+  /** For a key in `({ name } = value)`, which the server cannot place: the offset where `.name` reads the same member. */
+  probeAt?: number | undefined;
   /** Text that is looked up as a name at run time: a member or export, or a keyword argument. */
   reflects?: "member" | "parameter" | undefined;
   /** Why this declaration's name matters to something that never mentions it. */

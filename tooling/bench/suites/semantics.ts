@@ -1,0 +1,75 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { TYPESCRIPT } from "../../../packages/pi-io-tools/src/semantics/lsp/providers.ts";
+import { hasProgram, installPinned, startRpc, toolResultsOf } from "../../testkit/index.ts";
+import { corpusRepo } from "../corpus.ts";
+import { cpuTimed, refs, sessionIn } from "../file-tools/tools.ts";
+import { compare, type Row, timed } from "../measure.ts";
+import { pip, renameRows, rxjs } from "../semantics/renames.ts";
+
+// One name that a few files hold, and one that is all over the corpus.
+const SYMBOLS = [
+  { path: "src/internal/core.ts", name: "fiberRefLocally" },
+  { path: "src/Function.ts", name: "dual" },
+];
+
+async function* onCorpus(cwd: string, { path, name }: (typeof SYMBOLS)[number]): AsyncIterable<Row> {
+  const file = join(cwd, path);
+  const text = readFileSync(file, "utf8");
+  const offset = text.search(`(?<=\\nexport const )${name}\\b`);
+  const cursor = { path, name, line: text.slice(0, offset).split("\n").length };
+  const service = [
+    join(import.meta.dirname, "../semantics/language-service.ts"),
+    join(installPinned("typescript@6.0.3"), "typescript"),
+    file,
+    String(offset),
+  ];
+  yield compare({
+    work: `Cold \`refs\` of \`${name}\`, against the TypeScript 6 language service`,
+    ours: cpuTimed(async () => {
+      const call = sessionIn(cwd);
+      await refs(cursor, call);
+      await (await call.servers()).stopAll();
+    }),
+    baseline: cpuTimed(() => execFileSync(process.execPath, service, { cwd })),
+    atMost: 0.3,
+    pairs: 3,
+    costUnit: "ms CPU",
+  });
+
+  const call = sessionIn(cwd);
+  await refs(cursor, call);
+  const client = await (await call.servers()).workspace(TYPESCRIPT, cwd).run([], call, async (running) => running);
+  const place = { path: file, line: cursor.line - 1, character: "export const ".length };
+  yield compare({
+    work: "The same warm, against the bare LSP request",
+    ours: timed(() => refs(cursor, call)),
+    baseline: timed(() => client.references(place, undefined)),
+    atMost: 3,
+  });
+  await (await call.servers()).stopAll();
+
+  const pi = await startRpc({ packages: ["pi-io-tools"], cwd, script: ["idle", { tool: "refs", args: cursor }] });
+  const memory = (field: string): number =>
+    Number(new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(`/proc/${pi.child.pid}/status`, "utf8"))?.[1]) / 1024;
+  await pi.prompt("one");
+  const before = memory("VmRSS");
+  const [result] = toolResultsOf(await pi.prompt("two"));
+  if (!result || result.isError) throw new Error(`refs failed in Pi: ${result?.text}`);
+  yield {
+    work: "Memory that it adds to Pi's process, at the peak",
+    value: memory("VmHWM") - before,
+    unit: "MB",
+    target: { atMost: 100 },
+    detail: result.text.split("\n", 1)[0] ?? "",
+  };
+  await pi.close();
+}
+
+export default async function* semantics(): AsyncIterable<Row> {
+  const corpus = corpusRepo();
+  for (const symbol of SYMBOLS) yield* onCorpus(corpus, symbol);
+  yield* renameRows(rxjs());
+  if (hasProgram("python3")) yield* renameRows(pip());
+}
