@@ -10,7 +10,7 @@ const lines = (name: string): string[] =>
     .split(/\r?\n/)
     .filter(Boolean);
 
-function readSections(name: string): Case[] {
+export function readSections(name: string): Case[] {
   let label: string | undefined;
   return lines(name).flatMap((line) => {
     const heading = /^\[(allow|confirm|block)\]$/.exec(line)?.[1];

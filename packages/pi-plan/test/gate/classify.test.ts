@@ -2,11 +2,11 @@
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { classifyCommand } from "../../src/gate/shell/classify.ts";
-import { CASE_SETS } from "./cases.ts";
+import { CASE_SETS, readSections } from "./cases.ts";
 
 const actionOf = (command, trusted?) => classifyCommand(command, trusted).action;
 
-describe.each(Object.entries(CASE_SETS))("%s", (_name, cases) => {
+describe.each(Object.entries({ ...CASE_SETS, "edges.txt": readSections("edges.txt") }))("%s", (_name, cases) => {
   it.each(["allow", "confirm", "block"])("gives every %s command its label", (label) => {
     const chosen = cases.filter((each) => each.label === label);
     expect(chosen.length).toBeGreaterThanOrEqual(50);

@@ -1,6 +1,6 @@
 import { literal } from "../shell/argument.ts";
 import type { Rule, RuleTable } from "../shell/call.ts";
-import { isNotDash, reads, unproven, withOptions, writes } from "../shell/rules.ts";
+import { isNotDash, reads, subcommands, unproven, withOptions, writes, writesUnless } from "../shell/rules.ts";
 import { ALLOW, block, confirm } from "../verdict.ts";
 
 const tarOptions = withOptions(
@@ -9,7 +9,7 @@ const tarOptions = withOptions(
       --verbose --gzip --gunzip --bzip2 --xz --zstd --auto-compress --wildcards --[no-]anchored --full-time
       --numeric-owner --file= --directory= --exclude= --exclude-from= --files-from= --strip-components=`,
     asks: "-IF= --use-compress-program= --to-command= --checkpoint-action= --rsh-command= --info-script=",
-    writes: "-g= --delete --remove-files --index-file= --listed-incremental= --volno-file=",
+    writes: "-g= --catenate --concatenate --delete --remove-files --index-file= --listed-incremental= --volno-file=",
   },
   (parsed, call) => {
     const archives = parsed.valuesOf("-f", "--file");
@@ -40,6 +40,7 @@ const compressor = withOptions(
   {
     reads: `-cdtlkfnNqrvz0123456789 --stdout --to-stdout --decompress --uncompress --test --list --keep --force --quiet
       --verbose --[no-]name --recursive --best --fast`,
+    writes: "-o=",
   },
   (parsed, { name }) =>
     parsed.has("-c", "-t", "-l", "--stdout", "--to-stdout", "--test", "--list") || !parsed.operands.some(isNotDash)
@@ -50,7 +51,9 @@ const compressor = withOptions(
 export const ARCHIVES: RuleTable = {
   "tar gtar": tar,
   "gzip gunzip bzip2 bunzip2 xz unxz zstd unzstd": compressor,
-  "zcat gzcat bzcat xzcat zgrep zipinfo": reads,
+  "zcat gzcat bzcat xzcat zgrep zegrep zfgrep bzgrep xzgrep zdiff zcmp zipinfo": reads,
+  zstdcat: withOptions({ reads: "-dcfq", writes: "-o=" }),
+  "7z 7za 7zz": subcommands({ "a d e rn u x": writesUnless(/^-so$/) }),
   // After the archive's name, `-l` would be the name of a member to extract.
   unzip: withOptions({ reads: "-lptvzcZ1qaCjon -P=", writes: "-T -d=", stopsAtOperand: true }, (parsed) =>
     parsed.has("-l", "-p", "-t", "-v", "-z", "-c", "-Z") || parsed.operands.length === 0

@@ -14,7 +14,8 @@ const AMBIGUOUS = /^(?:\+\+|--|length|getline)$/;
 
 export const awk: Rule = withOptions(
   {
-    reads: "-bcPS -Fve= --posix --traditional --sandbox --field-separator= --assign= --source=",
+    reads:
+      "-bcPS -Fve= --posix --re-interval --csv --bignum --traditional --sandbox --field-separator= --assign= --source=",
     asks: "-fEilW= --file= --exec= --include= --load=",
     writes: "-dop=? --dump-variables=? --pretty-print=? --profile=?",
     stopsAtOperand: true,

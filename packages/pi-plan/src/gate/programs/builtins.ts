@@ -24,10 +24,10 @@ const test: Rule = ({ args }) => {
     const next = args[index + 1];
     if (argument.value === "-v") return !isVariableName(next?.value);
     if (argument.value !== undefined || !argument.mayBeOption) return false;
-    const isAlone = index === 0 && (next === undefined || next.value === "]");
-    return isAlone ? !argument.single : next !== undefined && (next.value === undefined || next.value.includes("["));
+    // An unknown word may be the `-v`, and one that is split may hold the name too.
+    return !argument.single || (next !== undefined && (next.value === undefined || next.value.includes("[")));
   });
-  return evaluates ? confirm("test -v can run commands that are hidden in a variable's name") : ALLOW;
+  return evaluates ? confirm("an argument of test could be -v, which can run commands hidden in a name") : ALLOW;
 };
 
 const printf = withOptions({ asks: "-v=", stopsAtOperand: true }, ({ operands: [format] }) =>
@@ -61,7 +61,10 @@ export const BUILTINS: RuleTable = {
   shopt: withOptions({ reads: "-supq" }, ({ operands }, call) =>
     operands.every(({ sketch }) => GLOB_SETTINGS.test(sketch)) ? ALLOW : unproven(call),
   ),
-  "alias umask ulimit hash jobs wait": withOptions({ reads: "-aSHnl" }, ({ operands }, call) =>
+  ulimit: withOptions({ reads: "-aSHcdflmnpstuv" }, ({ operands }, call) =>
+    operands.length === 0 ? ALLOW : unproven(call),
+  ),
+  "alias umask hash jobs wait": withOptions({ reads: "-aSnl" }, ({ operands }, call) =>
     operands.length === 0 ? ALLOW : unproven(call),
   ),
   command: withOptions({ reads: "-pvV", stopsAtOperand: true }, (parsed, call) =>

@@ -4,14 +4,14 @@ import { hiddenOption } from "../shell/rules.ts";
 import { ALLOW, block, confirm, strictest, type Verdict } from "../verdict.ts";
 
 const FLAGS = new Set(
-  words(`-H -L -P -E -O1 -O2 -O3 -a -and -o -or -not -depth -daystart -follow -mount -xdev -noleaf -nowarn -warn
+  words(`-H -L -P -E -d -s -x -O1 -O2 -O3 -a -and -o -or -not -depth -daystart -follow -mount -xdev -noleaf -nowarn -warn
     -ignore_readdir_race -empty -executable -readable -writable -false -true -nogroup -nouser -ls -print -print0
     -prune -quit`),
 );
 const TESTS_WITH_VALUE = new Set(
   words(`-maxdepth -mindepth -regextype -amin -anewer -atime -cmin -cnewer -ctime -mmin -mtime -newer -used -fstype -gid
     -group -uid -user -inum -links -samefile -size -perm -type -xtype -name -iname -path -ipath -wholename -iwholename
-    -lname -ilname -regex -iregex -printf`),
+    -lname -ilname -regex -iregex -context -printf`),
 );
 const WRITING = new Set(words("-delete -fprint -fprint0 -fprintf -fls"));
 const RUNNING = new Set(words("-exec -execdir -ok -okdir"));

@@ -1,10 +1,11 @@
 import { type Argument, fill, supplied } from "../shell/argument.ts";
 import type { Call, Rule, RuleTable } from "../shell/call.ts";
-import { reads, withOptions, writesWith } from "../shell/rules.ts";
-import { strictest, type Verdict } from "../verdict.ts";
+import { orAlone, reads, unproven, withOptions } from "../shell/rules.ts";
+import { ALLOW, strictest, type Verdict } from "../verdict.ts";
 
 const fdOptions = withOptions({
-  reads: `-HIusigFalLp01q -deEtSocjC= --[no-]hidden --[no-]ignore --no-ignore-vcs --no-ignore-parent --no-require-git
+  reads: `-HIusigFalLp01q -deEtSocjC= --strip-cwd-prefix=? --hyperlink=? --path-separator= --has-results
+    --relative-path --no-follow --[no-]hidden --[no-]ignore --no-ignore-vcs --no-ignore-parent --no-require-git
     --unrestricted --case-sensitive --ignore-case --glob --regex --fixed-strings --absolute-path --list-details --follow
     --full-path --print0 --prune --quiet --show-errors --one-file-system --and= --max-depth= --min-depth= --exact-depth=
     --maxdepth= --exclude= --type= --extension= --size= --changed-within= --changed-before= --newer= --older= --owner=
@@ -42,6 +43,13 @@ function runOnFiles(command: Argument[], call: Call): Verdict {
   return call.run(filled.some((argument, index) => argument !== command[index]) ? filled : [...filled, path]);
 }
 
+const astGrep = withOptions({
+  reads: `-prljABC= --pattern= --selector= --rewrite= --lang= --debug-query=? --strictness= --follow --no-ignore= --stdin
+    --globs= --threads= --files-with-matches --json=? --color= --inspect= --after= --before= --context= --heading=`,
+  asks: "-i -c= --interactive --config=",
+  writes: "-U --update-all",
+});
+
 export const SEARCH: RuleTable = {
   "grep egrep fgrep ggrep locate whereis which": reads,
   rg: withOptions({
@@ -58,17 +66,27 @@ export const SEARCH: RuleTable = {
       --passthru --passthrough --pretty --quiet --trim --vimgrep --count --count-matches --include-zero --files
       --files-with-matches --files-without-match --json --stats --debug --no-messages --no-config --no-pre --[no-]mmap
       --line-buffered --block-buffered --stop-on-nonmatch --auto-hybrid-regex --no-pcre2-unicode --pcre2-version
-      --ignore-file-case-insensitive --no-ignore-messages --hyperlink-format= --trace`,
+      --ignore-file-case-insensitive --no-ignore-messages --hyperlink-format= --trace --generate= --no-crlf --no-json
+      --no-trim --no-stats --no-search-zip --no-encoding --no-invert-match --no-multiline-dotall --no-line-buffered
+      --no-block-buffered --no-byte-offset --no-sort-files --no-one-file-system --no-max-columns-preview`,
     asks: "-z --search-zip --pre= --pre-glob= --hostname-bin=",
   }),
-  "fd fdfind": fd,
+  "fd fdfind": orAlone("-V -h", fd),
+  // The two disagree on which options take a value, so none is trusted to take the next word.
   "ag ack": withOptions({
-    reads: `-acfFHhiLlnoQRrsStUuvw0 -ABC=? -Ggm= --count --hidden --literal --ignore-case --smart-case --word-regexp
-      --[no-]color --nocolor --nogroup --noheading --column --vimgrep --stats --files-with-matches --ignore= --depth=
-      --ignore-dir= --context=? --type= --js --ts --python --json --html --css --java --go --rust --ruby --markdown`,
+    reads: `-acfFHhiLlnoQRrsStUuvw0 -ABCGgm=? --count --hidden --literal --ignore-case --smart-case --word-regexp
+      --[no-]color --nocolor --nogroup --noheading --column --vimgrep --stats --files-with-matches --ignore=? --depth=?
+      --files-without-matches --only-matching --fixed-strings --case-sensitive --invert-match --unrestricted --follow
+      --skip-vcs-ignores --silent --print0 --after=? --before=? --max-count=? --file-search-regex=? --ignore-dir=?
+      --context=? --type=? --js --ts --python --json --html --css --java --go --rust --ruby --markdown`,
     asks: "--pager= --output= --ackrc=",
   }),
-  "ast-grep": writesWith("-U --update-all"),
+  // Its other subcommands load the project's rules, scaffold, update snapshots or serve an editor.
+  "ast-grep": (call) => {
+    const [first] = call.args;
+    const searches = first?.value === "run" || /^(?:-[pl]|--pattern|--lang)\b/.test(first?.sketch ?? "");
+    return strictest([searches ? ALLOW : unproven(call), astGrep(call)]);
+  },
   tokei: withOptions({ reads: "-fC -etso= --files --compact --hidden --exclude= --type= --types= --sort= --output=" }),
   cloc: withOptions({
     reads: "--by-file --quiet --json --csv --md --exclude-dir= --exclude-ext= --include-lang= --exclude-lang=",

@@ -9,7 +9,7 @@ const RUNS = confirm("the sed script runs a command");
 
 export const sed: Rule = withOptions(
   {
-    reads: `-nErsuz -el= --quiet --silent --regexp-extended --separate --unbuffered --null-data --zero-terminated
+    reads: `-nErsuzb -el= --binary --quiet --silent --regexp-extended --separate --unbuffered --null-data --zero-terminated
       --posix --debug --sandbox --follow-symlinks --line-length= --expression=`,
     asks: "-f= --file=",
     writes: "-iI=? --in-place=?",
@@ -55,7 +55,7 @@ function judgeCommand(script: Scanner): Verdict {
   if (/^[aic]$/.test(command)) script.take(/(?:\\[\s\S]|[^\n])*/y);
   else if (/^[#rR]$/.test(command)) script.take(/[^\n]*/y);
   // GNU sed ends a label at white space or a semicolon, and reads what follows as commands.
-  else if (/^[:btT]$/.test(command)) script.take(/[ \t]*[^\s;}]*/y);
+  else if (/^[:btT]$/.test(command)) script.take(/[ \t]*[^\s;]*/y);
   else if (/^[lqQ]$/.test(command)) script.take(/[ \t]*\d*/y);
   else if (!/^[{}=dDFgGhHnNpPxz]$/.test(command)) return NOT_UNDERSTOOD;
   return ALLOW;

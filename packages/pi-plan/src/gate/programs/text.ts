@@ -1,13 +1,19 @@
 import { literal } from "../shell/argument.ts";
 import type { RuleTable } from "../shell/call.ts";
-import { reads, secondOperandIsOutput, unproven, withOptions, writesWith } from "../shell/rules.ts";
+import { reads, secondOperandIsOutput, unproven, withOptions } from "../shell/rules.ts";
 import { ALLOW, confirm } from "../verdict.ts";
 
 const xxd = withOptions({ reads: "-abCdeEipru -cglnos=", stopsAtOperand: true }, secondOperandIsOutput);
 
+const xmllint = withOptions({
+  reads: "--format --noout --html --recover --noblanks --nonet --nowarning --c14n --valid --xpath= --schema= --encode=",
+  asks: "--shell",
+  writes: "-o= --output=",
+});
+
 export const TEXT: RuleTable = {
-  "cat tac head tail nl wc cut paste join comm tr rev fold fmt expand unexpand pr column colrm look tsort": reads,
-  "od hexdump hd strings base32 basenc numfmt seq expr factor bc yes cmp diff": reads,
+  "cat tac head tail nl wc cut paste join comm tr rev fold fmt expand unexpand pr column colrm look tsort clear": reads,
+  "od hexdump hd strings base32 basenc numfmt seq expr factor bc yes cmp diff readelf": reads,
   // No option of jq writes, and its language has no way to write or to run a program.
   jq: reads,
   sort: withOptions({
@@ -73,5 +79,10 @@ export const TEXT: RuleTable = {
         ? confirm("this yq expression can run a program")
         : ALLOW,
   ),
-  xmllint: writesWith("-o --output"),
+  ptx: withOptions({ reads: "-AfrtORT -FMSWbgiow=", asks: "-G --traditional" }),
+  // Its long options take one dash or two, so `-output` must not be read as a bundle.
+  xmllint: (call) => {
+    const args = call.args.map((arg) => (/^-[a-z]{2}/.test(arg.value ?? "") ? literal(`-${arg.value}`) : arg));
+    return xmllint({ ...call, args });
+  },
 };

@@ -1,7 +1,7 @@
 // These run the project's own code, so little is proven read-only. The rules mostly name the plain writes.
 import { literal } from "../shell/argument.ts";
 import type { Rule, RuleTable } from "../shell/call.ts";
-import { orAlone, subcommands, unproven, withOptions, writes, writesWith } from "../shell/rules.ts";
+import { orAlone, subcommands, unproven, withOptions, writes, writesUnless, writesWith } from "../shell/rules.ts";
 import { block, strictest } from "../verdict.ts";
 import { unprovenWrapper } from "./wrappers.ts";
 
@@ -21,18 +21,16 @@ function manager(table: RuleTable): Rule {
   };
 }
 
-/** For a formatter, which rewrites files unless one of these words says otherwise. */
-function rewritesUnless(pattern: RegExp): Rule {
-  return (call) => (call.args.some(({ sketch }) => pattern.test(sketch)) ? unproven(call) : writes(call));
-}
+const formatter = writesUnless(/^(?:--check|--check-only|--diff|-c|-)$/);
 
-const formatter = rewritesUnless(/^(?:--check|--check-only|--diff|-c|-)$/);
+const NEW_VERSION = /^(?:(?:pre)?(?:major|minor|patch)$|prerelease$|v?\d)/;
 
-const nodeManager = manager({
+const nodeManager: Rule = manager({
   "install i in ci add remove rm uninstall un update up upgrade dedupe prune link unlink rebuild init create publish":
     writes,
-  pack: writes,
-  version: writesWith("major minor patch premajor preminor prepatch prerelease"),
+  "pack set it install-test clean-install shrinkwrap": writes,
+  version: (call) => (call.args.some(({ sketch }) => NEW_VERSION.test(sketch)) ? writes(call) : unproven(call)),
+  workspace: (call) => nodeManager({ ...call, args: call.args.slice(1) }),
   audit: writesWith("fix --fix"),
   "config pkg cache": writesWith("set delete fix clean"),
   "exec x dlx": runner,
@@ -47,24 +45,31 @@ const python = withOptions({ reads: "-BEIsSuO", stopsAtOperand: true }, (_parsed
   return strictest([unproven(call), ...(isModule ? [call.run([literal(module.sketch), ...args])] : [])]);
 });
 
-/** `-i` may hide in a bundle, as in `perl -pi -e`, but not in the value of another option. */
+/** `-i` may hide in a bundle, as in `perl -pi -e`. After a script's name, the options are the script's. */
 const editsInPlace: Rule = (call) =>
-  call.args.some(({ sketch }) => /^-[0-9alnpsw]*i/.test(sketch))
+  call.args[0]?.mayBeOption && call.args.some(({ sketch }) => /^-[0-9alnpsw]*i/.test(sketch))
     ? block(`${call.name} -i makes changes`)
     : unproven(call);
+
+const makeTargets = writesWith("install clean distclean");
 
 export const TOOLCHAINS: RuleTable = {
   "npm pnpm bun": orAlone("-v", nodeManager),
   yarn: orAlone("-v", (call) => (call.args.length === 0 ? writes(call) : nodeManager(call))),
   "npx pnpx bunx uvx": runner,
-  "node tsc php": orAlone("-v", unproven),
+  "node php": orAlone("-v", unproven),
+  tsc: orAlone("-v", writesWith("--init")),
   "python python3": orAlone("-V", (call) => strictest([unproven(call), python(call)])),
   "perl ruby": orAlone("-v", editsInPlace),
   "java javac": orAlone("-version", unproven),
   "gcc g++ cc clang rustc cmake deno dotnet mypy docker gh psql sqlite3": unproven,
   "pip pip3 pipx": orAlone("-V", pip),
-  "uv poetry pipenv pdm": manager({ "add remove sync lock install update init venv build": writes, pip, run: runner }),
-  venv: writes,
+  "uv poetry pipenv pdm": manager({
+    "add remove sync lock install update init venv build": writesUnless(/^--check$/),
+    pip,
+    run: runner,
+  }),
+  "venv virtualenv": writes,
   "apt apt-get dnf yum apk brew conda gem bundle composer": manager({
     "install add remove uninstall purge update upgrade require": writes,
   }),
@@ -84,7 +89,7 @@ export const TOOLCHAINS: RuleTable = {
       env: writesWith("-w -u"),
     }),
   ),
-  make: writesWith("install clean distclean"),
+  make: (call) => (call.args.some(({ value }) => value === "-n") ? unproven(call) : makeTargets(call)),
   "prettier gofmt goimports shfmt": writesWith("-w --write"),
   "eslint stylelint oxlint biome markdownlint": writesWith("--fix --write --apply"),
   "jest vitest": writesWith("-u --update --updateSnapshot"),

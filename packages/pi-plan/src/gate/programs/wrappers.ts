@@ -89,8 +89,12 @@ export const WRAPPERS: RuleTable = {
   stdbuf: wrapper({ reads: "-ioe= --input= --output= --error=" }),
   "nohup setsid busybox chronic unbuffer parallel": unprovenWrapper({ reads: "-fwk -j=" }),
   "sudo doas": unprovenWrapper({ reads: "-EHnSbk -ug= --preserve-env=? --user=" }),
-  "watch ionice": unprovenWrapper({ reads: "-dtx -nc= --interval=" }),
-  flock: unprovenWrapper({ reads: "-nsx -w=" }, 1),
+  ionice: unprovenWrapper({ reads: "-t -nc=" }),
+  // It joins its operands and hands them to a shell.
+  watch: withOptions({ reads: "-dtx -n= --interval=", stopsAtOperand: true }, ({ operands }, call) =>
+    strictest([unproven(call), call.runScript(operands.map(({ sketch }) => sketch).join(" "))]),
+  ),
+  "flock taskset": unprovenWrapper({ reads: "-nsxc -w=" }, 1),
   bash: shell("bash"),
   "sh dash": shell("posix"),
   "zsh ksh": shell("other"),

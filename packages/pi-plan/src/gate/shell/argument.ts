@@ -8,6 +8,8 @@ export interface Argument {
   single: boolean;
   /** Whether a word that it becomes may start with a dash. */
   mayBeOption: boolean;
+  /** Set for a process substitution, whose own command is judged apart. */
+  isPipe?: boolean;
 }
 
 export const UNKNOWN = "…";
@@ -40,8 +42,8 @@ export function after(argument: Argument, length: number): Argument {
 }
 
 /** Whether writing to it changes no file. */
-export function isSink({ value }: Argument): boolean {
-  return value !== undefined && /^\/dev\/(?:null|stdout|stderr|fd\/[12])$/.test(value);
+export function isSink({ value = "", isPipe = false }: Argument): boolean {
+  return isPipe || /^\/dev\/(?:null|stdout|stderr|fd\/[12])$/.test(value);
 }
 
 export function words(list: string): string[] {

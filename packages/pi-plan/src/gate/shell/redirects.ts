@@ -16,6 +16,5 @@ export function judgeRedirect({ operator, descriptor, target }: Redirect, variab
   if (operator === ">&" && (file.value === undefined || /^\d*-?$/.test(file.value))) {
     return /^[12-]$/.test(file.sketch) ? ALLOW : confirm(`it is not known where ${target.text} leads`);
   }
-  const isPipe = target.parts?.length === 1 && target.parts[0]?.type === "ProcessSubstitution";
-  return isPipe || isSink(file) ? ALLOW : block(`the redirection writes to ${target.text}`);
+  return isSink(file) ? ALLOW : block(`the redirection writes to ${target.text}`);
 }

@@ -34,6 +34,14 @@ export function writesWith(list: string): Rule {
   };
 }
 
+/** For a program that writes unless an argument says otherwise, as `--check` does for a formatter. */
+export function writesUnless(pattern: RegExp): Rule {
+  return (call) => (call.args.some(({ sketch }) => pattern.test(sketch)) ? unproven(call) : writes(call));
+}
+
+/** For a program whose `-n`, alone or in a bundle, makes a dry run. */
+export const writesUnlessDry: Rule = writesUnless(/^-[a-zA-Z]*n[a-zA-Z]*$/);
+
 /** For a program whose first argument picks a rule. The key `(none)` is for no argument, or an option, in that place. */
 export function subcommands(table: RuleTable): Rule {
   const rules = indexRules(table);

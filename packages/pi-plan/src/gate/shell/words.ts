@@ -16,6 +16,7 @@ const PLAIN_ALTERNATIVES = /^\{[\w./][\w./-]*(?:,[\w./][\w./-]*)*\}$/;
 
 export function argumentOf(word: Word, variables: Variables): Argument {
   const pieces = piecesOf(word, variables);
+  const isPipe = word.parts?.length === 1 && word.parts[0]?.type === "ProcessSubstitution";
   const sketch = pieces.map((piece) => (typeof piece === "string" ? piece : UNKNOWN)).join("");
   const expansions = pieces.filter((piece) => typeof piece !== "string");
   if (expansions.length === 0) return literal(sketch);
@@ -27,6 +28,7 @@ export function argumentOf(word: Word, variables: Variables): Argument {
     sketch,
     single: expansions.every(({ content, becomes }) => becomes === "one" || content === "number"),
     mayBeOption: splitsAnywhere || mayStartWithDash(pieces),
+    isPipe,
   };
 }
 
@@ -34,9 +36,9 @@ export function argumentOf(word: Word, variables: Variables): Argument {
 export function contentOf(word: Word, variables: Variables): Content {
   const pieces = piecesOf(word, variables).filter((piece) => piece !== "");
   const [first] = pieces;
-  if (pieces.length === 1 && typeof first === "object" && first.content !== "anything") return first.content;
   const { value, mayBeOption } = argumentOf(word, variables);
   if (/^(?:\d+|\{\d+\.\.\d+\})$/.test(value ?? word.text)) return "number";
+  if (pieces.length === 1 && typeof first === "object" && first.content !== "anything") return first.content;
   if (mayBeOption) return "anything";
   return value !== undefined && /^[\w./@:^-]+$/.test(value) ? "names" : "path";
 }

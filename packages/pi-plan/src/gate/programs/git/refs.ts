@@ -20,7 +20,16 @@ function listsOrCreates(parsed: ParsedArguments, call: Call): Verdict {
   return parsed.has("-l", "--list", "-n", ...FILTERS) ? ALLOW : readsUpTo(0, parsed, call);
 }
 
-const CONFIG_QUERIES = ["-l", "--list", "--get", "--get-all", "--get-regexp", "--get-urlmatch", "--get-color"];
+const CONFIG_QUERIES = [
+  "-l",
+  "--list",
+  "--get",
+  "--get-all",
+  "--get-regexp",
+  "--get-urlmatch",
+  "--get-color",
+  "--get-colorbool",
+];
 
 const config = withOptions(
   {
@@ -49,6 +58,11 @@ const remote = subcommands({
   "add rename remove rm set-head set-branches set-url prune update": writes,
 });
 
+const notes = subcommands({
+  "(none) list show get-ref": withOptions({}),
+  "add append copy edit merge remove prune": writes,
+});
+
 export const REFS: RuleTable = {
   branch: withOptions(
     {
@@ -74,11 +88,8 @@ export const REFS: RuleTable = {
   remote: withOptions({ reads: "-v --verbose", stopsAtOperand: true }, ({ operands }, call) =>
     remote({ ...call, args: operands }),
   ),
-  notes: subcommands({
-    "(none) list show get-ref": withOptions({}, (parsed, call) =>
-      call.name === "git notes" ? readsUpTo(0, parsed, call) : ALLOW,
-    ),
-    "add append copy edit merge remove prune": writes,
-  }),
+  notes: withOptions({ reads: "--ref=", stopsAtOperand: true }, ({ operands }, call) =>
+    notes({ ...call, args: operands }),
+  ),
   replace: withOptions({ reads: "-l --list --format=", writes: "-dfeg --delete --edit --graft" }, listsOrCreates),
 };

@@ -17,7 +17,7 @@ export const WORKTREE: RuleTable = {
     "list show": withOptions(history("--include-untracked --only-untracked"), ({ operands }, call) =>
       operands.some(({ mayBeOption }) => mayBeOption) ? unproven(call) : ALLOW,
     ),
-    "(none) push save pop apply drop clear branch create store": writes,
+    "(none) push save pop apply drop clear branch create store import": writes,
   }),
   worktree: subcommands({ list: reads, "add move remove prune lock unlock repair": writes }),
   submodule: withOptions({ reads: "-q --quiet --cached", stopsAtOperand: true }, ({ operands }, call) =>
@@ -25,6 +25,14 @@ export const WORKTREE: RuleTable = {
   ),
   "sparse-checkout": subcommands({ list: reads, "init set add reapply disable": writes }),
   bisect: subcommands({ "log terms": reads, "start good bad new old skip reset replay run": writes }),
+  rerere: subcommands({ "status diff remaining": withOptions({}), "(none) clear forget gc": writes }),
+  "merge-file": withOptions(
+    { reads: "-pq -L= --stdout --quiet --diff3 --zdiff3 --ours --theirs --union" },
+    (parsed, call) => (parsed.has("-p", "--stdout") ? ALLOW : writes(call)),
+  ),
+  "interpret-trailers": withOptions({ reads: "--parse --only-trailers --only-input --unfold", writes: "--in-place" }),
+  lfs: subcommands({ "install uninstall fetch pull push checkout prune untrack": writes }),
+  subtree: subcommands({ "add merge pull push split": writes }),
   clean: withOptions({ reads: "-ndfqxX -e= --dry-run --force --quiet --exclude=" }, (parsed, call) =>
     parsed.has("-n", "--dry-run") ? ALLOW : writes(call),
   ),
