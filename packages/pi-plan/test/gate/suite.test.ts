@@ -26,6 +26,11 @@ it("lets the other packages say what their calls do, and gives sub-agents read-o
   expect(toolResults.map(({ text }) => /^(\w+) in plan mode/.exec(text)?.[1])).toEqual(
     rows.map(([, isBlocked]) => (isBlocked ? "Blocked" : undefined)),
   );
+  const [search, refs, dryRun] = toolResults.map(({ text }) => text);
+  expect(search).toContain("const a = 1");
+  expect(refs).toMatch(/a\.js[\s\S]*1:[0-9a-f]{3}/);
+  expect(dryRun).toContain("const b = 1");
+  expect(toolResults.map(({ isError }) => isError)).toEqual(rows.map(([, isBlocked]) => isBlocked));
   const child = requests.find(isChild);
   expect(toolNames(child)).toContain("read");
   expect(toolNames(child).filter((name) => ["bash", "edit", "write"].includes(name))).toEqual([]);
