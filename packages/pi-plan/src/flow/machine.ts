@@ -10,12 +10,15 @@ export interface Checks {
   claim: Claim;
   /** The flow's own run of the verification command. Absent when the project has none. */
   run?: { passed: boolean; summary: string; output: string } | undefined;
+  /** The id of the working tree as the checks left it. */
+  tree?: string | undefined;
 }
 
 export type Outcome =
   | "clean"
   | "non-blocking-findings"
   | "unverified"
+  | "outdated"
   | "nothing-to-review"
   | "blocking-findings"
   | "verification-failed"
@@ -42,12 +45,14 @@ export interface Progress {
   nonBlocking: ReviewFinding[];
   /** What the latest review said of itself. */
   review?: Omit<ReviewAnswer, "findings"> | undefined;
+  /** The files that changed between the checks and the end of the latest review. */
+  changedSinceChecks?: string[] | undefined;
 }
 
 export type FlowEvent =
   | { type: "implemented"; claim: Claim }
   | { type: "verified"; checks: Checks }
-  | { type: "reviewed"; answer: ReviewAnswer }
+  | { type: "reviewed"; answer: ReviewAnswer; changedSinceChecks: string[] }
   | { type: "paused"; reason: string }
   | { type: "resumed" }
   | { type: "stopped" };
@@ -63,7 +68,7 @@ export const START: Progress = {
 export function advance(progress: Progress, event: FlowEvent): Progress {
   switch (event.type) {
     case "implemented":
-      return { ...progress, checks: undefined, step: { phase: "verify", claim: event.claim } };
+      return toVerification(progress, event.claim);
     case "verified": {
       const { checks } = event;
       const failed = checks.run ? !checks.run.passed : checks.claim === "fail";
@@ -72,11 +77,14 @@ export function advance(progress: Progress, event: FlowEvent): Progress {
         : { ...progress, checks, step: { phase: "review" } };
     }
     case "reviewed":
-      return afterReview(progress, event.answer);
+      return afterReview({ ...progress, changedSinceChecks: event.changedSinceChecks }, event.answer);
     case "paused":
       return { ...progress, paused: event.reason };
-    case "resumed":
-      return { ...progress, paused: undefined };
+    case "resumed": {
+      const resumed = { ...progress, paused: undefined };
+      // The files may have been edited during the pause, and then the checks say nothing about them.
+      return progress.step.phase === "review" ? toVerification(resumed, progress.checks?.claim ?? "none") : resumed;
+    }
     case "stopped":
       return finish(progress, "stopped");
   }
@@ -86,6 +94,10 @@ export function advance(progress: Progress, event: FlowEvent): Progress {
 export function readClaim(answer: string): Claim {
   const marker = [...answer.matchAll(/\[verification:\s*(pass|fail)\]/gi)].at(-1)?.[1];
   return marker ? (marker.toLowerCase() as Claim) : "none";
+}
+
+function toVerification(progress: Progress, claim: Claim): Progress {
+  return { ...progress, checks: undefined, changedSinceChecks: undefined, step: { phase: "verify", claim } };
 }
 
 function afterReview(earlier: Progress, { findings, ...review }: ReviewAnswer): Progress {
@@ -103,6 +115,7 @@ function afterReview(earlier: Progress, { findings, ...review }: ReviewAnswer): 
     const paused = `the review is incomplete (${review.problems.join("; ") || "no reason given"})`;
     return { ...progress, blocking: earlier.blocking, paused };
   }
+  if (progress.changedSinceChecks?.length) return finish(progress, "outdated");
   if (nonBlocking.length > 0) return finish(progress, "non-blocking-findings");
   return finish(progress, progress.checks?.run || progress.checks?.claim === "pass" ? "clean" : "unverified");
 }

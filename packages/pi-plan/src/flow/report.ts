@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { countOf, displayPath, oneLine } from "pi-workbench-core/host";
 import type { ReviewFinding } from "pi-workbench-core/protocol";
 import { type Checks, MAX_PASSES, type Outcome, type Progress } from "./machine.ts";
@@ -10,6 +11,7 @@ const OUTCOMES: Record<Outcome, string> = {
   clean: "clean",
   "non-blocking-findings": "non-blocking findings remain",
   unverified: "the review found nothing, but nothing verified the change",
+  outdated: "the review found nothing that blocks, but files changed after the checks",
   "nothing-to-review": "nothing was changed that could be reviewed",
   "blocking-findings": "blocking findings remain",
   "verification-failed": "verification still fails",
@@ -28,7 +30,7 @@ export function hasSucceeded({ step }: Progress): boolean {
 }
 
 export function describeFlow(setup: FlowSetup, progress: Progress, cwd: string, isRunning: boolean): string {
-  const { checks, review, blocking, nonBlocking, step } = progress;
+  const { checks, review, blocking, nonBlocking, step, changedSinceChecks: changed = [] } = progress;
   const list = (heading: string, findings: ReviewFinding[]): string[] => {
     const lines = findings
       .slice(0, MAX_LISTED)
@@ -42,6 +44,7 @@ export function describeFlow(setup: FlowSetup, progress: Progress, cwd: string, 
     headline(progress, isRunning),
     `Plan: ${displayPath(cwd, setup.plan.path)}`,
     ...(checks ? [`Verification: ${describeChecks(checks)}`] : []),
+    ...(changed.length > 0 ? [`Changed after the checks: ${describeFiles(changed, setup, cwd)}`] : []),
     ...(review && review.status !== "complete" && !progress.paused
       ? [`Last review: ${review.status} (${oneLine(review.problems.join("; "), 400)})`]
       : []),
@@ -61,6 +64,12 @@ function headline(progress: Progress, isRunning: boolean): string {
   }
   if (isRunning) return `Flow: ${describePosition(progress)}.`;
   return `Flow paused while ${describePosition(progress)}: ${oneLine(paused ?? "Pi left the session", 600).replace(/\.$/, "")}.`;
+}
+
+function describeFiles(files: string[], { baseline }: FlowSetup, cwd: string): string {
+  const names = files.slice(0, MAX_LISTED).map((file) => oneLine(displayPath(cwd, join(baseline.root, file))));
+  const rest = files.length - names.length;
+  return `${names.join(", ")}${rest > 0 ? ` and ${rest} more` : ""}`;
 }
 
 function describeChecks({ claim, run }: Checks): string {

@@ -11,6 +11,7 @@ const checked = (claim, run?) => [
 ];
 const reviewed = (findings = [], status = "complete") => ({
   type: "reviewed",
+  changedSinceChecks: [],
   answer: { status, findings, problems: status === "complete" ? [] : ["why"] },
 });
 const pass = (...review) => [...checked("pass", ran(true)), reviewed(...review)];
@@ -39,6 +40,7 @@ describe("the flow's report", () => {
       [...pass([BUG]), ...checked("pass", ran(false)), ...checked("pass", ran(false))],
       /3 passes: verification still fails[\s\S]*not yet seen fixed \(1\)/,
     ],
+    ["a resumed review", [...pass([], "incomplete"), { type: "resumed" }], /verifying, pass 1(?![\s\S]*passed)/],
     ["many findings", pass(Array.from({ length: 25 }, (_, n) => finding(`N${n}`, false))), /and 5 more/],
   ])("tells the truth after %s", (_what, events, expected) => {
     expect(describeFlow(SETUP, events.reduce(advance, START), "/p", false)).toMatch(expected);
@@ -56,10 +58,8 @@ describe("the flow", () => {
       let progress = START;
       for (const { passed, findings, status } of rounds) {
         if (progress.step.phase === "finished") break;
-        if (progress.step.phase === "implement") progress = checked("pass", ran(passed)).reduce(advance, progress);
-        if (progress.step.phase === "review") {
-          progress = [{ type: "resumed" }, reviewed(findings, status)].reduce(advance, progress);
-        }
+        progress = [{ type: "resumed" }, ...checked("pass", ran(passed))].reduce(advance, progress);
+        if (progress.step.phase === "review") progress = advance(progress, reviewed(findings, status));
         expect(progress.pass).toBeLessThanOrEqual(3);
         if (progress.step.outcome === "clean") {
           expect([progress.checks.run.passed, status, findings]).toEqual([true, "complete", []]);
