@@ -1,2 +1,3 @@
 export { type Anchor, anchorFor, formatAnchor, HASH_COUNT, lineHash, parseAnchor, splitLines } from "./anchor.ts";
-export { type Source, SourceReader } from "./source-reader.ts";
+export type { Source } from "./source.ts";
+export { SourceReader } from "./source-reader.ts";

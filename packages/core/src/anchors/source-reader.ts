@@ -1,14 +1,10 @@
-import { readFile, stat } from "node:fs/promises";
+import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { ShownFile } from "../protocol/index.ts";
-import { anchorFor, splitLines } from "./anchor.ts";
+import { anchorFor } from "./anchor.ts";
+import { Source } from "./source.ts";
 
 const MAX_SOURCE_BYTES = 5 * 1024 * 1024;
-
-export interface Source {
-  text: string;
-  lines: string[];
-}
 
 /** Reads each file once for one result, and records the anchors given out so that they can be announced. */
 export class SourceReader {
@@ -31,7 +27,7 @@ export class SourceReader {
   /** Undefined when the file cannot be read or has no such line. */
   async anchor(path: string, line: number): Promise<string | undefined> {
     const source = await this.read(path);
-    const text = source?.lines[line - 1];
+    const text = source?.line(line);
     if (!source || text === undefined) return undefined;
     const absolute = resolve(this.#root, path);
     const shown = this.#shown.get(absolute) ?? { text: source.text, anchors: new Set<string>() };
@@ -47,12 +43,13 @@ export class SourceReader {
   }
 }
 
+// Synchronous calls: for files this small, five trips to the thread pool cost several times the reading itself.
 async function readSource(path: string): Promise<Source | undefined> {
   try {
-    const stats = await stat(path);
+    const stats = statSync(path);
     if (!stats.isFile() || stats.size > MAX_SOURCE_BYTES) return undefined;
-    const text = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(await readFile(path));
-    return text.includes("\0") ? undefined : { text, lines: splitLines(text) };
+    const text = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(readFileSync(path));
+    return text.includes("\0") ? undefined : new Source(text);
   } catch {
     return undefined;
   }

@@ -23,7 +23,7 @@ export async function loadExcerpts({ places, relation }: Entry, locator: Locator
   const shown = relation === "chain" ? places : places.slice(0, MAX_PLACES);
   return Promise.all(
     shown.map(async (place) => {
-      const source = (await locator.lines(place.path)) ?? [];
+      const source = (await locator.source(place.path))?.lines ?? [];
       const { line = 1, endLine } = place;
       const first = endLine ? line : Math.max(1, line - around.before);
       const last = endLine ? Math.min(endLine, line + MAX_RANGE_LINES - 1) : line + around.after;

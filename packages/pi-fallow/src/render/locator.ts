@@ -1,13 +1,14 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import type { EventBus } from "@earendil-works/pi-coding-agent";
-import { anchorFor, SourceReader } from "pi-workbench-core/anchors";
+import { anchorFor, type Source, SourceReader } from "pi-workbench-core/anchors";
 import { displayPath } from "pi-workbench-core/host";
 import { ask } from "pi-workbench-core/protocol";
 import type { Place, RunRecord } from "../reports/model.ts";
 
-// Enough to keep the disk busy, and far below the limit on open files.
-const FILES_AT_ONCE = 32;
+// Reading blocks, so a long listing pauses this often to let Pi draw and take keys.
+const FILES_BETWEEN_PAUSES = 50;
 
 /**
  * Writes a report's places as `path:LINE:HASH`. A file that has changed since the analysis gets no hash:
@@ -31,22 +32,21 @@ export class Locator {
     const files = Map.groupBy(
       places.filter((place) => place.line),
       (place) => place.path,
-    ).entries();
-    const work = async (): Promise<void> => {
-      for (const [path, inFile] of files) {
-        const lines = (await this.lines(path)) ?? [];
-        for (const place of inFile) {
-          const { line = 0 } = place;
-          const text = lines[line - 1];
-          if (text !== undefined) this.#anchors.set(place, anchorFor(line, text));
-        }
+    );
+    let read = 0;
+    for (const [path, inFile] of files) {
+      if (++read % FILES_BETWEEN_PAUSES === 0) await setImmediate();
+      const source = await this.source(path);
+      for (const place of inFile) {
+        const { line = 0 } = place;
+        const text = source?.line(line);
+        if (text !== undefined) this.#anchors.set(place, anchorFor(line, text));
       }
-    };
-    await Promise.all(Array.from({ length: FILES_AT_ONCE }, work));
+    }
   }
 
   /** The file as Fallow saw it. Undefined when it has changed or cannot be read. */
-  async lines(path: string): Promise<string[] | undefined> {
+  async source(path: string): Promise<Source | undefined> {
     const source = await this.#reader.read(path);
     if (!this.#changed.has(path)) {
       const changedAt = source
@@ -55,7 +55,7 @@ export class Locator {
       // A time in the future comes from another machine's clock, and proves nothing.
       this.#changed.set(path, changedAt > this.#run.startedAt && changedAt <= Date.now());
     }
-    return this.#changed.get(path) ? undefined : source?.lines;
+    return this.#changed.get(path) ? undefined : source;
   }
 
   anchor(place: Place): string | undefined {

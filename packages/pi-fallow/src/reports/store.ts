@@ -6,6 +6,8 @@ import type { Report, RunRecord } from "./model.ts";
 import { readReport } from "./read.ts";
 
 const OWNER = "pi-fallow";
+// The most UTF-8 that one UTF-16 code unit can become.
+const MAX_BYTES_PER_UNIT = 3;
 
 /** A report with the text that it was read from. */
 export interface LoadedReport {
@@ -16,10 +18,18 @@ export interface LoadedReport {
 
 /** Saves Fallow's JSON as it was printed, with the record of the run as one more key. */
 export function saveDocument(json: readonly string[], run: RunRecord): Promise<SavedReport> {
-  const bytes = Buffer.concat(json.map((piece) => Buffer.from(piece)));
   // Fallow reads a similar-code report back for `inspect` and `review`, so that one stays untouched.
-  if (run.command === "similar-code") return saveReport(OWNER, bytes);
-  return saveReport(OWNER, Buffer.concat([bytes.subarray(0, -1), Buffer.from(`,"pi_fallow":${JSON.stringify(run)}}`)]));
+  if (run.command === "similar-code") return saveReport(OWNER, json.join(""));
+  const unclosed = json.with(-1, json.at(-1)?.slice(0, -1) ?? "");
+  return saveReport(OWNER, encode([...unclosed, `,"pi_fallow":${JSON.stringify(run)}}`]));
+}
+
+// One pass over megabytes of text, with no counting and no joining. Room that is never written costs no memory.
+function encode(pieces: readonly string[]): Buffer {
+  const bytes = Buffer.allocUnsafe(pieces.reduce((size, piece) => size + MAX_BYTES_PER_UNIT * piece.length, 0));
+  let length = 0;
+  for (const piece of pieces) length += bytes.write(piece, length);
+  return bytes.subarray(0, length);
 }
 
 /** Saves output that is not a report, and returns its path. */

@@ -1,0 +1,33 @@
+import { splitLines } from "./anchor.ts";
+
+/** A file's text, with its lines numbered as `splitLines` numbers them. */
+export class Source {
+  readonly text: string;
+  /** Where each line starts, as far as anyone has asked. */
+  readonly #starts: number[];
+  #lines?: string[];
+
+  constructor(text: string) {
+    this.text = text;
+    this.#starts = [text.startsWith("\uFEFF") ? 1 : 0];
+  }
+
+  get lines(): string[] {
+    this.#lines ??= splitLines(this.text);
+    return this.#lines;
+  }
+
+  /** One line, counted from 1. Far cheaper than `lines` when only a few are wanted. */
+  line(number: number): string | undefined {
+    const { text } = this;
+    const starts = this.#starts;
+    while (starts.length <= number) {
+      const newline = text.indexOf("\n", starts.at(-1));
+      if (newline < 0) break;
+      starts.push(newline + 1);
+    }
+    const [start, next] = [starts[number - 1], starts[number]];
+    if (start === undefined || start === text.length) return undefined;
+    return text.slice(start, next).replace(/\r?\n$/, "");
+  }
+}
