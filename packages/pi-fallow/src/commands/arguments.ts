@@ -76,5 +76,5 @@ function refusal(command: CommandName, name: string): string {
   if (/\s/.test(name)) return `"${name}" is several arguments in one. Pass each flag and each value on its own.`;
   const allowed = [...FLAGS[specOf(command).flags].keys()].join(" ");
   const hint = command === "issues" ? " For other options, use dead-code, dupes, health or security." : "";
-  return `${name} is not a read-only option of ${command}. It takes: ${allowed}.${hint}`;
+  return `${name} is not on the allowlist of ${command}, which takes: ${allowed}.${hint}`;
 }

@@ -12,6 +12,7 @@ type Known = Pick<Session, "project" | "history">;
 type Candidate = [word: string, description?: string];
 
 const STATIC_REFS = ["HEAD", "HEAD~1", "@{upstream}"];
+const OPERAND_WORDS: Readonly<Record<string, readonly string[]>> = { rule: [...ISSUE_TYPES], step: SIMILAR_CODE_STEPS };
 const HISTORY_STEPS: Candidate[] = [
   ["list", "This project's runs"],
   ["open", "Reopen a run"],
@@ -44,8 +45,7 @@ function candidates(before: string, partial: string, known: Known): Candidate[] 
   const last = words.at(-1) ?? "";
   const pending = FLAGS[group].get(SHORT_FLAGS[last] ?? last);
   if (pending?.value) return valuesOf(pending, known).map((value) => [value]);
-  const operands =
-    call.args.length > 0 ? [] : operand === "rule" ? [...ISSUE_TYPES] : operand === "step" ? SIMILAR_CODE_STEPS : [];
+  const operands = call.args.length > 0 ? [] : (OPERAND_WORDS[operand] ?? []);
   const flags = [...FLAGS[group].values()].filter((flag) => flag.value || !words.includes(flag.name));
   return [...operands.map((word): Candidate => [word]), ...flags.map((flag): Candidate => [flag.name, hintOf(flag)])];
 }

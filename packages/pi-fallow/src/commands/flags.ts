@@ -35,9 +35,9 @@ const TRAFFIC = "--min-observation-volume= --low-traffic-threshold=";
 const CLONE_MODES = "strict|mild|weak|semantic";
 const COMBINED_DUPES = `--dupes-mode=${CLONE_MODES} --dupes-near --dupes-threshold= --dupes-min-tokens=
   --dupes-min-lines= --dupes-min-occurrences= --dupes-skip-local --dupes-cross-language --dupes-ignore-imports
-  --dupes-no-ignore-imports`;
+  --dupes-no-ignore-imports --dupes-ignore-symlinks --dupes-no-ignore-symlinks`;
 
-const ISSUES_COMBINED = `--score ${PRODUCTION}  ${TYPE_AWARE} ${TEST_COVERAGE} ${COMBINED_DUPES} --include-entry-exports --show-cascade`;
+const ISSUES_COMBINED = `--score ${PRODUCTION} ${TYPE_AWARE} ${TEST_COVERAGE} ${COMBINED_DUPES} --include-entry-exports --show-cascade`;
 const ISSUES_SECURITY = `--surface ${RUNTIME_COVERAGE}`;
 
 /** The options of `issues` that only one of its two analyses takes. Both get the rest. */
@@ -53,7 +53,7 @@ export const FLAGS: Record<FlagGroup, ReadonlyMap<string, Flag>> = {
     SECTIONS,
     TEST_COVERAGE,
     COMBINED_DUPES,
-    "--score --trend --churn-file= --show-cascade",
+    "--score --trend --trend-from= --churn-file= --show-cascade",
   ),
   "dead-code": flags(
     `--unused-files --unused-exports --unused-deps --unused-types --private-type-leaks --deprecated-exports-in-use
@@ -73,7 +73,8 @@ export const FLAGS: Record<FlagGroup, ReadonlyMap<string, Flag>> = {
   ),
   dupes: flags(
     `--mode=${CLONE_MODES} --near --min-tokens= --min-lines= --min-occurrences= --skip-local --cross-language
-    --ignore-imports --no-ignore-imports --ignore-symlinks --no-ignore-symlinks --top= --trace= --threshold=`,
+    --ignore-imports --no-ignore-imports --ignore-symlinks --no-ignore-symlinks --top= --trace= --threshold=
+    --no-fragments`,
     COMMON,
     GATES,
   ),
@@ -100,9 +101,13 @@ export const FLAGS: Record<FlagGroup, ReadonlyMap<string, Flag>> = {
   ),
   inspect: flags("--file= --symbol= --symbol-chain --churn", COMMON),
   trace: flags("--callers --callees --depth=", COMMON),
-  flags: flags("--top= --retirement --sort=age|sites|name --min-age= --flag-age=blame|pickaxe|off", COMMON),
+  flags: flags(
+    `--top= --retirement --sort=age|sites|name --min-age= --flag-age=blame|pickaxe|off --reason= --flag-state=
+    --max-flag-age=`,
+    COMMON,
+  ),
   "decision-surface": flags("--max-decisions=", COMMON),
-  list: flags("--entry-points --files --plugins --boundaries --workspaces", COMMON),
+  list: flags("--entry-points --files --plugins --boundaries --workspaces --entry-weight", COMMON),
   coverage: flags(
     RUNTIME_COVERAGE,
     TRAFFIC,
@@ -128,7 +133,10 @@ const REFUSALS: [RegExp, string][] = [
   [/^--(?:output-file|json-file|sarif-file|save-.*|mark-viewed)$/, "it writes a file. Every report is saved anyway"],
   [/cloud|^--api-|^--(?:repo|allow-remote-extends)$/, "it uses the network or Fallow's cloud"],
   [/^--(?:yes|force)$/, "it confirms a change. Only fix-apply writes, and it needs no flag"],
-  [/^--(?:format|output|ci)$/, "reports are always read as JSON"],
+  [/^--(?:format|output|ci|lean|full-tables)$/, "reports are always read as JSON, in full"],
+  [/^--summary$/, 'it changes nothing in a JSON report. The tool gives counts alone with detail "summary"'],
+  [/^--include-dupes$/, "it changes nothing in a JSON report. Use all for dead code and duplication together"],
+  [/^--(?:brief|walkthrough.*)$/, "that report is not read here. Use decision-surface, or run it in a shell"],
 ];
 
 /** Why a flag is kept off the allowlist, where there is more to say than that it is unknown. */

@@ -1,6 +1,6 @@
-import { existsSync } from "node:fs";
-
+import { existsSync, statSync } from "node:fs";
 import { displayPath, resolveUserPath } from "pi-workbench-core/host";
+import type { Option } from "./arguments.ts";
 import { type CommandName, specOf } from "./registry.ts";
 
 export const SIMILAR_CODE_STEPS = ["status", "inspect", "review"] as const;
@@ -14,10 +14,11 @@ export function operandsFor(command: CommandName, words: readonly string[], root
   const { operand } = specOf(command);
   switch (operand) {
     case "none":
+      if (command === "inspect") expect("--file FILE, or inspect --symbol FILE:NAME", words.length === 0);
       if (words.length > 0) throw notAnOperand(command, first);
       return [];
     case "scope":
-      return words.map((word) => scopePath(command, word, root));
+      return scopeOf(command, words, root);
     case "step":
       return similarCodeStep(words, root);
     case "file":
@@ -44,16 +45,31 @@ export function operandsFor(command: CommandName, words: readonly string[], root
   }
 }
 
+/** Lets an option that names a source file take `@` and `~`, as operands do. Other options pass as typed. */
+export function withResolvedPath(option: Option, root: string): Option {
+  const { name, value = "" } = option;
+  if (name === "--symbol" || name === "--symbol-impact") {
+    return { name, value: value.replace(/^.+(?=:[^:]+$)/, (file) => projectPath(file, root)) };
+  }
+  if (name !== "--file") return option;
+  // Fallow filters by this path, so one that matches no file would give a clean report.
+  if (!statSync(resolveUserPath(root, value), { throwIfNoEntry: false })?.isFile()) {
+    throw new Error(`--file needs a file, and "${value}" is not one in ${root}. Repeat --file for each file.`);
+  }
+  return { name, value: projectPath(value, root) };
+}
+
 function projectPath(typed: string, root: string): string {
   const path = displayPath(root, resolveUserPath(root, typed));
   return path.startsWith("-") ? `./${path}` : path;
 }
 
 // Fallow takes a bare word for a subcommand, even after flags. An absolute path can never be one.
-function scopePath(command: CommandName, typed: string, root: string): string {
-  const path = resolveUserPath(root, typed);
-  if (!existsSync(path)) throw notAnOperand(command, typed);
-  return path;
+function scopeOf(command: CommandName, words: readonly string[], root: string): string[] {
+  const missing = words.find((word) => !existsSync(resolveUserPath(root, word)));
+  if (missing !== undefined) throw notAnOperand(command, missing);
+  if (words.length > 1) throw new Error(`${command} takes one path at most, but was given ${JSON.stringify(words)}.`);
+  return words.map((word) => resolveUserPath(root, word));
 }
 
 function similarCodeStep(words: readonly string[], root: string): string[] {
@@ -65,8 +81,7 @@ function similarCodeStep(words: readonly string[], root: string): string[] {
         : "similar-code cache is refused: it changes Fallow's cache. Run it in a shell if you mean to.",
     );
   }
-  if (!SIMILAR_CODE_STEPS.some((name) => name === step))
-    return words.map((word) => scopePath("similar-code", word, root));
+  if (!SIMILAR_CODE_STEPS.some((name) => name === step)) return scopeOf("similar-code", words, root);
   if (rest.length !== (step === "inspect" ? 1 : 0)) {
     throw new Error(
       "Usage: similar-code status, similar-code inspect ID --candidates REPORT, or similar-code review --candidates REPORT --verdicts FILE.",

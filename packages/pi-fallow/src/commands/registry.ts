@@ -32,6 +32,8 @@ interface CommandSpec {
   /** Its result is a list to work through, so it opens in the navigator. */
   browse?: true;
   writes?: true;
+  /** Its answer is the same in any folder. */
+  ignoresProject?: true;
 }
 
 function analysis(summary: string, prefix: string[], flags: FlagGroup, operand: Operand = "scope"): CommandSpec {
@@ -54,7 +56,7 @@ const COMMANDS = {
   health: analysis("Complexity, scores and hotspots", ["health"], "health"),
   security: analysis("Security candidates to verify", ["security"], "security"),
   inspect: query("All evidence on a --file or --symbol", ["inspect"], "none", "inspect"),
-  explain: query("What a kind of finding means", ["explain"], "rule"),
+  explain: { ...query("What a kind of finding means", ["explain"], "rule"), ignoresProject: true },
   trace: query("Callers and callees of FILE:SYMBOL", ["trace"], "symbol", "trace"),
   "trace-symbol": query("The same as trace", ["trace"], "symbol", "trace"),
   "trace-file": query("Who imports a file", ["dead-code", "--trace-file"], "file"),
@@ -66,7 +68,7 @@ const COMMANDS = {
   flags: analysis("Feature flags in use", ["flags"], "flags", "none"),
   workspaces: query("The project's workspaces", ["workspaces"], "none"),
   list: query("Entry points, files and plugins", ["list"], "none", "list"),
-  schema: query("Fallow's commands and issue types", ["schema"], "none"),
+  schema: { ...query("Fallow's commands and issue types", ["schema"], "none"), ignoresProject: true },
   "fix-preview": {
     ...query("List the automatic fixes", ["fix", "--dry-run", "--no-create-config"], "scope"),
     aliases: ["fix --dry-run", "fix"],

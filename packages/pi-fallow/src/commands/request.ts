@@ -3,7 +3,7 @@ import { detectBase } from "pi-workbench-core/git";
 import { joinArguments } from "pi-workbench-core/host";
 import { type Option, optionValue, parseArguments, toWords } from "./arguments.ts";
 import { ONLY_FOR } from "./flags.ts";
-import { operandsFor } from "./operands.ts";
+import { operandsFor, withResolvedPath } from "./operands.ts";
 import { type CommandName, specOf } from "./registry.ts";
 
 /** A command as the user or the model gave it. */
@@ -31,7 +31,10 @@ export async function buildRequest(call: Call, cwd: string): Promise<Request> {
   // Operands after a refused flag were not read, so only their absence is not worth reporting first.
   const operands = typed.length === 0 && refusals[0] ? [] : operandsFor(command, typed, root);
   if (refusals[0]) throw new Error(refusals[0]);
-  const withDefaults = [...(await defaultOptions(command, options, root)), ...options];
+  const withDefaults = [
+    ...(await defaultOptions(command, options, root)),
+    ...options.map((option) => withResolvedPath(option, root)),
+  ];
   const invocation = (prefix: readonly string[], without?: ReadonlyMap<string, unknown>): string[] => [
     ...prefix,
     ...operands,

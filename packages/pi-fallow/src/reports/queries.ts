@@ -33,6 +33,7 @@ export function readGuard(guard: JsonObject): Reading {
   const records = files.map((raw) => {
     const boundary = object(raw.boundary);
     const zone = text(object(raw.zone).name);
+    const allowed = strings(boundary.allowed_zones).join(", ") || "no other zone";
     const forbidden = strings(boundary.forbidden_calls).join(", ");
     const typesOnly = strings(boundary.allowed_type_only_zones).join(", ");
     const policies = objects(raw.policy_rules).map((rule) => `Policy: ${describeFields(rule)}.`);
@@ -42,10 +43,7 @@ export function readGuard(guard: JsonObject): Reading {
       note: joinParts(
         [
           !boundary.configured && "no boundaries are configured",
-          boundary.configured &&
-            (boundary.unrestricted
-              ? "may import anything"
-              : `may import ${strings(boundary.allowed_zones).join(", ")}`),
+          boundary.configured && `may import ${boundary.unrestricted ? "anything" : allowed}`,
           typesOnly && `types from ${typesOnly}`,
           forbidden && `must not call ${forbidden}`,
         ],
@@ -93,7 +91,11 @@ export function readFixes(result: JsonObject, root: string): Reading {
 
 /** For `list` and `schema`: every list in the document is part of the answer. */
 export function readInventory(document: JsonObject): Reading {
-  const lists = Object.entries({ ...document, ...object(document.boundaries) }).filter(
+  const lists = Object.entries({
+    ...document,
+    ...object(document.boundaries),
+    entry_weights: object(document.entry_weight).entries,
+  }).filter(
     (pair): pair is [string, unknown[]] =>
       Array.isArray(pair[1]) && pair[1].length > 0 && pair[0] !== "workspace_diagnostics",
   );
