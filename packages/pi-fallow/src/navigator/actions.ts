@@ -1,9 +1,10 @@
+import { parseArguments, toWords } from "../commands/arguments.ts";
 import type { CommandName } from "../commands/registry.ts";
 import type { Call } from "../commands/request.ts";
 import { isPast } from "../history/compare.ts";
 import { ISSUE_TYPES } from "../reports/issue-types.ts";
 import { text } from "../reports/json.ts";
-import type { Entry } from "../reports/model.ts";
+import type { Entry, RunRecord } from "../reports/model.ts";
 
 export interface Action {
   label: string;
@@ -11,6 +12,8 @@ export interface Action {
 }
 
 const SOURCE_FILE = /\.(?:[cm]?[jt]sx?|vue|svelte|astro|mdx)$/;
+const DEFINES_USE = new Set(["--config", "--production", "--no-production", "--include-entry-exports"]);
+const DEFINES_COPY = /^--(?:mode|near|min-(?:tokens|lines|occurrences)|skip-local|cross-language|(?:no-)?ignore-.*)$/;
 const IDENTIFIER = /^[\p{ID_Start}_$][\p{ID_Continue}$]*$/u;
 
 /** The follow-ups that an entry's own evidence supports, traces first. None of them writes. */
@@ -44,6 +47,16 @@ export function actionsFor(entry: Entry): Action[] {
     ...offer("Explain the rule", "explain", ISSUE_TYPES.has(type) && type),
     ...(autoFixable ? offer("Preview fixes, project-wide", "fix-preview") : []),
   ];
+}
+
+/** Keeps the options that decide what counts as used or as a copy. Without them a trace could contradict its own finding. */
+export function followUpTo({ command, args, root }: RunRecord, call: Call, cwd: string): Call {
+  const kept = parseArguments(command, args).options.flatMap((option) => {
+    if (DEFINES_USE.has(option.name)) return [option];
+    const name = option.name.replace(/^--dupes-/, "--");
+    return call.command === "trace-clone" && DEFINES_COPY.test(name) ? [{ ...option, name }] : [];
+  });
+  return { ...call, args: [...call.args, ...toWords(kept), ...(root === cwd ? [] : ["--root", root])] };
 }
 
 function isPlain(word: string): boolean {

@@ -17,9 +17,8 @@ function settingsFor({ ctx }: Invocation, signal: AbortSignal): RunSettings {
   return { cwd: ctx.cwd, signal, timeoutMs: QUERY_TIMEOUT_MS };
 }
 
-async function fallowVersion(invocation: Invocation, signal: AbortSignal): Promise<string | undefined> {
-  const { stdout } = await invocation.session.runner.run(["--version"], settingsFor(invocation, signal));
-  return /\d+\.\d+\.\d+/.exec(stdout)?.[0];
+function fallowVersion(invocation: Invocation, signal: AbortSignal): Promise<string | undefined> {
+  return invocation.session.runner.version(settingsFor(invocation, signal));
 }
 
 export const runtimeCoverage: OptionalAnalysis = {

@@ -35,7 +35,7 @@ export function summaryLines(report: Report, bounded: boolean): string[] {
   };
   return present([
     oneLine(`${titleOf(report)}: ${verdictOf(report)}`, MAX_STATEMENT_LENGTH),
-    run.exitCode !== 0 && run.failures.length === 0 && `Gate failed (Fallow's exit code is ${run.exitCode}).`,
+    run.exitCode !== 0 && run.failures.length === 0 && `Gate failed (exit code ${run.exitCode}).`,
     ...cap(
       degradations.map(({ message }) => `Warning: ${message.replaceAll("\n", " ")}`),
       MAX_WARNINGS,

@@ -29,6 +29,15 @@ export function readAudit(document: JsonObject): Reading {
   return { ...reading, headline: `verdict ${document.verdict}, ${joinParts(counts)} (${scope})` };
 }
 
+/** Asked only for scores or the like, Fallow counts complex functions but lists none, which must not read as clean. */
+export function readHealth(document: JsonObject): Reading {
+  const reading = readAnalysis(document);
+  const unlisted = number(object(document.summary).functions_above_threshold);
+  if (reading.findings.length > 0 || !unlisted) return reading;
+  const records = reading.records.length > 0 && countOf(reading.records.length, "informational record");
+  return { ...reading, headline: joinParts([records, `${countOf(unlisted, "complex function")} not listed`]) };
+}
+
 /** For a report whose records are the whole answer. */
 export function readListing(key: string, noun: string): (document: JsonObject) => Reading {
   return (document) => {

@@ -1,4 +1,4 @@
-import { countOf } from "pi-workbench-core/host";
+import { countOf, joinArguments } from "pi-workbench-core/host";
 import {
   describeFields,
   isObject,
@@ -28,8 +28,11 @@ const NESTED = [
   "semantic",
 ];
 const MISSING_MODULES = "node_modules is missing, so imports of packages may be misjudged. Install the dependencies.";
-
-const NO_SOURCES = "No source files were analysed.";
+const NO_SOURCES = "No source files were analysed. Check the folder, ignorePatterns and any path or workspace filter.";
+const NO_TREND =
+  "There is no trend, as no earlier snapshot was found. Save one in a shell: fallow health --save-snapshot";
+const MODULES_KIND = "node-modules-missing";
+const NO_SOURCES_KIND = "no-source-files-analyzed";
 
 const partial = (message: string): Degradation => ({ kind: "partial", message });
 
@@ -49,24 +52,45 @@ export function findDegradations(document: JsonObject, run: RunRecord): Degradat
   const ignored = parts.flatMap(ignoredRequests);
   const all = [
     ...run.failures.map(partial),
-    ...(ignored.length > 0 ? ignored : ignoredRefOnStderr(run.stderr)),
+    ...(ignored.length > 0 ? ignored : [...ignoredRefOnStderr(run.stderr), ...unusableDiff(run.stderr)]),
     ...parts.flatMap((part) => [...typeAwareGaps(part), ...omissions(part), ...diagnostics(part, run)]),
+    ...(foundNoSources(parts, run) ? [partial(NO_SOURCES)] : []),
+    ...(lacksTrend(parts, run) ? [partial(NO_TREND)] : []),
+    ...surroundings(parts, run),
   ];
-  if (!all.some(({ message }) => message.startsWith(NO_SOURCES)) && foundNoSources(parts, run))
-    all.push(partial(NO_SOURCES));
-  // Older versions mention this on standard error only.
-  if (run.stderr.includes("node_modules directory not found")) all.push({ kind: "project", message: MISSING_MODULES });
   return [...new Map(all.map((degradation) => [degradation.message, degradation])).values()];
 }
 
-// For versions with no diagnostic for it. A narrowed run may rightly have nothing to look at.
+function hasDiagnostic(parts: JsonObject[], kind: string): boolean {
+  return parts.some((part) => objects(part.workspace_diagnostics).some((diagnostic) => diagnostic.kind === kind));
+}
+
+// A part of a project has no node_modules of its own, so there the advice to install would mislead.
+function surroundings(parts: JsonObject[], { partOf, stderr }: RunRecord): Degradation[] {
+  if (partOf) {
+    const message = `Only a part of a project was analysed, so what looks unused may be used in the rest. For all of it, add --root ${joinArguments([partOf])}`;
+    return [{ kind: "project", message }];
+  }
+  // Older versions mention this on standard error only.
+  const lacksModules = hasDiagnostic(parts, MODULES_KIND) || stderr.includes("node_modules directory not found");
+  return lacksModules ? [{ kind: "project", message: MISSING_MODULES }] : [];
+}
+
+function lacksTrend(parts: JsonObject[], { args }: RunRecord): boolean {
+  return args.includes("--trend") && !parts.some((part) => part.health_trend);
+}
+
 function foundNoSources(parts: JsonObject[], { command, args }: RunRecord): boolean {
+  if (hasDiagnostic(parts, NO_SOURCES_KIND)) return true;
+  // Older versions have no diagnostic for it. A narrowed run may rightly have nothing to look at.
   const isNarrowed = args.some((word) => /^(?:--(?:changed|base|diff|workspace)|-w)/.test(word));
-  return (
-    ["issues", "all", "health"].includes(command) &&
-    !isNarrowed &&
-    parts.some((part) => object(part.summary).files_analyzed === 0)
-  );
+  const isEmpty = (part: JsonObject): boolean => {
+    if (command === "dupes") return object(part.stats).total_files === 0;
+    // With no entry point, any source file would be reported as unused.
+    if (command === "dead-code") return object(part.entry_points).total === 0 && part.total_issues === 0;
+    return ["issues", "all", "health"].includes(command) && object(part.summary).files_analyzed === 0;
+  };
+  return !isNarrowed && parts.some(isEmpty);
 }
 
 function ignoredRequests(part: JsonObject): Degradation[] {
@@ -86,6 +110,11 @@ function ignoredRefOnStderr(stderr: string): Degradation[] {
       `--changed-since '${ref}' was ignored because git could not use it, so this report covers the whole project.`,
     ),
   ];
+}
+
+// A diff that could not be read, or that holds no lines and so filters out nearly every finding.
+function unusableDiff(stderr: string): Degradation[] {
+  return [...stderr.matchAll(/^fallow: warning \[diff-file\]: (.+)/gm)].map(([, message = ""]) => partial(message));
 }
 
 function typeAwareGaps(part: JsonObject): Degradation[] {
@@ -132,8 +161,7 @@ function diagnostics(part: JsonObject, { command }: RunRecord): Degradation[] {
   return objects(part.workspace_diagnostics).flatMap(({ kind, message, degrades_analysis }): Degradation[] => {
     // These are about informational records, which `issues` does not show.
     if (command === "issues" && /^(?:change-coupling|hotspot)/.test(text(kind))) return [];
-    if (kind === "node-modules-missing") return [{ kind: "project", message: MISSING_MODULES }];
-    if (kind === "no-source-files-analyzed") return [partial(`${NO_SOURCES} ${text(message)}`)];
+    if (kind === MODULES_KIND || kind === NO_SOURCES_KIND) return [];
     // Older versions have no such flag.
     const degrades = degrades_analysis ?? /skipped|malformed|failure|degraded/.test(text(kind));
     return degrades ? [{ kind: "project", message: text(message) || words(kind) }] : [];

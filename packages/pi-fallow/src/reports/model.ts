@@ -62,6 +62,8 @@ export interface RunRecord {
   command: CommandName;
   args: readonly string[];
   root: string;
+  /** The larger project, when `root` is only a part of one. */
+  partOf?: string;
   /** Milliseconds since the epoch. Lines in a file that has changed since then cannot be trusted. */
   startedAt: number;
   exitCode: number;

@@ -1,5 +1,5 @@
 import { countOf } from "pi-workbench-core/host";
-import { readAnalysis, readAudit, readListing } from "./analyses.ts";
+import { readAnalysis, readAudit, readHealth, readListing } from "./analyses.ts";
 import { findDegradations, partsOf } from "./degradations.ts";
 import { type JsonObject, number, text } from "./json.ts";
 import type { Degradation, Reading, Report, RunRecord } from "./model.ts";
@@ -10,6 +10,7 @@ import { readImpact, readInspection, readTrace } from "./traces.ts";
 
 const READERS: Readonly<Record<string, (document: JsonObject, root: string) => Reading>> = {
   audit: readAudit,
+  health: readHealth,
   trace: readTrace,
   impact: readImpact,
   inspect_target: readInspection,
@@ -42,7 +43,7 @@ export function readReport(document: JsonObject, run: RunRecord, path: string): 
     ...reading,
     findings: rank(reading.findings),
     records,
-    run,
+    run: withIssueGate(parts, reading, run),
     path,
     kind,
     fallowVersion: parts.map((part) => text(part.version)).find(Boolean) ?? "",
@@ -53,6 +54,14 @@ export function readReport(document: JsonObject, run: RunRecord, path: string): 
     degradations: [...findDegradations(document, run), ...similarCodeGaps(document), ...unlisted(parts, reading, run)],
     showRecords: answersAnother || run.args.some((word) => ASKS_FOR_RECORDS.test(word)),
   };
+}
+
+// Fallow 3.21 takes --fail-on-issues for these commands, and exits 0 all the same when its output is JSON.
+function withIssueGate(parts: JsonObject[], { findings }: Reading, run: RunRecord): RunRecord {
+  if (parts.some((part) => part.gate_outcomes)) return run;
+  const isGated =
+    ["issues", "all", "check-changed", "dupes"].includes(run.command) && run.args.includes("--fail-on-issues");
+  return isGated && run.exitCode === 0 && findings.length > 0 ? { ...run, exitCode: 1 } : run;
 }
 
 function kindOf(document: JsonObject, { command }: RunRecord): string {

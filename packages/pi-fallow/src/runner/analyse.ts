@@ -1,18 +1,25 @@
 import { oneLine } from "pi-workbench-core/host";
 import { describeOutcome, type ProcessResult } from "pi-workbench-core/process";
 import { specOf } from "../commands/registry.ts";
-import type { Request } from "../commands/request.ts";
+import { buildRequest, type Request } from "../commands/request.ts";
 import { type JsonObject, joinParts, text } from "../reports/json.ts";
 import type { RunRecord } from "../reports/model.ts";
 import { readReport } from "../reports/read.ts";
 import { similarCodeFailure } from "../reports/similar-code.ts";
 import { type LoadedReport, saveDocument, saveLog } from "../reports/store.ts";
+import { enclosingProject } from "./enclosing-project.ts";
 import { timeoutMsFor } from "./environment.ts";
+import { fixScopeOf, requireScopedFixes } from "./fix-scope.ts";
 import { type FoundJson, findJson } from "./json-scan.ts";
 import { MAX_REPORT_BYTES, type Runner } from "./runner.ts";
 
 export interface Analysis extends LoadedReport {
   digest: string;
+}
+
+interface CallLimits {
+  signal?: AbortSignal;
+  timeoutSecs?: number;
 }
 
 /** One run of Fallow. It may have a report, a failure, or both. */
@@ -32,13 +39,12 @@ const ISSUES_PARTS = ["combined", "security"];
 const MAX_STDERR = 20_000;
 
 /** Runs a request and saves its report. Throws when no part of it gave one. */
-export async function analyse(
-  runner: Runner,
-  request: Request,
-  limits: { signal?: AbortSignal; timeoutSecs?: number } = {},
-): Promise<Analysis> {
+export async function analyse(runner: Runner, request: Request, limits: CallLimits = {}): Promise<Analysis> {
   const { command, args, cwd, root, env, invocations } = request;
   const settings = { cwd, env, signal: limits.signal, timeoutMs: timeoutMsFor(command, limits.timeoutSecs) };
+  const fixScope = fixScopeOf(request);
+  if (fixScope) await requireScopedFixes(runner, fixScope, settings);
+  if (fixScope && specOf(command).writes) await requireCompletePreview(runner, request, limits);
   const startedAt = Date.now();
   const parts = await Promise.all(
     invocations.map(async (words) => interpret(await runner.run([...words, ...JSON_FLAGS], settings), request)),
@@ -56,6 +62,7 @@ export async function analyse(
     command,
     args,
     root,
+    partOf: specOf(command).ignoresProject ? undefined : enclosingProject(root),
     startedAt,
     exitCode: failures.length > 0 ? FAILED_RUN : Math.max(...parts.map((part) => part.exitCode)),
     stderr: parts.map((part) => part.stderr.slice(0, MAX_STDERR)).join(""),
@@ -68,6 +75,13 @@ export async function analyse(
     saving,
   ]);
   return { report: { ...report, path }, json: json.pieces, digest };
+}
+
+// Given a ref that git cannot use, Fallow fixes the whole project and only then says so.
+async function requireCompletePreview(runner: Runner, { args, cwd }: Request, limits: CallLimits): Promise<void> {
+  const { report } = await analyse(runner, await buildRequest({ command: "fix-preview", args }, cwd), limits);
+  const gap = report.degradations.find(({ kind }) => kind === "partial");
+  if (gap) throw new Error(`Nothing was changed, because a preview of these fixes was incomplete: ${gap.message}`);
 }
 
 async function interpret(result: ProcessResult, request: Request): Promise<Part> {
@@ -84,16 +98,23 @@ async function interpret(result: ProcessResult, request: Request): Promise<Part>
   const json = findJson(stdout);
   const isReport = json && !json.value.error && isRecognised(json, request);
   if (isReport && RESULT_CODES.has(outcome.code)) return { json, exitCode: outcome.code, stderr };
-  const message = text(json?.value.error && json.value.message) || stderr.trim() || (isReport ? "" : stdout.trim());
-  const state =
-    request.command === "similar-code" && `${similarCodeFailure(request.invocations[0]?.[1], outcome.code, message)}.`;
-  const cause = `Fallow exited ${outcome.code}${json?.value.error || isReport ? "" : " without a report"}`;
-  const summary = joinParts(
-    [state, joinParts([cause, oneLine(message.slice(0, 4000).replace(/\s+/g, " "), 700)], ": ")],
+  if (isReport) return failed(explainExit(request, outcome.code, "", stderr), json);
+  const summary = json?.value.error
+    ? explainExit(request, outcome.code, "", text(json.value.message) || stderr.trim() || stdout)
+    : explainExit(request, outcome.code, " without a report", stderr.trim() || stdout);
+  return failed(`${summary}\nComplete output: ${await saveLog(`${stdout}\n${stderr}`)}`);
+}
+
+function explainExit({ command, invocations }: Request, code: number, manner: string, output: string): string {
+  const message = oneLine(output.trim().slice(0, 4000).replace(/\s+/g, " "), 700);
+  return joinParts(
+    [
+      command === "similar-code" && `${similarCodeFailure(invocations[0]?.[1], code, message)}.`,
+      joinParts([`Fallow exited ${code}${manner}`, message], ": "),
+      /unexpected argument|unrecognized subcommand/.test(message) && "That argument may need Fallow 3.54 or later.",
+    ],
     " ",
   );
-  if (isReport) return failed(summary, json);
-  return failed(`${summary}\nComplete output: ${await saveLog(`${stdout}\n${stderr}`)}`);
 }
 
 // Any other object, such as a wrapper's log line, would read as a clean result.

@@ -42,6 +42,11 @@ export class Runner {
     throw new Error(`Fallow (from ${route}) did not run: ${describeOutcome(path, result.outcome)}. ${advice}`);
   }
 
+  async version(settings: RunSettings): Promise<string | undefined> {
+    const { stdout } = await this.run(["--version"], settings);
+    return /\d+\.\d+\.\d+/.exec(stdout)?.[0];
+  }
+
   /** The launcher in use for a project, without looking for one. */
   launcherFor(cwd: string): Launcher | undefined {
     return this.#installations.get(keyOf({ cwd }))?.launcher;

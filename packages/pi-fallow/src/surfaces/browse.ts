@@ -1,5 +1,6 @@
 import { messageOf } from "pi-workbench-core/host";
 import { buildRequest, type Call, type Request } from "../commands/request.ts";
+import { followUpTo } from "../navigator/actions.ts";
 import { createNavigator } from "../navigator/component.ts";
 import { headingOf } from "../navigator/heading.ts";
 import type { Exit } from "../navigator/press.ts";
@@ -73,7 +74,9 @@ async function runFollowUp(
 ): Promise<Report | undefined> {
   const { ctx, session } = invocation;
   try {
-    const request: Request | undefined = call ? await buildRequest(call, run.root) : await optionalAnalyses(invocation);
+    const request: Request | undefined = call
+      ? await buildRequest(followUpTo(run, call, ctx.cwd), ctx.cwd)
+      : await optionalAnalyses(invocation);
     return request && (await execute(invocation, request)).report;
   } catch (error) {
     if (!session.ending.aborted && !(error instanceof CancelledError))
