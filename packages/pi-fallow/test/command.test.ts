@@ -109,6 +109,7 @@ test.each(VERSIONS)("history over RPC with Fallow %s", async (_version, FALLOW_B
   expect(existsSync(second)).toBe(true);
   expect((await fallow("history open r2")).text).toContain("no run r2");
   expect((await fallow(`page ${second} --type unused-type`)).text).toContain("Renamed");
+  expect((await fallow(`page ${second} --offset 1 --limit 2`)).data).toMatchObject({ findings: [{}, {}] });
   expect((await fallow("rerun")).text).toContain("dupes: 1 finding");
   await rpc.send({ type: "new_session" });
   expect((await fallow("history")).text).toContain("0 runs");

@@ -62,6 +62,11 @@ export function searchText(entry: Entry): string {
     .toLowerCase();
 }
 
+/** The part of `entries` that an offset and a limit ask for. */
+export function sliceOf(entries: readonly Entry[], { offset, limit }: Selection): Entry[] {
+  return entries.slice(offset, limit && offset + limit);
+}
+
 export function selectEntries(report: Report, selection: Selection): Entry[] {
   const { type, severity, context } = selection;
   const path = selection.path?.replace(/^@?\.\//, "");

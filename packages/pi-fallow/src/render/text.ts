@@ -5,7 +5,7 @@ import type { Entry, Report } from "../reports/model.ts";
 import { takingTurns } from "../reports/rank.ts";
 import { listEntries, shownPlaces } from "./listing.ts";
 import type { Locator } from "./locator.ts";
-import { isFiltered, PAGE_SIZE, pageCall, type Selection, selectEntries } from "./selection.ts";
+import { isFiltered, PAGE_SIZE, pageCall, type Selection, selectEntries, sliceOf } from "./selection.ts";
 import { countsByType, summaryLines } from "./summary.ts";
 
 const MAX_PAGE_CHARACTERS = 24_000;
@@ -16,7 +16,7 @@ const FIRST: Selection = { offset: 0 };
 /** Every entry, for a person or a log. */
 export async function renderAll(report: Report, locator: Locator, selection = FIRST): Promise<string> {
   const matching = selectEntries(report, selection);
-  const shown = matching.slice(selection.offset, selection.limit && selection.offset + selection.limit);
+  const shown = sliceOf(matching, selection);
   await locator.load(shown.flatMap((entry) => entry.places));
   const hint = `/fallow page ${report.path} --context`;
   return assemble(report, locator, listEntries(shown, matching, locator, "full"), false, [
@@ -65,7 +65,6 @@ export function renderSummary(report: Report): string {
     ...summaryLines(report, true),
     findings.length > 0 && `Findings: ${countsByType(findings)}`,
     records.length > 0 && `Not findings: ${countsByType(records)}`,
-
     findings.length + records.length > 0 &&
       `List them: ${pageCall(report, { ...FIRST, context: findings.length === 0 })}`,
     `Complete report: ${report.path}`,

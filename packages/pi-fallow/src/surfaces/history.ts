@@ -45,12 +45,10 @@ async function reopen({ reportPath, reportDigest, project }: HistoryEntry): Prom
 
 async function open(invocation: Invocation, entry: HistoryEntry): Promise<void> {
   const { mode } = invocation.ctx;
-  if (mode === "tui")
-    return void (await browse(invocation, await reopen(entry), {
-      reload: () => reopen(entry),
-      title: `Fallow ${entry.id}: ${entry.label}`,
-    }));
-  await presentReport(invocation, await reopen(entry), { extent: mode === "rpc" ? "page" : "all", runId: entry.id });
+  const report = await reopen(entry);
+  if (mode !== "tui")
+    return presentReport(invocation, report, { extent: mode === "rpc" ? "page" : "all", runId: entry.id });
+  await browse(invocation, report, { reload: () => reopen(entry), title: `Fallow ${entry.id}: ${entry.label}` });
 }
 
 async function compare(invocation: Invocation, prior: HistoryEntry, current: HistoryEntry): Promise<void> {

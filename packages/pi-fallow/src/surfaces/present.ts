@@ -2,7 +2,7 @@ import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { type Output, showOutput } from "pi-workbench-core/host";
 import { dataOf } from "../render/data.ts";
 import { Locator } from "../render/locator.ts";
-import { type Selection, selectEntries } from "../render/selection.ts";
+import { type Selection, selectEntries, sliceOf } from "../render/selection.ts";
 import { summaryLines } from "../render/summary.ts";
 import { renderAll, renderPage } from "../render/text.ts";
 import type { Report } from "../reports/model.ts";
@@ -45,10 +45,10 @@ export async function presentReport(invocation: Invocation, report: Report, pres
   }[extent];
   const text = await render(report, locator, selection);
   const wantsData = ctx.mode === "json" || ctx.mode === "rpc";
-  const data = wantsData && { ...dataOf(report, selectEntries(report, selection), locator), runId };
-
+  const entries = sliceOf(selectEntries(report, selection), selection);
+  const data = wantsData ? { ...dataOf(report, entries, locator), runId } : undefined;
   const level = report.run.exitCode !== 0 || report.degradations.length > 0 ? "warning" : "info";
-  await say(invocation, { text, level, data: data || undefined, forModel: page });
+  await say(invocation, { text, level, data, forModel: page });
 }
 
 function renderPointer(report: Report, runId?: string): string {

@@ -17,6 +17,7 @@ export async function runTool(
   signal?: AbortSignal,
 ): Promise<AgentToolResult<ReportDetails>> {
   const { report, json, selection } = await obtain(session, input, cwd, signal);
+  const { command, detail = "findings" } = input;
   const locator = new Locator(report.run, cwd);
   const renderers = {
     summary: () => renderSummary(report),
@@ -24,12 +25,9 @@ export async function runTool(
     raw: () => renderRaw(report, json.join(""), selection?.offset),
   };
   // What a fix changed is listed whatever the detail.
-  const text =
-    await renderers[
-      input.command === "fix-apply" && input.detail === "summary" ? "findings" : (input.detail ?? "findings")
-    ]();
+  const text = await renderers[command === "fix-apply" && detail === "summary" ? "findings" : detail]();
   await locator.announce(session.pi.events);
-  if (input.command !== "page" && report.run.failures.length > 0) throw new Error(text);
+  if (command !== "page" && report.run.failures.length > 0) throw new Error(text);
   return { content: [{ type: "text", text }], details: detailsOf(report) };
 }
 
