@@ -6,7 +6,7 @@ import { countOf, displayPath, isInside, oneLine } from "pi-workbench-core/host"
 import type { Scope } from "./scope.ts";
 
 /** The text that findings are checked against. */
-interface Code {
+export interface Code {
   root: string;
   /** Folders against which a cited path is tried, in order, each with the top of its tree. */
   bases: { folder: string; top: string }[];

@@ -13,7 +13,7 @@ import { countOf, messageOf } from "pi-workbench-core/host/text";
 import type { ReviewRequest } from "pi-workbench-core/protocol";
 import type { PullRequest } from "../github.ts";
 import { CHUNK_CHARACTERS, type Chunk, chunkDiffs } from "./chunks.ts";
-import { type SkippedFile, setAside } from "./skipped.ts";
+import { dirtySubmodules, type SkippedFile, setAside } from "./skipped.ts";
 import { resolveTarget } from "./target.ts";
 
 /** A change, ready to be reviewed. */
@@ -67,7 +67,14 @@ export async function scopeOfTarget(
     intent: pull && `${pull.title}\n\n${pull.body}`,
     analysis: isCheckedOut && (await resolveCommit(root, from)) ? { base: from, covers } : undefined,
   };
-  return withDiff(outline, { paths: path ? [path] : [], signal });
+  const scope = await withDiff(outline, { paths: path ? [path] : [], signal });
+  if (to) return scope;
+  const isListed = (folder: string): boolean => scope.skipped.some((file) => file.path === folder);
+  const unseen = (await dirtySubmodules(root)).filter(
+    (folder) => !isListed(folder) && (covers(folder) || path?.startsWith(`${folder}/`)),
+  );
+  const skipped = unseen.map((folder): SkippedFile => ({ path: folder, reason: "submodule" }));
+  return { ...scope, skipped: [...scope.skipped, ...skipped] };
 }
 
 /** Everything between another package's baseline and the working tree. */

@@ -1,6 +1,8 @@
+import { existsSync } from "node:fs";
 import { lstat, open } from "node:fs/promises";
 import { join, posix } from "node:path";
-import { type FileDiff, gitOutput, SUBMODULE_MODE } from "pi-workbench-core/git";
+import { dirtyPaths, type FileDiff, gitOutput, SUBMODULE_MODE } from "pi-workbench-core/git";
+import { diffLines } from "./hunks.ts";
 
 export interface SkippedFile {
   path: string;
@@ -14,6 +16,7 @@ const GENERATED_NAME =
 const GENERATED_HEADER =
   /^\W*(?:@generated\b|(?:code |this file (?:is|was) )?(?:auto-?|automatically )?generated\b.*\bdo not (?:edit|modify))/im;
 const HEADER_BYTES = 400;
+const HEADER_LINES = 20;
 
 /** Sets aside the files that are not worth a reviewer's time. `directory` holds their new versions. */
 export async function setAside(
@@ -27,10 +30,16 @@ export async function setAside(
     const { path } = diff;
     const plainReason = reasonFromDiff(diff);
     if (plainReason) skipped.push({ path, reason: plainReason });
-    else if (declared.get(path) ?? (await looksGenerated(directory, path))) skipped.push({ path, reason: "generated" });
+    else if (declared.get(path) ?? (await looksGenerated(directory, diff))) skipped.push({ path, reason: "generated" });
     else files.push(diff);
   }
   return { files, skipped };
+}
+
+/** Submodules and nested repositories with work of their own, which no diff of this repository shows. */
+export async function dirtySubmodules(root: string): Promise<string[]> {
+  const paths = (await dirtyPaths(root)).map((path) => path.replace(/\/$/, ""));
+  return paths.filter((path) => existsSync(join(root, path, ".git")));
 }
 
 function reasonFromDiff({ path, status, binary, hunks, before, after }: FileDiff): SkippedFile["reason"] | undefined {
@@ -52,8 +61,10 @@ async function declaredGenerated(root: string, diffs: FileDiff[]): Promise<Map<s
   return declared;
 }
 
-async function looksGenerated(directory: string, path: string): Promise<boolean> {
+async function looksGenerated(directory: string, { path, before, hunks }: FileDiff): Promise<boolean> {
   if (GENERATED_NAME.test(path)) return true;
+  // A change must not excuse itself from review by adding the header to a file that people wrote.
+  if (before && addsHeader(hunks)) return false;
   const absolute = join(directory, path);
   if (!(await lstat(absolute).catch(() => undefined))?.isFile()) return false;
   const file = await open(absolute);
@@ -63,4 +74,9 @@ async function looksGenerated(directory: string, path: string): Promise<boolean>
   } finally {
     await file.close();
   }
+}
+
+function addsHeader(hunks: string): boolean {
+  const headers = diffLines(hunks).filter(({ text }) => GENERATED_HEADER.test(text.slice(0, HEADER_BYTES)));
+  return headers[0]?.kind === "added" && headers[0].line <= HEADER_LINES;
 }

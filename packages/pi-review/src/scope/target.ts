@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from "node:fs";
-import { detectBase, emptyTree, gitOutput, mergeBase, resolveCommit, runGit } from "pi-workbench-core/git";
+import { detectBase, dirtyPaths, emptyTree, gitOutput, mergeBase, resolveCommit, runGit } from "pi-workbench-core/git";
 import { displayPath, isInside, resolveUserPath } from "pi-workbench-core/host";
 import { findPullRequest, type PullRequest, pullRequestBase } from "../github.ts";
 
@@ -51,12 +51,23 @@ async function currentWork(root: string): Promise<Target> {
   const head = await resolveCommit(root, "HEAD");
   if (!head) return { description: "uncommitted work", from: (await emptyTree(root)).tree };
   const base = await detectBase(root);
-  if (!base) return { description: "uncommitted work only, as no base branch was found", from: head };
+  if (!base) {
+    await refuseIfNothingToCompare(root);
+    return { description: "uncommitted work only, as no base branch was found", from: head };
+  }
   const from = await commonAncestor(root, base, "HEAD");
   return {
     description: from === head ? "uncommitted work" : `this branch against ${base}, with uncommitted work`,
     from,
   };
+}
+
+// CI fetches one branch by default. Calling that an empty change would pass every pull request unread.
+async function refuseIfNothingToCompare(root: string): Promise<void> {
+  if (!(await gitOutput(root, ["remote"])) || (await dirtyPaths(root)).length > 0) return;
+  throw new Error(
+    "This clone has no base branch to compare with, and no uncommitted work. Fetch the base branch with its history, or name a ref or a range.",
+  );
 }
 
 async function workUnder(root: string, absolute: string): Promise<Target> {
@@ -66,11 +77,12 @@ async function workUnder(root: string, absolute: string): Promise<Target> {
   return path === "." ? work : { ...work, path, description: `${work.description}, in ${path}` };
 }
 
-/** A ref is the base of the current work, unless it is a branch that is being looked at from its own base. */
+/** A ref is the base of the current work, unless it is the current branch, or one seen from its own base. */
 async function againstRef(root: string, ref: string, commit: string): Promise<Target> {
+  const branch = (await runGit(root, ["branch", "--show-current"])).stdout.trim();
+  if (ref === branch) return currentWork(root);
   const from = await commonAncestor(root, ref, "HEAD");
   const base = await detectBase(root);
-  const branch = (await runGit(root, ["branch", "--show-current"])).stdout.trim();
   const isBase = (name: string): boolean => base === name || base?.endsWith(`/${name}`) === true;
   const isBehind = from === (await resolveCommit(root, "HEAD"));
   if (from !== commit && !isBase(ref) && (isBehind || isBase(branch))) {

@@ -36,6 +36,7 @@ describe("targets", () => {
   it.each([
     [undefined, [...committed, ...uncommitted].sort()],
     ["main", [...committed, ...uncommitted].sort()],
+    ["feature", [...committed, ...uncommitted].sort()],
     ["HEAD", uncommitted],
     ["HEAD~1", ["my lib/two.js", ...uncommitted]],
     ["my lib", ["my lib/two.js"]],
@@ -105,6 +106,32 @@ describe("targets", () => {
     commitFiles(root, {}, "Start apart");
     await expect(scopeOf(root)).rejects.toThrow("--unshallow");
   });
+});
+
+it("does not call a clone empty when it lacks the base branch, as in CI", async () => {
+  const clone = testdir();
+  const origin = branched();
+  git(origin, "symbolic-ref", "HEAD", "refs/heads/main");
+  git(clone, "clone", "--depth=1", "--branch=feature", `file://${origin}`, ".");
+  await expect(scopeOf(clone)).rejects.toThrow(/no base branch.*Fetch/s);
+  writeFiles(clone, { "local.js": "1\n" });
+  expect(await filesOf(clone)).toEqual(["local.js"]);
+});
+
+it("lists uncommitted work inside a submodule or a nested repository as skipped", async () => {
+  const cwd = testRepo();
+  git(cwd, "clone", testRepo({ "a.js": "1\n" }), "vendor");
+  commitFiles(cwd, {});
+  git(cwd, "init", "nested");
+  writeFiles(cwd, { "vendor/a.js": "2\n", "nested/b.js": "3\n" });
+  expect(whyEmpty(await scopeOf(cwd))).toMatch(/: nested \(submodule\), vendor \(submodule\)\.$/);
+  expect(whyEmpty(await scopeOf(cwd, "vendor/a.js"))).toMatch(/: vendor \(submodule\)\.$/);
+});
+
+it("reviews a file that only now calls itself generated", async () => {
+  const cwd = testRepo({ "auth.js": "check();\n", "table.js": "// @generated at 1\n" });
+  writeFiles(cwd, { "auth.js": "// @generated\n", "table.js": "// @generated at 2\n" });
+  expect(await filesOf(cwd)).toEqual(["auth.js"]);
 });
 
 it("lists what it skips", async () => {
