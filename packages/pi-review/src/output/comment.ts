@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { diffTrees, readTreeFile } from "pi-workbench-core/git";
 import { countOf, messageOf, type Output } from "pi-workbench-core/host";
 import { findPullRequest, gh, type PullRequest, pullRequestBase } from "../github.ts";
@@ -6,13 +5,14 @@ import { type Finding, type Report, standing } from "../report/report.ts";
 import { citedText, excerptLine, linesOf } from "../scope/code.ts";
 import { diffLines } from "../scope/hunks.ts";
 import { commentText, inert } from "./markdown.ts";
+import { type Marker, markerOf, markersIn, markerText, repeats } from "./marker.ts";
 import { coverageSentence, headline } from "./summary.ts";
 
 type Posting = Pick<Output, "level" | "text">;
 
 interface Comment {
   finding: Finding;
-  key: string;
+  marker: Marker;
   body: string;
 }
 
@@ -25,8 +25,8 @@ export async function postReview(
   { pull, signal }: { pull?: PullRequest; signal: AbortSignal },
 ): Promise<Posting> {
   const comments = standing(report).map((finding) => {
-    const key = keyOf(finding);
-    return { finding, key, body: `${commentText(finding)}\n\n<!-- pi-review:${key} -->` };
+    const marker = markerOf(finding);
+    return { finding, marker, body: `${commentText(finding)}\n\n${markerText(marker)}` };
   });
   try {
     return await post(report, pull ?? (await findPullRequest(report.root, undefined, signal)), comments, signal);
@@ -46,10 +46,12 @@ async function post(report: Report, pull: PullRequest, comments: Comment[], sign
       input,
       signal,
     });
-  const earlier = (await api("comments", ["--paginate"])) + (await api("reviews", ["--paginate"]));
-  const fresh = comments.filter(({ key }) => !earlier.includes(`pi-review:${key}`));
-  const repeats = comments.length > fresh.length ? ` ${comments.length - fresh.length} had been posted before.` : "";
-  if (fresh.length === 0) return { text: `There is nothing new to post to ${pull.url}.${repeats}` };
+  const earlier = markersIn((await api("comments", ["--paginate"])) + (await api("reviews", ["--paginate"])));
+  const known = comments.filter(({ marker }) => earlier.some((other) => repeats(marker, other)));
+  const fresh = comments.filter((comment) => !known.includes(comment));
+  const ids = known.map(({ finding }) => finding.id).join(", ");
+  const heldBack = known.length > 0 ? ` ${known.length} had been posted before (${ids}).` : "";
+  if (fresh.length === 0) return { text: `There is nothing new to post to ${pull.url}.${heldBack}` };
 
   const placeable = await placeableLines(root, pull, fresh, signal);
   const inline = fresh.filter((comment) => placeable.has(comment));
@@ -71,7 +73,7 @@ async function post(report: Report, pull: PullRequest, comments: Comment[], sign
   };
   await api("reviews", ["--method", "POST", "--input", "-"], JSON.stringify(review));
   return {
-    text: `Posted a review to ${pull.url}: ${countOf(inline.length, "inline comment")}, ${fitting.length} in its body.${repeats}${leftOut}`,
+    text: `Posted a review to ${pull.url}: ${countOf(inline.length, "inline comment")}, ${fitting.length} in its body.${heldBack}${leftOut}`,
   };
 }
 
@@ -108,15 +110,4 @@ async function placeableLines(
     if (text !== undefined && excerptLine(text) === citedText(comment.finding)) placeable.add(comment);
   }
   return placeable;
-}
-
-/** Known by its code, since a model words a finding differently each time and pushes move its line. */
-function keyOf(finding: Finding): string {
-  const { file, line, excerpt } = finding;
-  const cited = citedText(finding).trim();
-  const above = excerpt.lines[line - excerpt.firstLine - 1]?.trim();
-  return createHash("sha256")
-    .update(JSON.stringify([file, above, cited]))
-    .digest("hex")
-    .slice(0, 16);
 }

@@ -1,9 +1,8 @@
 import type { Unnumbered } from "../report/report.ts";
 import { SEVERITIES } from "../tools/schemas.ts";
+import { overlap, wordsOf } from "./wording.ts";
 
 const NEARBY_LINES = 3;
-const FILLER = new Set("a an and are as at be by for if in is it of on or the to when with".split(" "));
-const segmenter = new Intl.Segmenter("en", { granularity: "word" });
 
 /**
  * Merges findings that describe one defect, under the gravest of them. Place alone is not enough, since one line can
@@ -29,21 +28,11 @@ function isSameDefect(a: Unnumbered, b: Unnumbered): boolean {
   const distance = Math.abs(a.line - b.line);
   if (a.file !== b.file || distance > NEARBY_LINES) return false;
   // A finder that cites two lines means two places, even when it is the same mistake in both.
-  if (distance > 0) return !a.finders?.some((name) => b.finders?.includes(name)) && overlap(a.title, b.title) >= 0.6;
+  if (distance > 0) return !a.finders?.some((name) => b.finders?.includes(name)) && likeness(a.title, b.title) >= 0.6;
   const told = ({ title, scenario, fix }: Unnumbered): string => `${title} ${scenario} ${fix}`;
-  return overlap(a.title, b.title) >= 0.6 || (overlap(a.title, b.title) >= 0.2 && overlap(told(a), told(b)) >= 0.4);
+  return likeness(a.title, b.title) >= 0.6 || (likeness(a.title, b.title) >= 0.2 && likeness(told(a), told(b)) >= 0.4);
 }
 
-/** The share of two texts' words that both use. */
-function overlap(first: string, second: string): number {
-  const [a, b] = [wordsOf(first), wordsOf(second)];
-  const shared = [...a].filter((word) => b.has(word)).length;
-  return first === second ? 1 : shared / Math.max(1, a.size + b.size - shared);
-}
-
-function wordsOf(text: string): Set<string> {
-  const words = [...segmenter.segment(text.toLowerCase())].filter(
-    ({ isWordLike, segment }) => isWordLike && !FILLER.has(segment),
-  );
-  return new Set(words.map(({ segment }) => segment));
+function likeness(first: string, second: string): number {
+  return overlap(wordsOf(first), wordsOf(second));
 }

@@ -20,7 +20,8 @@ it("--comment posts one review, inline where the pull request shows the line, an
     { file: "unpushed.js", line: 1, title: "Local fault" },
   ];
 
-  const first = await run("/code-review low --comment", { ...options, script: reviewing([OFF_BY_ONE, ...elsewhere]) });
+  const told = { ...OFF_BY_ONE, scenario: "For any cart the last pass reads undefined, and total throws a TypeError." };
+  const first = await run("/code-review low --comment", { ...options, script: reviewing([told, ...elsewhere]) });
   expect(first.text).toContain("1 inline comment, 2 in its body");
   expect(gh.reviews()).toMatchObject([
     {
@@ -31,10 +32,18 @@ it("--comment posts one review, inline where the pull request shows the line, an
     },
   ]);
 
-  const reworded = [{ ...OFF_BY_ONE, title: "Off by one" }, elsewhere[0]];
+  const reworded = [
+    { ...OFF_BY_ONE, title: "Off by one", scenario: "total throws a TypeError, as the last item is undefined." },
+    elsewhere[0],
+  ];
   const second = await run("/code-review 7 low --comment", { ...options, script: reviewing(reworded) });
   expect(second.text).toMatch(/nothing new to post.*2 had been posted before/);
   expect(gh.reviews()).toHaveLength(1);
+
+  const another = { ...OFF_BY_ONE, title: "A null cart has no length", scenario: "Guests have no cart yet." };
+  const third = await run("/code-review low --comment", { ...options, script: reviewing([another, told]) });
+  expect(third.text).toMatch(/1 inline comment.*1 had been posted before \(F\d\)/);
+  expect(gh.reviews()[1].comments).toMatchObject([{ line: 3, body: expect.stringContaining(another.title) }]);
 });
 
 it.each(["no pull requests found", "gh, was not found"])("--comment prints the comments after: %s", async (cause) => {
