@@ -10,6 +10,8 @@ export interface AgentParent {
   cwd: string;
   model?: { provider: string; id: string };
   thinking: string;
+  /** The provider to which Pi gave the key from its `--api-key`. */
+  keyedProvider?: string;
   /** Whether the user let Pi load the project's own resources. Undefined leaves it to their saved decision. */
   approved?: boolean;
 }
@@ -21,10 +23,13 @@ const CHILD_EXTENSION = fileURLToPath(new URL("./child-extension.ts", import.met
  * calls it trusted without asking, which must not pass to an extension that a checkout has brought in since.
  */
 export function agentParent(pi: ExtensionAPI, ctx: ExtensionContext, hadProjectResources: boolean): AgentParent {
+  const { modelRegistry } = ctx;
+  const providers = new Set(modelRegistry.getAll().map(({ provider }) => provider));
   return {
     cwd: ctx.cwd,
     model: ctx.model && { provider: ctx.model.provider, id: ctx.model.id },
     thinking: pi.getThinkingLevel(),
+    keyedProvider: [...providers].find((name) => modelRegistry.getProviderAuthStatus(name).source === "runtime"),
     approved: ctx.isProjectTrusted() ? hadProjectResources || undefined : false,
   };
 }
@@ -75,15 +80,16 @@ function inheritedFlags(ownArguments: string[]): string[] {
   ];
 }
 
-function modelFlags({ model }: AgentParent, job: AgentJob, ownArguments: string[]): string[] {
-  if (job.model) return ["--model", job.model];
-  if (!model) return [];
-  const own = parseArgs(ownArguments);
-  // A key from the command line belongs to the model that Pi started with, and must reach no other provider.
-  const isSameProvider =
-    own.provider === model.provider || own.model?.startsWith(`${model.provider}/`) || own.model === model.id;
-  const key = own.apiKey && isSameProvider ? ["--api-key", own.apiKey] : [];
-  return ["--provider", model.provider, "--model", model.id, ...key];
+function modelFlags({ model, keyedProvider }: AgentParent, job: AgentJob, ownArguments: string[]): string[] {
+  const { apiKey } = parseArgs(ownArguments);
+  // The key must reach no other provider, so it goes only beside `--provider`. Pi takes it in no way but this flag.
+  const on = (provider: string, pattern: string): string[] => [
+    ...["--provider", provider, "--model", pattern],
+    ...(apiKey && provider === keyedProvider ? ["--api-key", apiKey] : []),
+  ];
+  if (!job.model) return model ? on(model.provider, model.id) : [];
+  const isKeyed = keyedProvider !== undefined && job.model.startsWith(`${keyedProvider}/`);
+  return isKeyed ? on(keyedProvider, job.model.slice(keyedProvider.length + 1)) : ["--model", job.model];
 }
 
 /** A child that can reach no MCP tool should not start the user's MCP servers. Older hosts have none, nor the flag. */
