@@ -1,18 +1,22 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { lazy, registerOutputRenderer } from "pi-workbench-core/entry";
 import { answer } from "pi-workbench-core/protocol";
-import { createSession, OUTPUT_TYPE } from "./session.ts";
+import { createSession, hasUnfinishedEdits, OUTPUT_TYPE } from "./session.ts";
 import { registerTools } from "./tools/register.ts";
 
 const loadCodeReview = lazy(() => import("./commands/code-review.ts"));
 const loadCodeSimplify = lazy(() => import("./commands/code-simplify.ts"));
 const loadArguments = lazy(() => import("./commands/arguments.ts"));
 const loadRequest = lazy(() => import("./pipeline/request.ts"));
+const loadJournal = lazy(() => import("./safety/journal.ts"));
 
 export default function piReview(pi: ExtensionAPI): void {
   const session = createSession(pi);
   registerTools(session);
   registerOutputRenderer(pi, OUTPUT_TYPE);
+  pi.on("session_start", async (_event, ctx) => {
+    if (hasUnfinishedEdits()) await (await loadJournal()).reportUnfinished(pi, ctx);
+  });
 
   pi.registerCommand("code-review", {
     description: "Review a change: [low|medium|high|xhigh|max] [--fix] [--comment] [--share] [<target>]",

@@ -1,5 +1,7 @@
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
 import type { Usage } from "@earendil-works/pi-ai";
-import { type ExtensionAPI, hasTrustRequiringProjectResources } from "@earendil-works/pi-coding-agent";
+import { type ExtensionAPI, getAgentDir, hasTrustRequiringProjectResources } from "@earendil-works/pi-coding-agent";
 import type { AgentPool } from "pi-workbench-core/agents";
 import { ask } from "pi-workbench-core/protocol";
 import type { ReportInput } from "./tools/schemas.ts";
@@ -18,7 +20,9 @@ export interface ReviewSession {
   /** What the tools' children have used since the last `review_report`. */
   unreported: Usage[];
   /** The command that is running. */
-  command?: string;
+  command?: { name: string; cancel: AbortController };
+  /** The safety net's latest step. Pi waits for it before it exits, so that no file is left half restored. */
+  changingFiles?: Promise<unknown>;
   /** Set while the agent edits under the safety net: takes its `review_report` call and gives the reply. */
   takeReport?: (input: ReportInput) => Promise<string>;
 }
@@ -29,8 +33,20 @@ export function createSession(pi: ExtensionAPI): ReviewSession {
   pi.on("session_start", (_event, { cwd }) => {
     session.hadProjectResources = hasTrustRequiringProjectResources(cwd);
   });
-  pi.on("session_shutdown", () => closing.abort());
+  pi.on("session_shutdown", async () => {
+    closing.abort();
+    await session.changingFiles;
+  });
   return session;
+}
+
+/** Holds a note for each run of the safety net that has not ended. */
+export function journalDirectory(): string {
+  return join(getAgentDir(), "pi-review-unfinished");
+}
+
+export function hasUnfinishedEdits(): boolean {
+  return existsSync(journalDirectory()) && readdirSync(journalDirectory()).length > 0;
 }
 
 /** An answer that cannot be understood counts as yes: the mistake that way round harms nothing. */

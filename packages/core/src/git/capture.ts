@@ -11,6 +11,8 @@ export interface CaptureOptions extends Pick<GitOptions, "signal"> {
    * file. `as-committed` keeps what `git add` would, which is what can be compared with a commit.
    */
   content?: "exact" | "as-committed";
+  /** Paths to record even if they are ignored, where they exist. */
+  include?: readonly string[];
 }
 
 export interface Capture {
@@ -44,13 +46,13 @@ export async function captureTree(
 export async function captureWithPermissions(
   root: string,
   directory: string,
-  { signal, content = "exact" }: CaptureOptions = {},
+  { signal, content = "exact", include }: CaptureOptions = {},
 ): Promise<Capture> {
   const objectDirectory = resolve(directory);
   await mkdir(objectDirectory, { recursive: true, mode: 0o700 });
   const scratch = await mkdtemp(join(objectDirectory, "capture-"));
   try {
-    const files = await listWorkingFiles(root, scratch, { signal, trustIndex: content === "as-committed" });
+    const files = await listWorkingFiles(root, scratch, { signal, include, trustIndex: content === "as-committed" });
     // The repository's store is not even an alternate here: git updates the time of any object that it finds there.
     const apart = { signal, env: { GIT_OBJECT_DIRECTORY: objectDirectory, GIT_INDEX_FILE: join(scratch, "index") } };
     const unread = files.filter((file) => file.id === undefined);

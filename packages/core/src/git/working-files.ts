@@ -36,7 +36,7 @@ export function decodeName(name: string): string {
 export async function listWorkingFiles(
   root: string,
   scratch: string,
-  { trustIndex, ...options }: GitOptions & { trustIndex: boolean },
+  { trustIndex, include = [], ...options }: GitOptions & { trustIndex: boolean; include?: readonly string[] },
 ): Promise<WorkingFile[]> {
   const list = async (label: string, ...flags: string[]): Promise<string[]> => {
     const stdoutFile = join(scratch, label);
@@ -45,6 +45,7 @@ export async function listWorkingFiles(
   };
   const index = parseIndex(await list("tracked", "--stage", "-t"));
   const loose = new Set(await list("loose", "--others", "--exclude-standard", ...(trustIndex ? ["--modified"] : [])));
+  for (const path of include) loose.add(Buffer.from(path).toString("latin1"));
   const keepsModes = trustIndex && (await runGit(root, ["config", "--bool", "core.fileMode"])).stdout === "false\n";
 
   const files: WorkingFile[] = [];

@@ -13,7 +13,7 @@ import { withProgress } from "./progress.ts";
 import { findScope, type Run, refuseWhilePlanning, runCommand, say, showReport, withAgents } from "./run.ts";
 
 export function codeReview(session: ReviewSession, ctx: ExtensionCommandContext, input: string): Promise<void> {
-  return runCommand(session, ctx, "/code-review", async (run) => {
+  return runCommand(session, ctx, { name: "/code-review", input }, async (run) => {
     const { fix, comment, share, target, effort: typedEffort } = parseReviewArguments(input);
     if (fix) await refuseWhilePlanning(run, "--fix");
     const { effort, warning } = await chooseEffort(typedEffort);

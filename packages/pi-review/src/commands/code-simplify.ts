@@ -23,7 +23,7 @@ const FULL_PERCENT = 80;
 const MAX_INLINE_DIFF = 20_000;
 
 export function codeSimplify(session: ReviewSession, ctx: ExtensionCommandContext, input: string): Promise<void> {
-  return runCommand(session, ctx, "/code-simplify", async (run) => {
+  return runCommand(session, ctx, { name: "/code-simplify", input }, async (run) => {
     const target = parseSimplifyTarget(input);
     await refuseWhilePlanning(run, "/code-simplify");
     const scope = await findScope(run, target, "/code-simplify");

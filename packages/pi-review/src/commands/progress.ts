@@ -9,14 +9,15 @@ export interface Progress {
 
 /** Runs `work` with its progress on show. In the terminal that takes the editor's place, and Esc cancels. */
 export async function withProgress<T>(
-  { closed }: ReviewSession,
+  { closed, command }: ReviewSession,
   ctx: ExtensionContext,
   title: string,
   work: (progress: Progress) => Promise<T>,
 ): Promise<T> {
+  const stopped = AbortSignal.any([closed, ...(command ? [command.cancel.signal] : [])]);
   if (ctx.mode !== "tui") {
     try {
-      return await work({ signal: closed, onProgress: (lines) => ctx.ui.setWidget(OUTPUT_TYPE, [title, ...lines]) });
+      return await work({ signal: stopped, onProgress: (lines) => ctx.ui.setWidget(OUTPUT_TYPE, [title, ...lines]) });
     } finally {
       if (!closed.aborted) ctx.ui.setWidget(OUTPUT_TYPE, undefined);
     }
@@ -30,7 +31,7 @@ export async function withProgress<T>(
       shown = lines;
       tui.requestRender();
     };
-    resolve(work({ signal: AbortSignal.any([closed, cancel.signal]), onProgress }));
+    resolve(work({ signal: AbortSignal.any([stopped, cancel.signal]), onProgress }));
     const close = (): void => done();
     result.then(close, close);
     const border = new DynamicBorder((text) => theme.fg("border", text));

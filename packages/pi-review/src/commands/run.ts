@@ -22,13 +22,20 @@ export interface Run {
 export async function runCommand(
   session: ReviewSession,
   ctx: ExtensionCommandContext,
-  name: string,
+  { name, input }: { name: string; input: string },
   work: (run: Run) => Promise<void>,
 ): Promise<void> {
-  if (session.command) {
-    return say({ session, ctx }, { level: "error", text: `${session.command} is still running. Wait for it to end.` });
+  const running = session.command;
+  // An RPC client has no Esc, and Pi tells a command nothing of its `abort`.
+  if (input.trim() === "--cancel") {
+    return running ? running.cancel.abort() : say({ session, ctx }, { text: "There is nothing to cancel." });
   }
-  session.command = name;
+  if (running) {
+    const text = `${running.name} is still running. Wait for it, or send ${running.name} --cancel.`;
+    return say({ session, ctx }, { level: "error", text });
+  }
+  const cancel = new AbortController();
+  session.command = { name, cancel };
   try {
     if (!ctx.isIdle()) ctx.ui.notify(`${name} will start when the agent has finished.`);
     await ctx.waitForIdle();
@@ -36,7 +43,8 @@ export async function runCommand(
   } catch (error) {
     if (session.closed.aborted) return;
     const cancelled =
-      error instanceof GitError ? error.failure === "cancelled" : (error as Error).name === "AbortError";
+      cancel.signal.aborted ||
+      (error instanceof GitError ? error.failure === "cancelled" : (error as Error).name === "AbortError");
     await say(
       { session, ctx },
       cancelled ? { level: "warning", text: `${name} was cancelled.` } : { level: "error", text: messageOf(error) },

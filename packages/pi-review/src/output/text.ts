@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { countOf, displayPath, oneLine } from "pi-workbench-core/host";
 import type { Published } from "../report/publish.ts";
 import { type Edits, type Finding, type Report, standing } from "../report/report.ts";
+import { applyCommand } from "../safety/patches.ts";
 import { citedText } from "../scope/code.ts";
 import { coverageSentence, details, editsSentence, headline, labels } from "./summary.ts";
 
@@ -52,7 +53,7 @@ function layOut({ report, path, pagePath }: Published, findings: string[], cwd: 
   const blocks = [
     [headline(report), coverageSentence(report), `Report: ${path}`, ...(pagePath ? [`Page: ${pagePath}`] : [])],
     list("Incomplete, so there may be more to find:", report.problems),
-    report.edits ? editsLines(report.edits, shownPath) : [],
+    report.edits ? editsLines(report.edits, report.root, shownPath) : [],
     ...findings.map((text) => [text]),
     staticLines(report, shownPath),
     list(
@@ -70,14 +71,15 @@ function layOut({ report, path, pagePath }: Published, findings: string[], cwd: 
     .join("\n\n");
 }
 
-function editsLines(edits: Edits, shownPath: (file: string) => string): string[] {
-  const { kept, restored, patch, failure, rescued = [] } = edits;
+function editsLines(edits: Edits, root: string, shownPath: (file: string) => string): string[] {
+  const { kept, restored, patch, undo, failure, rescued = [] } = edits;
   const output = failure?.output ? failure.output.split("\n").filter(Boolean).slice(-FAILURE_LINES) : [];
   return [
     editsSentence(edits),
     ...list("Kept:", kept.map(shownPath)),
+    ...(undo ? [`To undo them: ${applyCommand(root, undo)}`] : []),
     ...list("Restored:", restored.map(shownPath)),
-    ...(patch ? [`To have the undone edits back: git apply ${patch}`] : []),
+    ...(patch ? [`To have the undone edits back: ${applyCommand(root, patch)}`] : []),
     ...list(
       "Changed by something else meanwhile, and saved:",
       rescued.map(({ path, copy }) => `${shownPath(path)} as ${copy}`),

@@ -46,6 +46,8 @@ export interface Edits {
   failure?: { summary: string; output: string };
   /** A patch of the edits that were undone. */
   patch?: string;
+  /** A patch that takes back the edits that were kept. */
+  undo?: string;
   /** Copies of files that something else rewrote while the guilty ones were sought. */
   rescued?: { path: string; copy: string }[];
 }

@@ -13,7 +13,7 @@ const START_TIMEOUT_MS = 60_000;
 
 /** Gives the session's own agent a task, and waits until it has nothing left to do. */
 export async function runOwnAgent(
-  { pi, closed }: ReviewSession,
+  { pi, closed, command }: ReviewSession,
   ctx: ExtensionContext,
   task: string,
 ): Promise<AgentRun> {
@@ -28,13 +28,16 @@ export async function runOwnAgent(
     pi.on("agent_end", (event) => void messages.push(...event.messages)),
     pi.on("agent_settled", finish),
   ];
+  const stop = (): void => ctx.abort();
   closed.addEventListener("abort", finish);
+  command?.cancel.signal.addEventListener("abort", stop);
   try {
     pi.sendUserMessage(task, { deliverAs: "followUp" });
     await settled;
   } finally {
     clearInterval(watchdog);
     closed.removeEventListener("abort", finish);
+    command?.cancel.signal.removeEventListener("abort", stop);
     for (const unsubscribe of subscriptions) unsubscribe?.();
   }
 
@@ -43,5 +46,5 @@ export async function runOwnAgent(
   const last = answers.at(-1);
   if (!last) return { usage, failure: "it never started; check the model and its key" };
   if (last.stopReason === "stop") return { usage };
-  return { usage, failure: last.stopReason === "error" ? last.errorMessage : "it was stopped" };
+  return { usage, failure: last.stopReason === "error" ? (last.errorMessage ?? "the model failed") : "it was stopped" };
 }

@@ -37,31 +37,56 @@ export async function takeCheckpoint(root: string, objectDirectory: string, sign
   };
 }
 
-export async function editsSince(before: Checkpoint): Promise<Aftermath> {
-  const { root, objectDirectory } = before.snapshot;
-  const after = await captureWithPermissions(root, objectDirectory);
-  const changes: TreeChange[] = [];
-  for (const change of await changedFiles(before.snapshot, after.snapshot)) {
-    if (await isRealEdit(change, before)) changes.push(change);
+/** The working tree as it is now, with those files of the checkpoint that an edit to .gitignore has hidden since. */
+export async function captureAgain({ snapshot }: Checkpoint): Promise<Capture> {
+  const { root, objectDirectory } = snapshot;
+  const visible = await captureWithPermissions(root, objectDirectory);
+  const gone = (await changedFiles(snapshot, visible.snapshot)).filter(({ status }) => status === "deleted");
+  const include: string[] = [];
+  for (const { path } of gone) {
+    const isThere = await lstat(join(root, path)).catch(() => undefined);
+    if (isThere && !(await crossesLink(root, path))) include.push(path);
   }
-  // A file that became a folder, or the reverse, cannot be switched without the files inside.
+  return include.length > 0 ? captureWithPermissions(root, objectDirectory, { include }) : visible;
+}
+
+export async function editsSince(before: Checkpoint): Promise<Aftermath> {
+  const after = await captureAgain(before);
+  const changes = (await changedFiles(before.snapshot, after.snapshot)).filter((change) => isRealEdit(change, before));
+  const moves = await changedFiles(before.snapshot, after.snapshot, { renames: true });
+  return { before, after, edits: joinMoves(byOutermostPath(changes), moves) };
+}
+
+export function pathsOf(edits: TreeChange[][]): string[] {
+  return edits
+    .flat()
+    .map(({ path }) => path)
+    .sort();
+}
+
+// A file that became a folder, or the reverse, cannot be switched without the files inside.
+function byOutermostPath(changes: TreeChange[]): TreeChange[][] {
   const paths = new Set(changes.map(({ path }) => path));
   const outermost = ({ path }: TreeChange): string =>
     [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index)).find((folder) => paths.has(folder)) ?? path;
-  return { before, after, edits: [...Map.groupBy(changes, outermost).values()] };
+  return [...Map.groupBy(changes, outermost).values()];
 }
 
-// An edit to .gitignore makes files seem created or deleted. Undoing that would delete the user's own.
-async function isRealEdit(
-  { path, status, before, after }: TreeChange,
-  { ignored, snapshot }: Checkpoint,
-): Promise<boolean> {
+// Keeping the deletion while undoing the creation would leave a moved file in neither place.
+function joinMoves(edits: TreeChange[][], moves: TreeChange[]): TreeChange[][] {
+  let joined = edits;
+  for (const { path, renamedFrom } of moves.filter(({ status }) => status === "renamed")) {
+    const ends = joined.filter((edit) => edit.some((change) => change.path === path || change.path === renamedFrom));
+    if (ends.length > 1) joined = [...joined.filter((edit) => !ends.includes(edit)), ends.flat()];
+  }
+  return joined;
+}
+
+function isRealEdit({ path, status, before, after }: TreeChange, { ignored }: Checkpoint): boolean {
   if (before?.mode === SUBMODULE_MODE || after?.mode === SUBMODULE_MODE) return false;
-  if (status === "added")
-    return !ignored.some((entry) => entry === path || (entry.endsWith("/") && path.startsWith(entry)));
-  if (status !== "deleted" || (await crossesLink(snapshot.root, path))) return true;
-  const stats = await lstat(join(snapshot.root, path)).catch(() => undefined);
-  return !stats || stats.isDirectory();
+  // An edit to .gitignore makes ignored files seem created. Undoing that would delete the user's own.
+  const wasIgnored = (entry: string): boolean => entry === path || (entry.endsWith("/") && path.startsWith(entry));
+  return status !== "added" || !ignored.some(wasIgnored);
 }
 
 /** Whether a link stands where one of the path's folders was, so that the path now opens some other file. */

@@ -1,17 +1,18 @@
-import { join } from "node:path";
 import { messageOf } from "pi-workbench-core/host/text";
 import { detectVerification, type VerificationCommand } from "pi-workbench-core/verify";
 import { withProgress } from "../commands/progress.ts";
 import { type Run, refuseWhilePlanning } from "../commands/run.ts";
 import { findingText } from "../output/text.ts";
 import { anchored } from "../report/publish.ts";
-import type { Draft, Finding } from "../report/report.ts";
-import { locateAll, workingCode } from "../scope/code.ts";
+import type { Draft, Edits, Finding } from "../report/report.ts";
+import { workingCode } from "../scope/code.ts";
+import type { ReviewSession } from "../session.ts";
 import { activate } from "../tools/register.ts";
 import type { ReportInput } from "../tools/schemas.ts";
+import { Account } from "./account.ts";
 import { type AgentRun, runOwnAgent } from "./agent-run.ts";
-import { type Checkpoint, takeCheckpoint } from "./checkpoint.ts";
-import { type Claimed, outcomeOf } from "./outcomes.ts";
+import { Journal } from "./journal.ts";
+import { outcomeOf } from "./outcomes.ts";
 import { settle } from "./settle.ts";
 
 export interface Assignment {
@@ -20,59 +21,85 @@ export interface Assignment {
   task: string;
 }
 
-/** What the agent said through `review_report`. */
-interface Account {
-  claims: Map<string, Claimed>;
-  /** Findings of its own. */
-  added: Finding[];
+interface Net {
+  journal: Journal;
+  command: VerificationCommand | undefined;
 }
 
 /** Lets the session's agent edit under the safety net, and returns the draft with what came of it. */
 export async function handOver(run: Run, draft: Draft, assignment: Assignment): Promise<Draft> {
-  const { session, ctx, scratch } = run;
-  let net: { checkpoint: Checkpoint; command: VerificationCommand | undefined };
-  try {
-    await refuseWhilePlanning(run, "This step");
-    // Both come first: the agent must not choose the check that judges it.
-    net = await withProgress(session, ctx, "Taking a snapshot", async ({ signal }) => ({
-      command: await detectVerification(ctx.cwd),
-      checkpoint: await takeCheckpoint(draft.root, join(scratch, "checkpoint"), signal),
-    }));
-  } catch (error) {
-    return { ...draft, problems: [...draft.problems, `Nothing was edited: ${messageOf(error)}`] };
-  }
-  const { checkpoint, command } = net;
-
-  const account: Account = { claims: new Map(), added: [] };
+  const { session, ctx } = run;
   const handed = await anchored(session, draft.root, assignment.findings);
+  const net = await spreadNet(run, draft.root).catch(messageOf);
+  if (typeof net === "string") return { ...draft, problems: [...draft.problems, `Nothing was edited: ${net}`] };
+
+  const account = new Account(draft, handed);
   const prompt = [
     assignment.task,
     ...handed.map((finding) => findingText(finding, draft.root, ctx.cwd)),
-    closingWords(draft, handed, command),
+    closingWords(draft, handed, net.command),
   ];
-  const { usage, failure } = await editWithReport(run, prompt.join("\n\n"), (input) =>
-    record(account, input, { run, draft, handed, checkpoint }),
+  const takeReport = async (input: ReportInput): Promise<string> => {
+    await account.record(input, await workingCode(ctx.cwd, net.journal.checkpoint.snapshot));
+    return "Recorded. The report is completed and shown once your edits have been checked, so stop here.";
+  };
+  const { usage, failure } = await journalled(session, net.journal, () =>
+    editWithReport(run, prompt.join("\n\n"), takeReport),
   );
-  session.closed.throwIfAborted();
-  const edits = await withProgress(session, ctx, "Checking the edits", (progress) =>
-    settle(checkpoint, { command, ...progress }),
-  );
-
-  const inPlay = new Set([...handed, ...account.added].map(({ id }) => id));
-  const findings = [...draft.findings, ...account.added].map((finding) =>
-    inPlay.has(finding.id) ? { ...finding, ...outcomeOf(finding, account.claims.get(finding.id), edits) } : finding,
-  );
-  const problems = [
-    ...draft.problems,
-    ...(failure ? [`The agent did not finish its edits: ${failure}`] : []),
-    ...(edits.result === "interrupted" ? ["The check of the edits was cancelled"] : []),
-  ];
+  const problems = [...draft.problems, ...(failure ? [`The agent did not finish its edits: ${failure}`] : [])];
   const cost = {
     ...draft.cost,
     tokens: draft.cost.tokens + usage.totalTokens,
     dollars: draft.cost.dollars + usage.cost.total,
   };
+
+  const edits = await checkEdits(run, net).catch(messageOf);
+  session.closed.throwIfAborted();
+  if (typeof edits === "string") {
+    problems.push(`The safety net failed, so files may hold either version. /reload shows the way back. ${edits}`);
+    return { ...draft, problems, cost };
+  }
+  if (edits.result === "interrupted") problems.push("The check of the edits was cancelled");
+  const inPlay = new Set([...handed, ...account.added].map(({ id }) => id));
+  const findings = [...draft.findings, ...account.added].map((finding) =>
+    inPlay.has(finding.id) ? { ...finding, ...outcomeOf(finding, account.claims.get(finding.id), edits) } : finding,
+  );
   return { ...draft, findings, problems, edits, cost };
+}
+
+async function spreadNet(run: Run, root: string): Promise<Net> {
+  await refuseWhilePlanning(run, "This step");
+  // The check is picked now, so that a script which the agent adds cannot take its place.
+  return withProgress(run.session, run.ctx, "Taking a snapshot", async ({ signal }) => ({
+    command: await detectVerification(run.ctx.cwd),
+    journal: await Journal.open(root, signal),
+  }));
+}
+
+async function checkEdits({ session, ctx }: Run, { journal, command }: Net): Promise<Edits> {
+  const onPatch = (patch: string): Promise<void> => journal.notePatch(patch);
+  const edits = await withProgress(session, ctx, "Checking the edits", (progress) =>
+    journalled(session, journal, () => settle(journal.checkpoint, { command, onPatch, ...progress })),
+  );
+  await journal.close();
+  return edits;
+}
+
+/** Runs a step that changes files. If it fails or the session ends, the checkpoint is left to the next session. */
+function journalled<T>(session: ReviewSession, journal: Journal, step: () => Promise<T>): Promise<T> {
+  const attempt = async (): Promise<T> => {
+    try {
+      const value = await step();
+      session.closed.throwIfAborted();
+      return value;
+    } catch (error) {
+      await journal.abandon();
+      throw error;
+    }
+  };
+  const result = attempt();
+  session.changingFiles = result.catch(() => {});
+  return result;
 }
 
 function closingWords({ level }: Draft, handed: Finding[], command: VerificationCommand | undefined): string {
@@ -102,32 +129,4 @@ async function editWithReport(
     if (!wasActive && !session.closed.aborted)
       pi.setActiveTools(pi.getActiveTools().filter((name) => name !== "review_report"));
   }
-}
-
-async function record(
-  account: Account,
-  { outcomes = [], findings }: ReportInput,
-  { run, draft, handed, checkpoint }: { run: Run; draft: Draft; handed: Finding[]; checkpoint: Checkpoint },
-): Promise<string> {
-  const ids = handed.map(({ id }) => id);
-  const unknown = outcomes.find(({ id }) => !ids.includes(id.toUpperCase()));
-  if (unknown) throw new Error(`You were handed no finding ${unknown.id}. The ids are: ${ids.join(", ") || "none"}.`);
-  const sameAs = (reported: { title: string }): Finding | undefined =>
-    [...handed, ...account.added].find(({ title }) => title === reported.title);
-  const located = await locateAll(
-    await workingCode(run.ctx.cwd, checkpoint.snapshot),
-    findings.filter((finding) => !sameAs(finding)),
-  );
-
-  for (const finding of findings) {
-    const known = sameAs(finding);
-    if (known) account.claims.set(known.id, { outcome: finding.outcome });
-  }
-  for (const { id, outcome, note } of outcomes) account.claims.set(id.toUpperCase(), { outcome, note });
-  for (const finding of located) {
-    const id = `F${draft.findings.length + account.added.length + 1}`;
-    account.added.push({ ...finding, id, blocking: finding.blocking && draft.level !== "simplify" });
-    account.claims.set(id, { outcome: finding.outcome });
-  }
-  return "Recorded. The report is completed and shown once your edits have been checked, so stop here.";
 }

@@ -1,23 +1,34 @@
-import { patchBetween, type TreeChange } from "pi-workbench-core/git";
-import { countOf, messageOf } from "pi-workbench-core/host/text";
-import { saveReport } from "pi-workbench-core/reports";
+import type { TreeChange } from "pi-workbench-core/git";
+import { countOf } from "pi-workbench-core/host/text";
 import { runVerification, type Verification, type VerificationCommand } from "pi-workbench-core/verify";
 import type { Edits } from "../report/report.ts";
-import { OUTPUT_TYPE } from "../session.ts";
 import { findInnocent } from "./blame.ts";
-import { type Aftermath, type Checkpoint, editsSince } from "./checkpoint.ts";
+import { type Aftermath, type Checkpoint, captureAgain, editsSince, pathsOf } from "./checkpoint.ts";
+import { savePatch } from "./patches.ts";
 import { Switchboard } from "./switchboard.ts";
 
 export interface SettleOptions {
   command: VerificationCommand | undefined;
   signal?: AbortSignal;
   onProgress?(lines: string[]): void;
+  /** Given the patch of all the edits, before any is undone. */
+  onPatch?(path: string): Promise<void>;
 }
 
 /** Checks what has changed since the checkpoint, and undoes whatever cannot be shown to pass. */
-export async function settle(checkpoint: Checkpoint, { command, signal, onProgress }: SettleOptions): Promise<Edits> {
-  const aftermath = await editsSince(checkpoint);
-  const { edits } = aftermath;
+export async function settle(checkpoint: Checkpoint, options: SettleOptions): Promise<Edits> {
+  const edits = await keepWhatPasses(await editsSince(checkpoint), options);
+  if (edits.kept.length === 0) return edits;
+  // A passing check does not make an edit wanted, and git has no copy of the uncommitted work that it replaced.
+  const now = await captureAgain(checkpoint);
+  return { ...edits, undo: await savePatch(now.snapshot, checkpoint.snapshot, edits.kept) };
+}
+
+async function keepWhatPasses(
+  aftermath: Aftermath,
+  { command, signal, onProgress, onPatch }: SettleOptions,
+): Promise<Edits> {
+  const { before, after, edits } = aftermath;
   const untouched = { command: command?.display, runs: 0, kept: pathsOf(edits), restored: [] };
   if (edits.length === 0) return { ...untouched, result: "unchanged" };
   if (!command) return { ...untouched, result: "unchecked" };
@@ -37,7 +48,8 @@ export async function settle(checkpoint: Checkpoint, { command, signal, onProgre
   if (["not-found", "not-started"].includes(first.outcome.kind)) return { ...untouched, failure, result: "unchecked" };
 
   // Saved before any file is switched, so that the edits survive even if Pi is killed.
-  const wholePatch = await savePatch(aftermath, pathsOf(edits));
+  const wholePatch = await savePatch(before.snapshot, after.snapshot, pathsOf(edits));
+  await onPatch?.(wholePatch);
   const switchboard = new Switchboard(aftermath);
   const blame = await findInnocent(edits, async (subset) => {
     signal?.throwIfAborted();
@@ -47,14 +59,11 @@ export async function settle(checkpoint: Checkpoint, { command, signal, onProgre
     return passed;
   }).catch((error: unknown) => {
     if (signal?.aborted) return undefined;
-    throw new Error(
-      `Undoing the edits failed, so files may hold either version. All the edits are in ${wholePatch}. ${messageOf(error)}`,
-      { cause: error },
-    );
+    throw error;
   });
 
   const keep = blame && !blame.failedBeforehand ? blame.keep : [];
-  await switchboard.keepOnly(keep);
+  await switchboard.finishWith(keep);
   const restored = pathsOf(edits.filter((edit) => !keep.includes(edit)));
   const undone = keep.length > 0 ? "partly-restored" : "restored";
   return {
@@ -64,18 +73,7 @@ export async function settle(checkpoint: Checkpoint, { command, signal, onProgre
     kept: pathsOf(keep),
     restored,
     failure,
-    patch: keep.length > 0 ? await savePatch(aftermath, restored) : wholePatch,
+    patch: keep.length > 0 ? await savePatch(before.snapshot, after.snapshot, restored) : wholePatch,
     rescued: switchboard.rescued,
   };
-}
-
-function pathsOf(edits: TreeChange[][]): string[] {
-  return edits
-    .flat()
-    .map(({ path }) => path)
-    .sort();
-}
-
-async function savePatch({ before, after }: Aftermath, paths: string[]): Promise<string> {
-  return (await saveReport(OUTPUT_TYPE, await patchBetween(before.snapshot, after.snapshot, { paths }), "patch")).path;
 }

@@ -14,6 +14,7 @@ export class Switchboard {
   readonly #aftermath: Aftermath;
   readonly #root: string;
   readonly #sides = new Map<TreeChange[], Side>();
+  readonly #lastRescued = new Map<string, Buffer>();
 
   constructor(aftermath: Aftermath) {
     this.#aftermath = aftermath;
@@ -36,6 +37,16 @@ export class Switchboard {
     }
   }
 
+  /** The last switch. A check that formats code may have rewritten what was restored, so that is restored again. */
+  async finishWith(kept: TreeChange[][]): Promise<void> {
+    await this.keepOnly(kept);
+    for (const change of this.#aftermath.edits.filter((edit) => !kept.includes(edit)).flat()) {
+      if (!change.before) continue;
+      await this.#rescue(change, "before");
+      await this.#write(change.path, change.before, this.#aftermath.before);
+    }
+  }
+
   async #rescue(change: TreeChange, side: Side): Promise<void> {
     const { path } = change;
     const absolute = join(this.#root, path);
@@ -43,6 +54,8 @@ export class Switchboard {
     if (await crossesLink(this.#root, path)) return;
     const content = await readFile(absolute);
     if (change[side] && content.equals(await readTreeFile(this.#aftermath[side].snapshot, path))) return;
+    if (this.#lastRescued.get(path)?.equals(content)) return;
+    this.#lastRescued.set(path, content);
     this.rescued.push({ path, copy: (await saveReport(OUTPUT_TYPE, content, "rescued")).path });
   }
 

@@ -123,7 +123,7 @@ it("runs one command at a time, and ends its children quietly when the Pi sessio
   const reviewing = pi.send({ type: "prompt", message: "/code-review low" });
   await pi.waitFor(({ widgetLines }) => widgetLines?.includes("▸ all angles: thinking"));
   await pi.send({ type: "prompt", message: "/code-simplify" });
-  await pi.waitFor(({ message }) => message === "/code-review is still running. Wait for it to end.");
+  await pi.waitFor(({ message }) => message?.startsWith("/code-review is still running."));
   await pi.send({ type: "new_session" });
   await reviewing;
   expect(isRunning(Number(read(folder, "pids")))).toBe(false);

@@ -1,3 +1,4 @@
+import { execSync } from "node:child_process";
 import {
   chmodSync,
   existsSync,
@@ -17,6 +18,7 @@ import { expect, it } from "vitest";
 import { editsSentence } from "../../src/output/summary.ts";
 import { findInnocent } from "../../src/safety/blame.ts";
 import { takeCheckpoint } from "../../src/safety/checkpoint.ts";
+import { applyCommand } from "../../src/safety/patches.ts";
 import { settle } from "../../src/safety/settle.ts";
 import { read } from "../helpers.ts";
 
@@ -115,10 +117,52 @@ it("never deletes a file that an edit to .gitignore revealed or hid", async () =
   expect([".env", "build/out", "notes"].map((path) => read(root, path))).toEqual(["key", "out", "mine"]);
 });
 
+it("restores a file that the agent both edited and hid", async () => {
+  const root = testRepo();
+  writeFiles(root, { "my 日本.js": "mine" });
+  const edits = await guarded(root, "grep mine *.js", () =>
+    writeFiles(root, { "my 日本.js": "new", ".gitignore": "*.js" }),
+  );
+  expect([edits.kept, edits.restored, read(root, "my 日本.js")]).toEqual([[".gitignore"], ["my 日本.js"], "mine"]);
+});
+
 it("saves what someone else wrote to a file that it must restore", async () => {
   const root = testRepo({ a: "old" });
   const edits = await guarded(root, "grep old a || { echo typed > a; false; }", () => writeFiles(root, { a: "new" }));
   expect([read(root, "a"), readFileSync(edits.rescued[0].copy, "utf8")]).toEqual(["old", "typed\n"]);
+});
+
+it("undoes a move as a whole, so that the user's file is not left in neither place", async () => {
+  const root = testRepo({ other: "old" });
+  const mine = "a line that was never committed\n".repeat(5);
+  writeFiles(root, { "notes.js": mine });
+  const edits = await guarded(root, "! grep -r BROKEN lib", () => {
+    rmSync(join(root, "notes.js"));
+    writeFiles(root, { "lib/notes.js": `${mine}BROKEN\n`, other: "new" });
+  });
+  expect(edits).toMatchObject({ kept: ["other"], restored: ["lib/notes.js", "notes.js"] });
+  expect(read(root, "notes.js")).toBe(mine);
+});
+
+it("gives back the user's bytes when the check itself rewrites files", async () => {
+  const root = testRepo();
+  writeFiles(root, { a: "mine" });
+  const edits = await guarded(root, "echo formatted > a; false", () => writeFiles(root, { a: "new" }));
+  expect([edits.result, read(root, "a"), edits.rescued.length]).toEqual(["failed-beforehand", "mine", 1]);
+});
+
+it.each(["false", "true", "input"])("can undo edits that it kept, with core.autocrlf=%s", async (autocrlf) => {
+  const root = testRepo({ "crlf.js": "" });
+  git(root, "config", "core.autocrlf", autocrlf);
+  const mine = { "crlf.js": "mine\r\ntoo\r\n", "lf.js": "mine \ntoo\n", "日本 語.js": "gone\n" };
+  writeFiles(root, mine);
+  const edits = await guarded(root, "echo formatted >> lf.js", () => {
+    writeFiles(root, { "crlf.js": "new\r\ntoo\r\n", "lf.js": "new\ntoo\n", "sub/made.js": "" });
+    rmSync(join(root, "日本 語.js"));
+  });
+  execSync(applyCommand(root, edits.undo), { cwd: join(root, "sub"), stdio: "pipe" });
+  expect(Object.keys(mine).map((path) => read(root, path))).toEqual(Object.values(mine));
+  expect(existsSync(join(root, "sub/made.js"))).toBe(false);
 });
 
 it("undoes everything when the check is cancelled, and nothing when it cannot start", async () => {
