@@ -2,10 +2,11 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { TYPESCRIPT } from "../../../packages/pi-io-tools/src/semantics/lsp/providers.ts";
-import { hasProgram, installPinned, startRpc, toolResultsOf } from "../../testkit/index.ts";
+import { hasProgram, installPinned } from "../../testkit/index.ts";
 import { corpusRepo } from "../corpus.ts";
 import { cpuTimed, refs, sessionIn } from "../file-tools/tools.ts";
 import { compare, type Row, timed } from "../measure.ts";
+import { memoryRow } from "../semantics/memory.ts";
 import { pip, renameRows, rxjs } from "../semantics/renames.ts";
 
 // One name that a few files hold, and one that is all over the corpus.
@@ -49,22 +50,7 @@ async function* onCorpus(cwd: string, { path, name }: (typeof SYMBOLS)[number]):
     atMost: 3,
   });
   await (await call.servers()).stopAll();
-
-  const pi = await startRpc({ packages: ["pi-io-tools"], cwd, script: ["idle", { tool: "refs", args: cursor }] });
-  const memory = (field: string): number =>
-    Number(new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(`/proc/${pi.child.pid}/status`, "utf8"))?.[1]) / 1024;
-  await pi.prompt("one");
-  const before = memory("VmRSS");
-  const [result] = toolResultsOf(await pi.prompt("two"));
-  if (!result || result.isError) throw new Error(`refs failed in Pi: ${result?.text}`);
-  yield {
-    work: "Memory that it adds to Pi's process, at the peak",
-    value: memory("VmHWM") - before,
-    unit: "MB",
-    target: { atMost: 100 },
-    detail: result.text.split("\n", 1)[0] ?? "",
-  };
-  await pi.close();
+  yield memoryRow(cwd, cursor);
 }
 
 export default async function* semantics(): AsyncIterable<Row> {

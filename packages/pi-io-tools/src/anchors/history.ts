@@ -24,7 +24,7 @@ interface Showing {
 /** What an issued anchor stands for. */
 type Issue = { kind: "shown"; showings: Showing[] } | { kind: "sighted"; sighting: Sighting } | { kind: "ambiguous" };
 
-export type Resolution =
+type Resolution =
   { status: "found"; line: number; drifted: boolean } | { status: "replaced" | "lost" | "ambiguous" | "unknown" };
 
 const ISSUE_BYTES = 250;

@@ -4,7 +4,7 @@ import { clip, FILE_HEADING, omissionNotice } from "./format.ts";
 
 export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
 
-export type ListedLine = { path: string; line: number; anchor: string; text: string };
+type ListedLine = { path: string; line: number; anchor: string; text: string };
 
 /** What a tool produces: `text` for the model, and the rest for scripts and for the screen. */
 export interface ToolOutput {
@@ -27,7 +27,7 @@ export interface Row {
   anchor(): string;
 }
 
-export const UNLIMITED: Budget = { maxLines: Number.POSITIVE_INFINITY, maxBytes: Number.POSITIVE_INFINITY };
+const UNLIMITED: Budget = { maxLines: Number.POSITIVE_INFINITY, maxBytes: Number.POSITIVE_INFINITY };
 
 /** Builds a result out of notes and anchored lines, and counts the lines against a budget. */
 export class Listing {

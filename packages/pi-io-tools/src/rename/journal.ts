@@ -7,7 +7,7 @@ import { type FileName, readBytes } from "../files/locate.ts";
 import { assertWritable, replaceFile, temporaryPath } from "../files/replace.ts";
 import { journalDirectory } from "../locations.ts";
 
-export interface Rewrite extends FileName {
+interface Rewrite extends FileName {
   before: string;
   after: string;
 }
@@ -22,7 +22,7 @@ export interface Journal {
   files: Rewrite[];
 }
 
-export interface Rollback {
+interface Rollback {
   restored: string[];
   /** Files that have changed since, or could not be written. */
   left: string[];

@@ -19,7 +19,7 @@ export async function recoverRenames(pi: ExtensionAPI, ctx: ExtensionContext): P
 }
 
 /** A sentence for each journal that was dealt with. */
-export function recoverJournals(): string[] {
+function recoverJournals(): string[] {
   return readdirSync(journalDirectory())
     .filter((name) => name.endsWith(".json"))
     .flatMap((name) => {

@@ -14,7 +14,7 @@ import { type Blocker, blocker } from "./blockers.ts";
 import type { FileChange } from "./plan.ts";
 import { addedErrors, filesToCheck } from "./type-check.ts";
 
-export interface Rehearsal {
+interface Rehearsal {
   query: Query;
   seed: Token;
   relation: Relation;

@@ -10,7 +10,7 @@ import type { Blocker } from "./blockers.ts";
 import type { FileChange } from "./plan.ts";
 
 type Budget = FileToolsSettings["renamePlanBudget"];
-export type Detail = "summary" | "sample" | "full";
+type Detail = "summary" | "sample" | "full";
 
 const SAMPLE = { files: 10, regionsPerFile: 2 };
 

@@ -9,7 +9,7 @@ import { textProblem } from "../text/encoding.ts";
 import { Snapshot } from "../text/snapshot.ts";
 import type { Shape } from "./pattern.ts";
 
-export interface ShapeMatch extends LineRange {
+interface ShapeMatch extends LineRange {
   /** Both count from 1, and the end is exclusive. */
   column: number;
   endColumn: number;

@@ -4,7 +4,7 @@ import type { GrepInput } from "../tools/definitions.ts";
 import { Collector, type FileMatches } from "./collector.ts";
 import { runRipgrep, walkFlags } from "./ripgrep.ts";
 
-export interface TextSearch {
+interface TextSearch {
   /** In order of path, which is absolute. */
   files: FileMatches[];
   /** Files that could not be searched. */

@@ -16,7 +16,7 @@ export interface PythonClass {
   bases: { text: string; place: Place | undefined }[];
 }
 
-export interface Lineage {
+interface Lineage {
   /** The class itself and all that it inherits from. */
   classes: Set<PythonClass>;
   /** Bases that could not be followed. */

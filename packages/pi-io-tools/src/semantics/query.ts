@@ -25,7 +25,7 @@ export interface Query extends Survey {
   resolver: Resolver;
 }
 
-export interface Cursor {
+interface Cursor {
   line?: number | undefined;
   column?: number | undefined;
 }

@@ -6,7 +6,7 @@ import { opaqueSite, orderSites, type Site, siteAt, siteOf } from "./sites.ts";
 import type { Token } from "./sources.ts";
 import { isText } from "./tokens/token.ts";
 
-export type Tier = "binding-proven" | "name match" | "unresolved";
+type Tier = "binding-proven" | "name match" | "unresolved";
 
 export interface ReferenceReport {
   authority: string;

@@ -6,7 +6,7 @@ import { codeLanguageOf, dataFormatOf, MAX_PARSE_BYTES, TOO_LARGE } from "./lang
 import type { Outline, Parsed, SyntaxProblem } from "./outline.ts";
 
 /** `skipped` is a clause that follows the file's name. */
-export type Analysis = Parsed | { skipped: string };
+type Analysis = Parsed | { skipped: string };
 
 const NO_PARSER =
   "is not of a type that has a Structure Map (JavaScript, TypeScript, Python, Markdown, JSON, YAML, TOML)";

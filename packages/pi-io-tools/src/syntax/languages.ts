@@ -1,7 +1,7 @@
 import { extname } from "node:path";
 
 export type CodeLanguage = "javascript" | "typescript" | "tsx" | "python";
-export type DataFormat = "markdown" | "json" | "yaml" | "toml";
+type DataFormat = "markdown" | "json" | "yaml" | "toml";
 
 export const MAX_PARSE_BYTES = 2 * 1024 * 1024;
 export const TOO_LARGE = "is over 2 MB, too large to parse";

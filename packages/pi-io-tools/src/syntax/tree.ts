@@ -8,9 +8,16 @@ const GRAMMARS = { javascript: Lang.JavaScript, typescript: Lang.TypeScript, tsx
 
 registerDynamicLanguage({ python });
 
+// Trees live in native memory that V8 does not count, so dead ones would pile up uncollected.
+// A buffer that is never written takes no real memory, and tells V8 that a tree is worth collecting.
+const BALLAST_PER_CHARACTER = 100;
+const ballast = new WeakMap<SgNode, Buffer>();
+
 /** Parses off the main thread. Offsets in the tree count UTF-16 units, as JavaScript's strings do. */
 export async function parseTree(language: CodeLanguage, text: string): Promise<SgNode> {
-  return (await parseAsync(GRAMMARS[language], text)).root();
+  const root = (await parseAsync(GRAMMARS[language], text)).root();
+  ballast.set(root, Buffer.allocUnsafeSlow(text.length * BALLAST_PER_CHARACTER));
+  return root;
 }
 
 export function parseSnippet(language: CodeLanguage, text: string): SgNode {

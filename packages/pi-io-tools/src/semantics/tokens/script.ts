@@ -16,6 +16,7 @@ export const SCRIPT_NAMES = [
 const FUNCTIONS = /function|^method_|_signature$|^constructor_type$/;
 const BLOCKS = /^(?:program|statement_block|for_statement|for_in_statement|catch_clause|switch_body)$/;
 const NAMED_DECLARATIONS = /^variable_declarator$|_declaration$|^function_signature$/;
+const PLAIN_USES = /^(?:arguments|(?:call|new|member|binary)_expression)$/;
 const BINDING_LISTS = /^(?:formal_parameters|array_pattern|rest_pattern)$/;
 const KEY_HOLDERS =
   /^(?:pair|method_definition|enum_body|enum_assignment|jsx_attribute)$|_signature$|field_definition$/;
@@ -27,7 +28,8 @@ const IMPLICIT_MEMBERS = new Set(["constructor", "toString", "valueOf", "toJSON"
 export function describeScriptName(node: SgNode, isModule: boolean): Facts[] {
   const [kind, parent] = [kindOf(node), node.parent()];
   const parentKind = kindOf(parent);
-  if (!parent) return [{ role: "variable" }];
+  // Most tokens are plain uses, and each step up the tree is a call into the parser.
+  if (!parent || (kind === "identifier" && PLAIN_USES.test(parentKind))) return [{ role: "variable" }];
   if (kind === "shorthand_property_identifier") {
     if (isCommonJsExports(parent)) return [{ role: "export", scope: startOf(parent) }];
     return [

@@ -1,5 +1,5 @@
 /** What the syntax alone says about one occurrence of a name. */
-export type Role =
+type Role =
   /** Resolved by scope. */
   | "variable"
   /** Reached through a value: `x.name`, or the key in a destructuring. */
