@@ -28,6 +28,7 @@ export class Source {
     }
     const [start, next] = [starts[number - 1], starts[number]];
     if (start === undefined || start === text.length) return undefined;
-    return text.slice(start, next).replace(/\r?\n$/, "");
+    if (next === undefined) return text.slice(start);
+    return text.slice(start, text[next - 2] === "\r" ? next - 2 : next - 1);
   }
 }

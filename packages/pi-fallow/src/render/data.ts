@@ -42,6 +42,11 @@ export function dataOf(report: Report, entries: readonly Entry[], locator: Locat
 
 export function describeForPrograms(entry: Entry, locator: Locator): object {
   const { type, category, severity, status, subject, note, evidence, action, autoFixable } = entry;
-  const places = entry.places.map((place) => ({ ...place, path: locator.path(place), anchor: locator.anchor(place) }));
+  const places = entry.places.map((place) => ({
+    path: locator.path(place),
+    line: place.line,
+    endLine: place.endLine,
+    anchor: locator.anchor(place),
+  }));
   return { type, category, severity, status, subject, note, evidence, action, autoFixable, places };
 }

@@ -68,13 +68,8 @@ export async function analyse(runner: Runner, request: Request, limits: CallLimi
     stderr: parts.map((part) => part.stderr.slice(0, MAX_STDERR)).join(""),
     failures,
   };
-  // The file is written while the document is read.
-  const saving = saveDocument(json.pieces, run);
-  const [report, { path, digest }] = await Promise.all([
-    Promise.resolve().then(() => readReport(json.value, run, "")),
-    saving,
-  ]);
-  return { report: { ...report, path }, json: json.pieces, digest };
+  const { path, digest } = await saveDocument(json.pieces, run);
+  return { report: readReport(json.value, run, path), json: json.pieces, digest };
 }
 
 // Given a ref that git cannot use, Fallow fixes the whole project and only then says so.
