@@ -6,6 +6,8 @@ const ESC = "\\x1b";
 const ESCAPES = new RegExp(`${ESC}(?:\\[[0-?]*[ -/]*[@-~]|\\][^\\x07${ESC}\\n]*(?:\\x07|${ESC}\\\\)|[ -/]*[0-~])`, "g");
 /** An unfinished line is held whole up to this length. Beyond it, only its ends are. */
 const MAX_HELD = 256 * 1024;
+/** Clipping less than this would make the line longer. */
+const CLIP_NOTE_LENGTH = 48;
 
 export function withoutEscapes(text: string): string {
   return text.includes("\x1b") ? text.replace(ESCAPES, "") : text;
@@ -25,7 +27,11 @@ export async function scanLines(
     const hasReturns = block.includes("\r");
     for (const raw of withoutEscapes(block).split("\n")) {
       const line = hasReturns ? lastFrame(raw) : raw;
-      visit(line.length > maxLength ? clip(line, maxLength, line.length + dropped) : line, ++count);
+      const length = line.length + dropped;
+      visit(
+        line.length > maxLength && length > maxLength + CLIP_NOTE_LENGTH ? clip(line, maxLength, length) : line,
+        ++count,
+      );
       dropped = 0;
     }
   };

@@ -57,6 +57,12 @@ it.each([20_000, 3_000_000])("clips a line of %i characters in the middle", asyn
   expect(text).toMatch(new RegExp(`\\nstarté+ \\[… clipped: the line has ${length} characters …\\] é+end\\nnext\\n`));
 });
 
+it("clips no line that the note would make longer", async () => {
+  const line = "x".repeat(120);
+  const settings = { passthrough: { maxBytes: 0 }, outputBudget: { maxVisibleBytes: 2000 } };
+  expect(await reduce(`${line}\n${steps(500)}`, settings)).toContain(`\n${line}\n`);
+});
+
 it("shows progress as it ended, and a failure that it painted over", async () => {
   const frames = steps(100_000, "\x1b[32mdownloading").replaceAll("\n", "\r");
   const text = await reduce(`${frames}error: bad checksum\r${frames}done\r\nnext\n`);
