@@ -1,7 +1,6 @@
 import { Budget, FirstLines, inOrder, LastLines, type Line, type Size } from "./budget.ts";
 import { Repeats, trouble } from "./trouble.ts";
 
-/** In the order in which they get room. */
 const RANKS = ["summary", "main", "stray", "detail", "warning", "repeat"] as const;
 type Rank = (typeof RANKS)[number];
 
@@ -15,6 +14,9 @@ const RANK_NAMES: Record<Rank, string> = {
 };
 /** So that the first failure can be understood even when there are hundreds. */
 const FIRST_DETAILS = 20;
+/** So that the totals of many passing runs cannot push out the failure of one. */
+const FIRST_SUMMARIES = 12;
+const MAX_MENTIONS = 20;
 const WARNINGS_OF_A_KIND = 10;
 const MAX_WARNING_KINDS = 50;
 const OTHER_LINES = { whole: 100, eachEnd: 12 };
@@ -35,6 +37,7 @@ export class Digest {
   readonly #noise = new Map<string, number>();
   readonly #warnings = new Map<string, number>();
   readonly #repeats = new Repeats();
+  #mentions = 0;
 
   constructor(room: Size) {
     this.#room = room;
@@ -75,7 +78,8 @@ export class Digest {
 
   /** A line that is not the tool's own, such as a log or another program's output. */
   other(text: string): void {
-    if (trouble(text) === "failure") {
+    const kind = trouble(text);
+    if (kind === "failure" || (kind === "mention" && this.#mentions++ < MAX_MENTIONS)) {
       this.#ranked[this.#repeats.isRepeat(text) ? "repeat" : "stray"].add(this.at, text);
     } else if (text.trim()) {
       this.#firstOthers.add(this.at, text);
@@ -93,14 +97,19 @@ export class Digest {
       );
       for (const line of taken) shown.add(line);
     };
+    const { summary, main, stray, detail, warning, repeat } = this.#ranked;
+    take(summary.lines.slice(0, FIRST_SUMMARIES));
+    take(detail.lines.slice(0, FIRST_DETAILS), 0.15);
+    // A flood of the tool's own lines leaves some room for the failure of another command.
+    take(stray.lines, 0.15);
+    for (const { lines } of [main, stray, summary]) take(lines);
+    // Details are plentiful, and would otherwise push out what another command of the same call printed.
+    const others = this.#takeOthers(budget);
+    for (const { lines } of [detail, warning, repeat]) take(lines);
+
     const omitted: string[] = [];
-    let others: Line[] = [];
     for (const rank of RANKS) {
-      // Details are plentiful, and would otherwise push out what another command of the same call printed.
-      if (rank === "detail") others = this.#takeOthers(budget);
       const { lines, count } = this.#ranked[rank];
-      take(lines);
-      if (rank === "summary") take(this.#ranked.detail.lines.slice(0, FIRST_DETAILS), 0.15);
       const left = count - lines.filter((line) => shown.has(line)).length;
       const from = lines.find((line) => !shown.has(line))?.number;
       if (left > 0)

@@ -25,9 +25,12 @@ export function countBefore(word: string, summary: string): number {
   return Number(new RegExp(`(\\d+) ${word}`).exec(summary)?.[1] ?? 0);
 }
 
-/** The verdict of a run whose summary claims `claimed` failures, of which `seen` were found in the text. */
-export function verdictOf(claimed: number | undefined, seen: number): Verdict {
-  if (claimed === undefined || seen < claimed || (claimed === 0 && seen > 0)) return "mismatch";
+/**
+ * The verdict of a run whose summary claims `claimed` failures, of which `seen` were found in the text.
+ * `dropped` more were left out as copies of those. Any beyond `seen` had no original, as when an earlier run was cut.
+ */
+export function verdictOf(claimed: number | undefined, seen: number, dropped = 0): Verdict {
+  if (claimed === undefined || seen < Math.max(claimed, dropped) || (claimed === 0 && seen > 0)) return "mismatch";
   return claimed > 0 ? "failed" : "passed";
 }
 

@@ -35,9 +35,8 @@ export async function reduceOutput(
   let reduction: Reduction | undefined;
   // Whatever an interrupted run printed, no summary in it speaks for the whole.
   if (exitCode !== undefined && !output.startIsLost) {
-    for (const grammar of await recognise(output)) {
-      if (reducers[grammar.family]) reduction ??= await readAs(grammar, output, exitCode, room);
-    }
+    const grammars = (await recognise(output)).filter(({ family }) => reducers[family]);
+    reduction = await readAsOneOf(grammars, output, exitCode, room);
   }
   if (reducers.generic) reduction ??= await readGenerically(output, room);
   if (!reduction) return undefined;
@@ -59,15 +58,26 @@ function maxLineLength(room: Size): number {
   return Math.min(4000, Math.max(40, Math.floor(room.bytes / 15)));
 }
 
-async function readAs(grammar: Grammar, output: Output, exitCode: number, room: Size): Promise<Reduction | undefined> {
-  const digest = new Digest(room);
-  const reader = grammar.start(digest);
-  const totalLines = await scanLines(output.read(), maxLineLength(room), (line, number) => {
-    digest.at = number;
-    reader.read(line);
-  });
-  if (reader.finish(exitCode) !== (exitCode === 0 ? "passed" : "failed")) return undefined;
-  return { reducer: grammar.name, body: digest.finish(), totalLines, degraded: digest.degraded };
+async function readAsOneOf(
+  grammars: readonly Grammar[],
+  output: Output,
+  exitCode: number,
+  room: Size,
+): Promise<Reduction | undefined> {
+  for (const grammar of grammars) {
+    const digest = new Digest(room);
+    const reader = grammar.start(digest);
+    const totalLines = await scanLines(output.read(), maxLineLength(room), (line, number) => {
+      digest.at = number;
+      reader.read(line);
+    });
+    const verdict = reader.finish(exitCode);
+    if (verdict === (exitCode === 0 ? "passed" : "failed"))
+      return { reducer: grammar.name, body: digest.finish(), totalLines, degraded: digest.degraded };
+    // A pipe swallowed the status. The next tool's passing summary must not speak for the whole call.
+    if (verdict === "failed") break;
+  }
+  return undefined;
 }
 
 async function readGenerically(output: Output, room: Size): Promise<Reduction> {

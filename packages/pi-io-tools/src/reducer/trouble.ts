@@ -1,18 +1,21 @@
 // Nearly every line fails these two, so they are kept cheap: one is anchored, the other has only long words.
-const MARK = /^\s*(?:[✕✖✗✘×●⨯] (?!Console$)|not ok\b|E {3}|npm ERR!)/;
+const MARK =
+  /^\s*(?:[✕✖✗✘×●⨯] (?!Console$)|not ok\b|E {3}|npm ERR!)|^(?:CONFLICT \(|g?make\S*: \*\*\* |[a-z.][\w./-]*\.go:\d+:\d+: )/;
 const WORD =
   /error|fail|fatal|panic|exception|traceback|fault|denied|killed|abort|timed out|cannot|could not|not found|no such|undefined ref/i;
 
 const PASSING =
-  /^\s*(?:[✓✔√] |ok\b|PASS\b|--- PASS|=== RUN|stdout \| )|\s(?:PASSED|XFAIL)(?:\s+\[ *\d+%\])?$| \.\.\. ok$/;
+  /^\s*(?:[✓✔√] |ok\b|PASS\b|--- PASS|=== RUN|# Subtest: |stdout \| |test result: ok\.)|\s(?:PASSED|XFAIL)(?:\s+\[ *\d+%\])?$| \.\.\. ok$/;
 const REPORTED =
   /\b(?:ERROR|FAIL(?:ED|URES?)?|FATAL|PANIC|Killed|Aborted|Traceback|Segmentation fault)\b|(?:Error|Exception)(?::| \[)|\b(?:[Ee]rror|[Ff]atal|panic)(?::|\[| TS\d| {2})|^\s*(?:npm )?(?:[Ee]rror|[Ff]atal|[Ff]ailed)\b|\b[1-9]\d* (?:failed|failing|errors?)\b|panicked at|command not found|"level":"(?:error|fatal)"|level=(?:error|fatal)/;
+/** pytest's row of a letter for each test. */
+const FAILED_LETTER = /^(?:\S+ )?[.sxX]*[FE][.sxXFE]* +\[ *\d+%\]$/;
 const MENTIONED =
   /(?<![\w/.-])(?:errors?|fail(?:s|ed|ing|ures?)?|fatal|exception|segfault|denied|killed|aborted|timed out|cannot|could not|not found|no such|undefined reference)(?![\w/-]|\.\w)/i;
 
 /** `failure`: the line has the form in which programs report one. `mention`: it only uses such a word. */
 export function trouble(line: string): "failure" | "mention" | undefined {
-  if (MARK.test(line)) return "failure";
+  if (MARK.test(line) || (line.endsWith("%]") && FAILED_LETTER.test(line))) return "failure";
   if (!WORD.test(line) || PASSING.test(line)) return undefined;
   if (REPORTED.test(line)) return "failure";
   return MENTIONED.test(line) ? "mention" : undefined;

@@ -1,6 +1,10 @@
 import type { Grammar } from "../grammar.ts";
 import { PatchReader } from "./git-diff.ts";
 
+/** The rest of a message, and the lines of `--stat`, `--summary`, `--name-status` and `--numstat`. */
+const BODY =
+  /^(?: {4}| \S.* \| +(?:\d|Bin)| \d+ files? changed| (?:create|delete|rename|copy|rewrite|mode) |[AMDT]\t|[RC]\d+\t|[\d-]+\t[\d-]+\t|---$)/;
+
 export const gitLog: Grammar = {
   name: "git log",
   family: "git",
@@ -26,7 +30,7 @@ export const gitLog: Grammar = {
           inMessage = true;
         } else if (commit && field) commit.parts.push(shortField(field, value));
         else if (commit && line.startsWith("    ")) endHeader(line.trim());
-        else if (inMessage && /^(?: |[AMD]\t|[RC]\d+\t|\d+\t\d+\t|---$)/.test(line)) digest.detail(line);
+        else if (inMessage && BODY.test(line)) digest.detail(line);
         else {
           // Another format, or a list of bare names, which would lose its commit among the other output.
           if (commit || line.startsWith("diff --cc ") || (inMessage && !/\s/.test(line))) patch.intact = false;

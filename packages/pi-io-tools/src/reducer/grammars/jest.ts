@@ -6,6 +6,8 @@ const NOISE: Noise = [
   [/^ +[✕×] /, "lines that list a failure twice"],
 ];
 
+const HEADING = /^ {2}● (?!Console$)/;
+
 export const jest: Grammar = {
   name: "jest",
   family: "testRunner",
@@ -13,6 +15,7 @@ export const jest: Grammar = {
   start(digest) {
     let claimed: number | undefined;
     let seen = 0;
+    const copies = { listed: 0, recapped: 0 };
     /** `recap` is the copy of every failure that Jest prints at the end of a long run. */
     let section: "progress" | "failure" | "recap" = "progress";
     let awaiting: "message" | "place" | undefined;
@@ -45,10 +48,11 @@ export const jest: Grammar = {
           section = "progress";
           if (line.startsWith("Test")) claimed = Math.max(claimed ?? 0, countBefore("failed", line));
           digest.summary(line);
-        } else if (section === "recap" || line === "Summary of all failing tests") {
+        } else if ((section === "recap" && /^(?: |FAIL )/.test(line)) || line === "Summary of all failing tests") {
           section = "recap";
+          if (HEADING.test(line)) copies.recapped++;
           digest.noise("lines that list a failure twice");
-        } else if (/^ {2}● (?!Console$)/.test(line)) {
+        } else if (HEADING.test(line)) {
           seen++;
           section = "failure";
           awaiting = "message";
@@ -56,11 +60,12 @@ export const jest: Grammar = {
         } else if (section === "failure" && line.startsWith("    ")) readFailure(line);
         else {
           section = "progress";
+          if (/^ +[✕×] /.test(line)) copies.listed++;
           if (/^ ?FAIL /.test(line)) digest.main(line);
           else sift(digest, NOISE, line);
         }
       },
-      finish: () => verdictOf(claimed, seen),
+      finish: () => verdictOf(claimed, seen, Math.max(copies.listed, copies.recapped)),
     };
   },
 };

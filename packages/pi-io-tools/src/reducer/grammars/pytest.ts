@@ -1,7 +1,7 @@
 import { countBefore, type Grammar, type Noise, sift, verdictOf } from "../grammar.ts";
 
 const SUMMARY =
-  /^(?:=+ )?(\d+ (?:failed|passed|errors?|skipped|deselected|xfailed|xpassed|warnings?)\b.* in \d[\d.]*s\b[^=\n]*?)(?: =+)?$/m;
+  /^(?:=+ )?(\d+ (?:failed|passed|errors?|skipped|deselected|xfailed|xpassed|warnings?)\b.{0,200} in \d[\d.]{0,12}s(?: \([^()\n]{1,30}\))?)(?: =+)?$/m;
 
 type Section = "progress" | "traceback" | "captured" | "list" | "other";
 
@@ -12,9 +12,13 @@ const SECTIONS = new Map<string, Section>([
   ["short test summary info", "list"],
 ]);
 
+const FAILED_PROGRESS = / (?:FAILED|ERROR) +\[ *\d+%\]$/;
+const LETTERS = /^(?:\S+ )?([.sxXFE]+) +\[ *\d+%\]$/;
+
 const NOISE: Noise = [
   [/ (?:PASSED|XFAIL)(?: +\[ *\d+%\])?$|^\[gw\d+\] \[ *\d+%\] PASSED /, "passing lines"],
-  [/^(?:\S+ )?[.sxXFE]+ +\[ *\d+%\]$| (?:FAILED|ERROR|SKIPPED.*) +\[ *\d+%\]$/, "progress lines"],
+  [LETTERS, "progress lines"],
+  [/ (?:FAILED|ERROR|SKIPPED.*) +\[ *\d+%\]$/, "progress lines"],
   [/^(?:platform |cachedir: |rootdir: |plugins: |configfile: )/, "header lines"],
 ];
 
@@ -26,8 +30,11 @@ export const pytest: Grammar = {
     let claimed: number | undefined;
     let tracebacks = 0;
     let listed = 0;
+    let announced = 0;
     let section: Section = "progress";
+    let headingWidth = 0;
     let afterMessage = false;
+    let hasPlace = false;
 
     const readTraceback = (line: string): void => {
       const isMessage = /^E {2,}/.test(line);
@@ -36,13 +43,18 @@ export const pytest: Grammar = {
       if ((isMessage && !afterMessage) || /^\S+:\d+: \w+$/.test(line)) digest.main(line);
       else if (/^(?: {4}|(?:_ )+_?$)/.test(line)) digest.noise("source lines");
       else if (/^\S*(?:-packages|\/lib\/python)\S*:\d+: /.test(line)) digest.noise("library stack frames");
-      else if (line.trim()) digest.detail(line);
+      else if (!hasPlace && /^\S+:\d+: in /.test(line)) {
+        // With `--tb=short` the frames are the only places.
+        hasPlace = true;
+        digest.main(line);
+      } else if (line.trim()) digest.detail(line);
       afterMessage = isMessage;
     };
 
     const readFailures = (line: string): void => {
       if (/^_+ [^_ ].* _+$/.test(line)) {
         tracebacks++;
+        hasPlace = false;
         section = "traceback";
         digest.main(line.replace(/^_+ (.*) _+$/, "FAILED $1").replace("FAILED ERROR", "ERROR"));
       } else if (/^-+ Captured .* -+$/.test(line)) {
@@ -55,8 +67,14 @@ export const pytest: Grammar = {
     const readListed = (line: string): void => {
       listed++;
       // After tracebacks the list only adds the ids to rerun. With `--tb=no` it is all there is.
-      if (tracebacks > 0) digest.detail(line.replace(/ - .*/, ""));
+      if (tracebacks > 0) digest.detail(withoutMessage(line));
       else digest.main(line);
+    };
+
+    const readProgress = (line: string): void => {
+      if (line.endsWith("%]"))
+        announced += FAILED_PROGRESS.test(line) ? 1 : (LETTERS.exec(line)?.[1]?.match(/[FE]/g)?.length ?? 0);
+      sift(digest, NOISE, line);
     };
 
     return {
@@ -67,15 +85,27 @@ export const pytest: Grammar = {
           section = "progress";
           claimed = (claimed ?? 0) + countBefore("failed", summary) + countBefore("error", summary);
           digest.summary(summary);
-        } else if (heading) {
+        } else if (heading && (section !== "captured" || line.length === headingWidth)) {
+          // Tests print banners too, but only pytest's all have one width.
+          headingWidth = line.length;
           section = SECTIONS.get(heading) ?? "other";
           if (section === "other") digest.other(heading);
         } else if (/^!{3,} .* !{3,}$/.test(line)) digest.summary(line.replaceAll("!", "").trim());
         else if (section === "traceback" || section === "captured") readFailures(line);
         else if (section === "list" && /^(?:FAILED|ERROR) /.test(line)) readListed(line);
-        else sift(digest, section === "progress" ? NOISE : [], line);
+        else if (section === "progress") readProgress(line);
+        else digest.other(line);
       },
-      finish: () => verdictOf(claimed, Math.max(tracebacks, listed)),
+      finish: () => verdictOf(claimed, Math.max(tracebacks, listed), announced),
     };
   },
 };
+
+/** The parameters in a test's id may hold the ` - ` that otherwise starts the message. */
+function withoutMessage(listed: string): string {
+  const separator = listed.indexOf(" - ");
+  if (separator < 0) return listed;
+  if (!listed.slice(0, separator).includes("[")) return listed.slice(0, separator);
+  const end = listed.indexOf("] - ");
+  return end < 0 ? listed : listed.slice(0, end + 1);
+}

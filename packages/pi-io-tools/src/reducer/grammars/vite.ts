@@ -1,6 +1,6 @@
 import { FOREIGN_FRAME, type Grammar } from "../grammar.ts";
 
-const ASSET = /^\S.*? +([\d,.]+) kB(?: +│.*)?$/;
+const ASSET = /^\S.*? ([\d,.]+) kB(?: +│.*)?$/;
 const LARGEST_ASSETS = 5;
 
 export const vite: Grammar = {

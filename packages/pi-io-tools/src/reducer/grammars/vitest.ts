@@ -14,6 +14,8 @@ export const vitest: Grammar = {
   start(digest) {
     let claimed: number | undefined;
     let seen = 0;
+    /** Failures as the progress gives them: one by one, and as a count for each file. */
+    const announced = { tests: 0, inFiles: 0 };
     let inFailures = false;
     let awaiting: "message" | "place" | undefined;
 
@@ -35,6 +37,12 @@ export const vitest: Grammar = {
       } else digest.detail(line);
     };
 
+    const readProgress = (line: string): void => {
+      if (/^ +× /.test(line)) announced.tests++;
+      else if (line.startsWith(" ❯ ")) announced.inFiles += Number(/ \| (\d+) failed/.exec(line)?.[1] ?? 0);
+      sift(digest, NOISE, line);
+    };
+
     return {
       read(line) {
         if (line.startsWith("... Diff result is truncated")) digest.degraded = "Vitest had already cut a diff";
@@ -46,9 +54,9 @@ export const vitest: Grammar = {
           digest.summary(line.trim());
         } else if (/^⎯+ (?:Failed (?:Tests|Suites) \d+|Unhandled Errors) ⎯/.test(line)) inFailures = true;
         else if (inFailures) readFailure(line);
-        else sift(digest, NOISE, line);
+        else readProgress(line);
       },
-      finish: () => verdictOf(claimed, seen),
+      finish: () => verdictOf(claimed, seen, Math.max(announced.tests, announced.inFiles)),
     };
   },
 };
