@@ -27,9 +27,12 @@ export function describeHead({ branch, commit }: Head): string {
   return showName(branch) + (commit ? "" : " (unborn: no commits yet)");
 }
 
-export function describeUpstream({ branch, commit, upstream, distance }: Head): string | undefined {
+export function describeUpstream({ branch, commit, upstream, distance }: Head, tracking: string[]): string | undefined {
   if (!branch || !commit) return undefined;
-  if (!upstream) return "no upstream";
+  if (!upstream)
+    return tracking.includes(branch)
+      ? "upstream is set but not fetched, so ahead and behind are unknown"
+      : "no upstream";
   if (!distance) return `upstream ${showName(upstream)} is gone`;
   return `ahead ${distance.ahead} / behind ${distance.behind} (upstream ${showName(upstream)})`;
 }

@@ -39,7 +39,7 @@ export async function iterLine(cwd: string): Promise<string | undefined> {
     pendingRemote,
     inTime(pendingRemote.then((first) => first && readDefaultBranch(git, first.name))),
     inTime(readVersion(git, location.root)),
-    inTime(readOperations(location.gitDirectory)),
+    inTime(readOperations(git, location.gitDirectory)),
     location.linked || existsSync(join(location.gitDirectory, "worktrees")) ? inTime(readWorktrees(git)) : undefined,
   ]);
   const parts = [

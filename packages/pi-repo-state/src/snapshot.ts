@@ -6,7 +6,7 @@ import { readRecentCommits, readStashes } from "./fields/history.ts";
 import { type Location, readLocation, readSuperproject } from "./fields/location.ts";
 import { readOperations } from "./fields/operations.ts";
 import { readRemotes } from "./fields/remotes.ts";
-import { readHead, readStatus, type Status } from "./fields/status.ts";
+import { readHead, readStatus, readTrackingBranches, type Status } from "./fields/status.ts";
 import { readSubmodules } from "./fields/submodules.ts";
 import { readWorktrees } from "./fields/worktrees.ts";
 
@@ -46,9 +46,14 @@ async function repoLine(git: Git, location: Location): Promise<string> {
 }
 
 async function branchLine(git: Git, location: Location, pending: Promise<Field<Status>>): Promise<string> {
-  const [status, operations] = await Promise.all([pending, settle(readOperations(location.gitDirectory))]);
+  const [status, operations, tracking] = await Promise.all([
+    pending,
+    settle(readOperations(git, location.gitDirectory)),
+    // Git fails when there are none.
+    readTrackingBranches(git).catch(() => []),
+  ]);
   const head = status.known
-    ? [describe.describeHead(status.value.head), describe.describeUpstream(status.value.head)]
+    ? [describe.describeHead(status.value.head), describe.describeUpstream(status.value.head, tracking)]
     : [
         describeField(await settle(readHead(git)), describe.describeHead),
         location.kind !== "bare" && "upstream unknown",

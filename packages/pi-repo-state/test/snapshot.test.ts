@@ -122,6 +122,40 @@ describe("states", () => {
     expect(await full(repo)).toContain("(shallow clone)\nbranch: feature — upstream origin/feature is gone\n");
   });
 
+  it("an upstream that a single-branch clone does not fetch", async () => {
+    const repo = cloneOf(testRepo(), "--single-branch");
+    git(repo, "checkout", "-b", "fix.1");
+    git(repo, "push", "-u", "origin", "fix.1");
+    expect(await full(repo)).toContain("branch: fix.1 — upstream is set but not fetched");
+  });
+
+  it.each(["", `${"1".repeat(40)}\n`])("a branch damaged to %j is not called unborn", async (content) => {
+    const repo = testRepo({ a: "" });
+    writeFiles(repo, { ".git/refs/heads/main": content });
+    const text = await full(repo);
+    expect(text).toMatch(/dirty: unknown \(.*\ndiff: unknown .*\nrecent: unknown \(/);
+    expect(text).not.toContain("no commits");
+  });
+
+  it("entries of .gitmodules that outlived their submodules", async () => {
+    const entry = (name) => `[submodule "${name}"]\npath = ${name}\n`;
+    const repo = testRepo({ ".gitmodules": entry("vendored") + entry("gone"), "vendored/a": "" });
+    expect(await full(repo)).not.toContain("submodules:");
+  });
+
+  it.for(["cherry-pick", "revert"])("%s with refs in a reftable", async (command, { skip }) => {
+    const repo = testdir();
+    try {
+      git(repo, "init", "--ref-format=reftable");
+    } catch {
+      skip("needs git 2.45");
+    }
+    for (const a of ["1", "2", "3"]) commitFiles(repo, { a });
+    expect(await full(repo)).not.toContain("in progress");
+    stopsOnConflict(repo, command, "HEAD~2");
+    expect(await full(repo)).toContain(`${command.toUpperCase()} in progress (${id(repo, "HEAD~2")})`);
+  });
+
   it("bare, and inside a git directory", async () => {
     const repo = testRepo();
     const bare = cloneOf(repo, "--bare");

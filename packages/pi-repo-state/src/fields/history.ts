@@ -1,3 +1,4 @@
+import { messageOf } from "pi-workbench-core/host/text";
 import type { Git } from "../field.ts";
 
 const RECENT_COMMITS = 5;
@@ -5,9 +6,13 @@ const PLAIN_LOG = ["--no-show-signature", "--encoding=UTF-8", "-z"];
 
 /** `<id> <subject>`, the newest first. None on an unborn branch. */
 export async function readRecentCommits(git: Git): Promise<string[]> {
-  return records(
-    await git("log", `-${RECENT_COMMITS}`, ...PLAIN_LOG, "--format=%h %s", "--ignore-missing", "HEAD", "--"),
-  );
+  try {
+    return records(await git("log", `-${RECENT_COMMITS}`, ...PLAIN_LOG, "--format=%h %s"));
+  } catch (error) {
+    // Only the message tells an unborn branch from a damaged one.
+    if (messageOf(error).includes("does not have any commits yet")) return [];
+    throw error;
+  }
 }
 
 /** `stash@{N} <message>`, the newest first. */

@@ -1,11 +1,11 @@
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { shortId, showName } from "../field.ts";
+import { type Git, shortId, showName } from "../field.ts";
 
 type Marker = (name: string) => Promise<string>;
 
 /** What git is in the middle of, each as a phrase. Status does not say, so this reads the markers in the git directory. */
-export async function readOperations(gitDirectory: string): Promise<string[]> {
+export async function readOperations(git: Git, gitDirectory: string): Promise<string[]> {
   const present = new Set(await readdir(gitDirectory));
   const marker: Marker = (name) =>
     readFile(join(gitDirectory, name), "utf8").then(
@@ -23,9 +23,11 @@ export async function readOperations(gitDirectory: string): Promise<string[]> {
     ["CHERRY-PICK", "CHERRY_PICK_HEAD", "pick"],
     ["REVERT", "REVERT_HEAD", "revert"],
   ] as const) {
-    if (present.has(file) || nextCommand === command) {
-      found.push(`${name} in progress (${shortId((await marker(file)) || nextCommit)})`);
-    }
+    // These two are refs, and so no files in a repository that keeps its refs in a reftable.
+    const commit = present.has("reftable")
+      ? await git("rev-parse", "--revs-only", file)
+      : present.has(file) && (await marker(file));
+    if (commit || nextCommand === command) found.push(`${name} in progress (${shortId(commit || nextCommit)})`);
   }
   if (present.has("BISECT_LOG"))
     found.push(`BISECT in progress (started from ${showName(await marker("BISECT_START"))})`);

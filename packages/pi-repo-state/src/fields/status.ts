@@ -46,6 +46,12 @@ export async function readHead(git: Git): Promise<Head> {
   return { branch: branch.trim() || undefined, commit: commit.trim() || undefined };
 }
 
+/** The branches that have an upstream in the configuration. Status leaves out one that the remote's refspec never fetches. */
+export async function readTrackingBranches(git: Git): Promise<string[]> {
+  const keys = await git("config", "--name-only", "--get-regexp", "^branch\\..*\\.merge$");
+  return keys.split("\n").map((key) => key.slice("branch.".length, -".merge".length));
+}
+
 function parseStatus(output: string): Status {
   const counts: Counts = { modified: 0, staged: 0, untracked: 0, deleted: 0, conflicts: 0 };
   const headers = new Map<string, string>();
@@ -78,6 +84,8 @@ function countChange(counts: Counts, [index, workingTree]: string): void {
 
 function parseHead(headers: Map<string, string>): Head {
   const [branch, commit] = [headers.get("branch.head"), headers.get("branch.oid")];
+  // Git goes on as if the branch were unborn, and so calls every file staged.
+  if (branch === "(unknown)" && commit === "(initial)") throw new Error("the branch that HEAD names is damaged");
   const [, ahead, behind] = /^\+(\d+) -(\d+)$/.exec(headers.get("branch.ab") ?? "") ?? [];
   return {
     branch: branch === "(detached)" ? undefined : branch,

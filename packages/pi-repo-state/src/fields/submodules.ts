@@ -18,7 +18,11 @@ export async function readSubmodules(git: Git, root: string, status: Status): Pr
   const declared = settings
     .split("\0")
     .flatMap((setting) => /^submodule\..*\.path\n([\s\S]*)/.exec(setting)?.[1] ?? []);
-  return [...new Set([...status.submodules.keys(), ...declared])]
+  // An entry often outlives its submodule, so the index has the last word.
+  const paths = declared.map((path) => `:(top,literal)${path}`);
+  const index = paths.length > 0 ? await git("ls-files", "--stage", "--full-name", "-z", "--", ...paths) : "";
+  const recorded = index.split("\0").flatMap((entry) => /^160000 \w+ \d\t(.*)/s.exec(entry)?.[1] ?? []);
+  return [...new Set([...status.submodules.keys(), ...recorded])]
     .map((path) => ({ path, states: statesOf(join(root, path), status.submodules.get(path)) }))
     .sort((a, b) => b.states.length - a.states.length);
 }
