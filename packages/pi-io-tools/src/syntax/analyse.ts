@@ -11,6 +11,8 @@ type Analysis = Parsed | { skipped: string };
 const NO_PARSER =
   "is not of a type that has a Structure Map (JavaScript, TypeScript, Python, Markdown, JSON, YAML, TOML)";
 
+const BARE_CR = "ends its lines with a bare CR, so it counts as one line and is not parsed";
+
 const code = lazy(() => import("./code.ts"));
 const FORMATS = {
   markdown: lazy(() => import("./formats/markdown.ts")),
@@ -23,6 +25,7 @@ const FORMATS = {
 export async function analyse(path: string, document: TextDocument): Promise<Analysis> {
   const [language, format] = [codeLanguageOf(path), dataFormatOf(path)];
   if ((language || format) && Buffer.byteLength(document.text) > MAX_PARSE_BYTES) return { skipped: TOO_LARGE };
+  if ((language || format) && document.lineCount === 1 && /\r./.test(document.text)) return { skipped: BARE_CR };
   if (language) return (await code()).parseCode(language, document);
   return format ? (await FORMATS[format]()).parseFormat(document) : { skipped: NO_PARSER };
 }

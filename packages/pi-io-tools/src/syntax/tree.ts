@@ -15,7 +15,12 @@ const ballast = new WeakMap<SgNode, Buffer>();
 
 /** Parses off the main thread. Offsets in the tree count UTF-16 units, as JavaScript's strings do. */
 export async function parseTree(language: CodeLanguage, text: string): Promise<SgNode> {
-  const root = (await parseAsync(GRAMMARS[language], text)).root();
+  return (await parseAsync(GRAMMARS[language], text)).root();
+}
+
+/** The same for one file of many, at the price of more frequent garbage collection. */
+export async function parseOneOfMany(language: CodeLanguage, text: string): Promise<SgNode> {
+  const root = await parseTree(language, text);
   ballast.set(root, Buffer.allocUnsafeSlow(text.length * BALLAST_PER_CHARACTER));
   return root;
 }

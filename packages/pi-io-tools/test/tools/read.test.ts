@@ -116,6 +116,12 @@ describe("maps", () => {
     }
   });
 
+  test("are refused for a file whose lines end in a bare CR", async () => {
+    expect(await failure(bench({ "f.py": python.replaceAll("\n", "\r") }).read("f.py", { map: true }))).toMatch(
+      /bare CR/,
+    );
+  });
+
   test("come first for a large file, drop nested entries before others, and say what they left out", async () => {
     const classes = (n) => Array.from({ length: n }, (_, index) => `class C${index} {\n  m() {}\n}\n`).join("");
     const tools = bench({
