@@ -14,8 +14,12 @@ while alive && [ "$waited" -lt ${KILL_GRACE_SECONDS} ]; do sleep 1; waited=$((wa
 for group in $groups; do kill -s KILL -- "-$group"; done
 `;
 
+// Starting a watchdog costs as much as a short command does, so one is kept for the next child.
+const LINGER_MS = 60_000;
+
 const groups = new Set<number>();
 let pipe: Socket | undefined;
+let retirement: NodeJS.Timeout | undefined;
 
 /** Has a process group ended if this process dies first. Returns the function that calls the watch off. */
 export function watchGroup(group: number): () => void {
@@ -30,9 +34,13 @@ export function watchGroup(group: number): () => void {
 }
 
 function report(): void {
+  clearTimeout(retirement);
   pipe ??= startWatchdog();
   pipe?.write(`${[...groups].join(" ")}\n`);
-  if (groups.size > 0) return;
+  if (groups.size === 0) retirement = setTimeout(retire, LINGER_MS).unref();
+}
+
+function retire(): void {
   pipe?.end();
   pipe = undefined;
 }
@@ -46,5 +54,9 @@ function startWatchdog(): Socket | undefined {
   });
   // Work goes on without a watchdog: only the clean-up after a SIGKILL is lost.
   watchdog.on("error", () => {}).unref();
-  return (watchdog.stdin as Socket | null)?.on("error", () => {}).unref();
+  const input = (watchdog.stdin as Socket | null)?.on("error", () => {}).unref();
+  watchdog.on("close", () => {
+    if (pipe === input) pipe = undefined;
+  });
+  return input;
 }
