@@ -2,12 +2,11 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { TYPESCRIPT } from "../../../packages/pi-io-tools/src/semantics/lsp/providers.ts";
-import { hasProgram, installPinned } from "../../testkit/index.ts";
+import { installPinned } from "../../testkit/index.ts";
 import { corpusRepo } from "../corpus.ts";
 import { cpuTimed, refs, sessionIn } from "../file-tools/tools.ts";
 import { compare, type Row, timed } from "../measure.ts";
 import { memoryRow } from "../semantics/memory.ts";
-import { pip, renameRows, rxjs } from "../semantics/renames.ts";
 
 // One name that a few files hold, and one that is all over the corpus.
 const SYMBOLS = [
@@ -56,6 +55,4 @@ async function* onCorpus(cwd: string, { path, name }: (typeof SYMBOLS)[number]):
 export default async function* semantics(): AsyncIterable<Row> {
   const corpus = corpusRepo();
   for (const symbol of SYMBOLS) yield* onCorpus(corpus, symbol);
-  yield* renameRows(rxjs());
-  if (hasProgram("python3")) yield* renameRows(pip());
 }
