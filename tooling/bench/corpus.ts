@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { commitFiles, installPinned, testRepo } from "../testkit/index.ts";
 
 /** Real third-party TypeScript: 363 files and 235,000 lines under `src/`. */
-export const CORPUS = "effect@3.22.6";
+const CORPUS = "effect@3.22.6";
 
 /** A throwaway git repository that holds the corpus's source, with a manifest, a tsconfig and its dependencies. */
 export function corpusRepo(): string {
