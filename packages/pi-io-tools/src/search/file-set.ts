@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { GitError, gitOutput } from "pi-workbench-core/git/run";
 import { findUp, runRipgrep, walkFlags } from "./ripgrep.ts";
@@ -8,17 +9,21 @@ export interface FileSetOptions {
   ignored?: boolean | undefined;
 }
 
+const SUBMODULE_MODE = "160000";
+
 /**
  * The absolute paths under `folder`, sorted: tracked files (`cached`) and untracked ones (`others`), with ignored ones on request.
  * Outside a repository every file counts as untracked, and `.gitignore` files still apply. A listed file may have been deleted.
+ * Submodules and other nested repositories are listed by their own rules.
  */
 export async function listFiles(folder: string, options: FileSetOptions, signal?: AbortSignal): Promise<string[]> {
   const { cached = true, others = true, ignored = false } = options;
   if (ignored && !others) throw new Error("ignored: true needs others: true, because ignored files are untracked.");
   if (!cached && !others) throw new Error("cached and others are both false, which selects no files.");
   const names =
-    (await listWithGit(folder, cached, others, ignored, signal)) ?? (await walk(folder, others, ignored, signal));
-  return [...new Set(names.split("\0"))]
+    (await listWithGit(folder, cached, others, ignored, signal)) ??
+    (await walk(folder, others, ignored, signal)).split("\0");
+  return [...new Set(names)]
     .filter(Boolean)
     .sort()
     .map((name) => join(folder, name));
@@ -30,19 +35,30 @@ async function listWithGit(
   others: boolean,
   ignored: boolean,
   signal?: AbortSignal,
-): Promise<string | undefined> {
+): Promise<string[] | undefined> {
   if (!findUp(folder, ".git")) return undefined;
-  const flags = [
-    ...(cached ? ["--cached"] : []),
-    ...(others ? ["--others"] : []),
-    ...(ignored ? [] : ["--exclude-standard"]),
-  ];
+  const flags = [...(others ? ["--others"] : []), ...(ignored ? [] : ["--exclude-standard"])];
+  let records: string;
   try {
-    return await gitOutput(folder, ["ls-files", "-z", ...flags], { signal });
+    // Tracked entries are always asked for, since a submodule is one and may hold untracked files.
+    records = await gitOutput(folder, ["ls-files", "-z", "-t", "--stage", "--cached", ...flags], { signal });
   } catch (error) {
     if (error instanceof GitError && ["missing", "not-a-repository"].includes(error.failure)) return undefined;
     throw error;
   }
+  const names: string[] = [];
+  // A record is `? path`, or `tag mode object stage TAB path`. Git names a nested repository, and not its files.
+  for (const record of records.split("\0")) {
+    const isTracked = !record.startsWith("?");
+    const name = record.slice(isTracked ? record.indexOf("\t") + 1 : 2);
+    if (isTracked ? !record.startsWith(SUBMODULE_MODE, 2) : !name.endsWith("/")) {
+      if (cached || !isTracked) names.push(name);
+    } else if (name !== "./" && existsSync(join(folder, name, ".git"))) {
+      const inner = await listWithGit(join(folder, name), cached || !isTracked, others, ignored, signal);
+      for (const file of inner ?? []) names.push(join(name, file));
+    }
+  }
+  return names;
 }
 
 async function walk(folder: string, others: boolean, ignored: boolean, signal?: AbortSignal): Promise<string> {

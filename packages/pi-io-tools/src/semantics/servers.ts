@@ -1,5 +1,5 @@
-import { realpathSync } from "node:fs";
-import { dirname } from "node:path";
+import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { dirname, join, relative, sep } from "node:path";
 import { isInside } from "pi-workbench-core/host";
 import { findUp } from "../search/ripgrep.ts";
 import type { Provider } from "./lsp/providers.ts";
@@ -32,8 +32,16 @@ export class Servers {
 export function projectRoot(cwd: string, file?: string): string {
   const here = realpathSync.native(cwd);
   const folder = file ? dirname(file) : here;
-  return (
-    findUp(folder, ".git") ??
-    (isInside(here, folder) ? here : (findUp(folder, "package.json", "pyproject.toml") ?? folder))
-  );
+  const repository = findUp(folder, ".git");
+  if (repository) return withSuperprojects(repository);
+  return isInside(here, folder) ? here : (findUp(folder, "package.json", "pyproject.toml") ?? folder);
+}
+
+// A submodule's users are in the repository that holds it.
+function withSuperprojects(repository: string): string {
+  const outer = findUp(dirname(repository), ".git");
+  if (!outer || !existsSync(join(outer, ".gitmodules"))) return repository;
+  const paths = readFileSync(join(outer, ".gitmodules"), "utf8").matchAll(/^\s*path\s*=\s*"?(.*?)"?\s*$/gm);
+  const own = relative(outer, repository).replaceAll(sep, "/");
+  return [...paths].some(([, path]) => path === own) ? withSuperprojects(outer) : repository;
 }

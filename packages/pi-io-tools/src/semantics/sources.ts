@@ -6,6 +6,7 @@ import { TextDocument } from "../text/document.ts";
 import { textProblem } from "../text/encoding.ts";
 import { Snapshot } from "../text/snapshot.ts";
 import { applySplices } from "../text/splice.ts";
+import { embedsCode, firstInCode, mayEmbedCode } from "./embedded.ts";
 import type { Place } from "./lsp/client.ts";
 import { type Provider, providerFor } from "./lsp/providers.ts";
 import { scanName, wordOffsets } from "./tokens/scan.ts";
@@ -117,16 +118,21 @@ export class SourceCache {
 
     const base = realpathSync.native(cwd);
     const found = new Map<string, Source | OpaqueFile>();
-    for (const path of files.filter((file) => providerFor(file) === provider || provider.opaque.test(file))) {
+    for (const path of files) {
+      const isSource = providerFor(path) === provider || provider.opaque.test(path);
+      if (!isSource && !mayEmbedCode(provider.family, path)) continue;
       signal?.throwIfAborted();
       let result: Source | OpaqueFile | undefined;
       try {
         const stats = statSync(path, { throwIfNoEntry: false });
         if (!stats?.isFile()) continue;
         const stamp = stampOf(stats);
-        result = known.get(path)?.stamp === stamp ? known.get(path).found : await examine(path, stats.size, name, base);
+        if (known.get(path)?.stamp === stamp) result = known.get(path).found;
+        else if (isSource || embedsCode(provider.family, path))
+          result = await examine(provider, path, stats.size, name, base);
         known.set(path, { stamp, found: result });
       } catch (error) {
+        if (!isSource) continue;
         result = { real: path, shown: displayPath(base, path), reason: `cannot be read: ${reasonOf(error)}` };
       }
       if (result) found.set(result.real, result);
@@ -141,6 +147,7 @@ export class SourceCache {
 }
 
 async function examine(
+  { family }: Provider,
   path: string,
   size: number,
   name: string,
@@ -154,7 +161,8 @@ async function examine(
   const problem = textProblem(bytes);
   if (problem) return { ...file, reason: problem.replace(/;.*/, "") };
   const snapshot = new Snapshot(bytes);
-  const [offset] = wordOffsets(snapshot.document.text, name);
+  const { text } = snapshot.document;
+  const offset = firstInCode(family, path, text, wordOffsets(text, name));
   if (offset === undefined) return undefined;
   if (size <= MAX_PARSE_BYTES && codeLanguageOf(real)) return readSource(file, snapshot, name);
   const reason = codeLanguageOf(real) ? TOO_LARGE : "is of a type that cannot be analysed";
