@@ -24,12 +24,7 @@ export async function findText(
 ): Promise<TextSearch> {
   const isFolder = target.stats.isDirectory();
   const cwd = isFolder ? target.real : dirname(target.real);
-  const scope = [
-    ...(input.glob && isFolder ? [`--glob=${input.glob}`] : []),
-    ...walkFlags(cwd),
-    "--",
-    isFolder ? "./" : `./${basename(target.real)}`,
-  ];
+  const scope = isFolder ? folderScope(input, target) : [...walkFlags(cwd), "--", `./${basename(target.real)}`];
   const pattern = [...patternFlags(input), "--with-filename", "--null", "--color=never"];
   const found = new Collector(keep);
   const run = (args: string[], take: (records: string) => void): Promise<string[]> =>
@@ -49,6 +44,25 @@ export async function findText(
     await run(["--count", "--", ...paths], (records) => found.takeCounts(records));
   }
   return { files: found.files().map((file) => ({ ...file, path: join(cwd, file.path) })), complaints };
+}
+
+/** How many files a search of a folder looks at. */
+export async function countFiles(input: GrepInput, folder: FoundFile, signal?: AbortSignal): Promise<number> {
+  let count = 0;
+  const take = (records: string): void => {
+    count += records.split("\0").length - 1;
+  };
+  await runRipgrep(folder.real, ["--files", "--null", ...folderScope(input, folder)], signal, take, "\0");
+  return count;
+}
+
+// ripgrep reads a glob from the folder that it searches, and callers also write it from the working directory.
+function folderScope({ glob = "" }: GrepInput, { real, shown }: FoundFile): string[] {
+  const negation = glob.startsWith("!") ? "!" : "";
+  const typed = glob.slice(negation.length).replace(/^\.\//, "/");
+  const prefix = [`${shown}/`, `/${shown}/`, `${real}/`].find((start) => typed.startsWith(start));
+  const globs = glob ? [typed, ...(prefix ? [typed.slice(prefix.length - 1)] : [])] : [];
+  return [...globs.map((one) => `--glob=${negation}${one}`), ...walkFlags(real), "--", "./"];
 }
 
 function patternFlags({ pattern, literal, ignoreCase, multiline }: GrepInput): string[] {

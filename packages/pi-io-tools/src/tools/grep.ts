@@ -7,7 +7,7 @@ import { streamLines } from "../files/stream-lines.ts";
 import type { Row, ToolOutput } from "../output/listing.ts";
 import { streamedRows } from "../output/streamed-rows.ts";
 import type { FileMatches, TextMatch } from "../search/collector.ts";
-import { findText } from "../search/find-text.ts";
+import { countFiles, findText } from "../search/find-text.ts";
 import { countMatches, MatchList, noticeOf } from "../search/match-list.ts";
 import { analyse } from "../syntax/analyse.ts";
 import { codeLanguageOf, MAX_PARSE_BYTES, TOO_LARGE } from "../syntax/languages.ts";
@@ -45,8 +45,11 @@ export async function grep(input: GrepInput, call: Call): Promise<ToolOutput> {
   );
   const total = { files: files.length, matches: sum(files, "count"), lines: sum(files, "lineCount") };
   const { listing } = list;
-  listing.note(total.matches > 0 ? `${countMatches(total.matches)} in ${countOf(total.files, "file")}` : "No matches.");
-  if (total.matches === 0 && target.stats.isFile()) await assertText(target, call);
+  listing.note(
+    total.matches > 0
+      ? `${countMatches(total.matches)} in ${countOf(total.files, "file")}`
+      : await explainNothing(input, target, call),
+  );
 
   if (input.mode === "count") {
     const counts = files.slice(0, list.maxMatches).map((file) => ({ path: shownPath(file), count: file.count }));
@@ -98,6 +101,19 @@ export async function grep(input: GrepInput, call: Call): Promise<ToolOutput> {
 
 function sum(files: readonly FileMatches[], field: "count" | "lineCount"): number {
   return files.reduce((total, file) => total + file[field], 0);
+}
+
+async function explainNothing(input: GrepInput, target: FoundFile, call: Call): Promise<string> {
+  if (target.stats.isFile()) {
+    await assertText(target, call);
+    return "No matches.";
+  }
+  const count = await countFiles(input, target, call.signal);
+  const headline =
+    count === 0 && input.glob
+      ? `No matches: the glob ${input.glob} selects no file under ${target.shown}.`
+      : `No matches in ${countOf(count, "file")}.`;
+  return `${headline} Ignored and binary files are skipped; to search an ignored one, give it or its folder as path.`;
 }
 
 // "No matches" in a file that is not text would be a false answer.

@@ -29,8 +29,25 @@ test("takes globs, paths, case and literals, and a pattern that looks like a fla
   );
   expect(await tools.grep("--files")).toMatch(/^1 match/);
   expect(await tools.grep("a", { path: "-x" })).toMatch(/== -x/);
-  expect(await tools.grep("repositoryformatversion")).toBe("No matches.");
-  expect(await tools.grep("a", { glob: "*.none" })).toBe("No matches.");
+  expect(await tools.grep("repositoryformatversion")).toMatch(/^No matches/);
+});
+
+test("a glob may start from the working directory or from path", async () => {
+  const tools = bench({ "src/a.ts": "x\n", "src/deep/b.ts": "x\n", "src/c.js": "x\n" });
+  const filesFor = async (options) => (await tools.grep("x", options)).match(/(?<=^== ).*/gm);
+  expect(await filesFor({ path: "src", glob: "src/**/*.ts" })).toEqual(["src/a.ts", "src/deep/b.ts"]);
+  expect(await filesFor({ path: "src", glob: "./src/*.ts" })).toEqual(["src/a.ts"]);
+  expect(await filesFor({ path: "src", glob: "deep/*.ts" })).toEqual(["src/deep/b.ts"]);
+  expect(await filesFor({ path: "src", glob: "!src/deep/**" })).toEqual(["src/a.ts", "src/c.js"]);
+  expect(await filesFor({ glob: "./src/*.ts" })).toEqual(["src/a.ts"]);
+});
+
+test("an empty result says what was searched, and its advice works", async () => {
+  const tools = bench({ "a.ts": "a\n", ".gitignore": "dist\n", "dist/b.js": "built\n" });
+  expect(await tools.grep("built")).toMatch(/^No matches in 2 files\. Ignored and binary files are skipped/);
+  expect(await tools.grep("built", { path: "dist" })).toMatch(/^1 match/);
+  expect(await tools.grep("a", { glob: "*.tsx" })).toMatch(/^No matches: the glob \*\.tsx selects no file/);
+  expect(await tools.grep("built", { path: "a.ts" })).toBe("No matches.");
 });
 
 test("counts, spans lines whatever their endings, and groups by symbol", async () => {
