@@ -1,7 +1,9 @@
 import { type Anchor, formatAnchor } from "pi-workbench-core/anchors";
+import { oneLine } from "pi-workbench-core/host";
 import type { OpenFile } from "../anchors/ledger.ts";
 import { Listing } from "../output/listing.ts";
 import type { FileToolsSettings } from "../settings/schema.ts";
+import { codeLanguageOf } from "../syntax/languages.ts";
 import { findSymbol, type Outline } from "../syntax/outline.ts";
 import { formatRange, type LineRange, linesOf } from "../text/document.ts";
 import { similarityTo } from "../text/similarity.ts";
@@ -85,8 +87,12 @@ export class Placer {
     }
     if (this.#file.history.hasUnseenChange(symbol))
       throw this.#showing(`${name} has changed since it was shown.`, symbol);
-    // The comment above is replaced only by text that brings its own.
-    return { first: /^\s*(?:\/[/*]|#)/.test(text) ? symbol.commentFirst : symbol.first, last: symbol.last };
+    const opening = this.#file.snapshot.document.line(symbol.first).trim();
+    if (opening.startsWith("@") && !/^\s*@/m.test(text))
+      this.notes.add(`${name} lost its decorators, as the new text has none. It began: ${oneLine(opening, 200)}`);
+    // The comment above is replaced only by text that brings its own. In a script, `#` starts a private name.
+    const comment = (codeLanguageOf(this.#file.shown) ?? "python") === "python" ? /^\s*(?:\/[/*]|#)/ : /^\s*\/[/*]/;
+    return { first: comment.test(text) ? symbol.commentFirst : symbol.first, last: symbol.last };
   }
 
   #text(oldText: string, newText: string): Change {

@@ -366,3 +366,16 @@ describe("results", () => {
     expect(await tools.edit("big.ts", { oldText: "a();", newText: "a(;" })).toMatch(/Syntax not checked.*over 2 MB/);
   });
 });
+
+test("replace_symbol keeps the comment above a private method", async () => {
+  const tools = bench({ "a.ts": "class A {\n  /** Why. */\n  #p() {}\n}\n" });
+  await tools.edit("a.ts", { op: "replace_symbol", symbol: "A.#p", text: "  #p() { go(); }" });
+  expect(tools.text("a.ts")).toBe("class A {\n  /** Why. */\n  #p() { go(); }\n}\n");
+});
+
+test("replace_symbol says when it drops decorators", async () => {
+  const tools = bench({ "a.py": "@login_required\ndef f(): ...\n" });
+  const replace = (text) => tools.edit("a.py", { op: "replace_symbol", symbol: "f", text });
+  expect(await replace("@login_required\ndef f(a): ...")).not.toContain("lost");
+  expect(await replace("def f(b): ...")).toMatch(/f lost its decorators.*@login_required/);
+});
