@@ -1,9 +1,11 @@
+import { diffLines } from "diff";
 import { TextDocument } from "../text/document.ts";
-import type { Splice } from "../text/splice.ts";
+import { applySplices, type Splice } from "../text/splice.ts";
 
 export type TextMatch = { splice: Splice; isLoose: boolean } | { lines: number[] };
 
 const MAX_COUNTED = 100;
+const MAX_CHANGED_LINES = 1000;
 
 /** Keeps every column where it was, apart from the white space that it drops from the end. */
 function loosen(text: string): string {
@@ -36,15 +38,14 @@ export function matchText(document: TextDocument, oldText: string, newText: stri
       const line = view.lineAt(place + offset);
       return document.start(line) + place + offset - view.start(line);
     };
-    // What the two texts share at their ends is context, and keeps the bytes that it has in the file.
-    const replacement = withLf(newText);
-    const { head, tail } = sharedEnds(wanted, replacement);
+    // What the two texts share is context, and keeps the bytes that it has in the file.
     const [from, to] = [realOffset(0), realOffset(wanted.length)];
-    const ending = document.endingNear(view.lineAt(place + head));
-    const text =
-      document.text.slice(from, realOffset(head)) +
-      replacement.slice(head, replacement.length - tail).replaceAll("\n", ending) +
-      document.text.slice(realOffset(wanted.length - tail), to);
+    const changes = differences(wanted, withLf(newText)).map((change) => ({
+      from: realOffset(change.from) - from,
+      to: realOffset(change.to) - from,
+      text: change.text.replaceAll("\n", document.endingNear(view.lineAt(place + change.from))),
+    }));
+    const text = applySplices(document.text.slice(from, to), changes);
     return { splice: { from, to, text }, isLoose };
   }
   return { lines: [] };
@@ -56,6 +57,24 @@ function placesOf(wanted: string, text: string, from: number): number[] {
     places.push(at);
   }
   return places;
+}
+
+/** The splices that turn `before` into `after`: one for each run of changed lines, less the ends that stay. */
+function differences(before: string, after: string): Splice[] {
+  const parts = diffLines(before, after, { maxEditLength: MAX_CHANGED_LINES });
+  const runs: Splice[] = parts ? [] : [{ from: 0, to: before.length, text: after }];
+  let at = 0;
+  for (const { added, removed, value } of parts ?? []) {
+    const from = at;
+    if (!added) at += value.length;
+    if (!added && !removed) continue;
+    const open = runs.at(-1)?.to === from ? runs.pop() : undefined;
+    runs.push({ from: open?.from ?? from, to: at, text: (open?.text ?? "") + (added ? value : "") });
+  }
+  return runs.map(({ from, to, text }) => {
+    const { head, tail } = sharedEnds(before.slice(from, to), text);
+    return { from: from + head, to: to - tail, text: text.slice(head, text.length - tail) };
+  });
 }
 
 function sharedEnds(a: string, b: string): { head: number; tail: number } {

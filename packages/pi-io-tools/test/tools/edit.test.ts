@@ -379,3 +379,12 @@ test("replace_symbol says when it drops decorators", async () => {
   expect(await replace("@login_required\ndef f(a): ...")).not.toContain("lost");
   expect(await replace("def f(b): ...")).toMatch(/f lost its decorators.*@login_required/);
 });
+
+test.each([
+  ["a\r\nb\nc\r\nd\n", "a\nb\nc\nd", "A\nb\nc\nD", "A\r\nb\nc\r\nD\n"],
+  ["a\nhard – break  \nz\n", "a\nhard - break\nz", "A\nhard - break\nZ", "A\nhard – break  \nZ\n"],
+])("oldText leaves the unchanged lines inside %j as they are", async (before, oldText, newText, after) => {
+  const tools = bench({ a: before });
+  await tools.edit("a", { oldText, newText });
+  expect(tools.text("a")).toBe(after);
+});
