@@ -1,3 +1,5 @@
+import { existsSync, realpathSync } from "node:fs";
+import { dirname, join } from "node:path";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { lazy } from "pi-workbench-core/entry";
 import { onRequestMessages } from "pi-workbench-core/host/request-messages";
@@ -9,6 +11,7 @@ export function registerIterLine(pi: ExtensionAPI): void {
   let line: Promise<string | undefined> | undefined;
 
   pi.on("before_agent_start", (_event, { cwd }) => {
+    if (!process.env.GIT_DIR && !(existsSync(cwd) && hasGitAbove(realpathSync(cwd)))) return;
     // Git runs while Pi prepares the request. A fault here must not cost the user their prompt.
     line = loadIterLine()
       .then(({ iterLine }) => iterLine(cwd))
@@ -25,4 +28,9 @@ export function registerIterLine(pi: ExtensionAPI): void {
     const text = await line;
     return text ? [...messages, { role: "user", content: [{ type: "text", text }], timestamp: Date.now() }] : undefined;
   });
+}
+
+/** Spares a prompt outside any repository the loading and the processes. */
+function hasGitAbove(folder: string): boolean {
+  return existsSync(join(folder, ".git")) || (dirname(folder) !== folder && hasGitAbove(dirname(folder)));
 }

@@ -1,16 +1,21 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { lazy } from "pi-workbench-core/entry";
 import { gitOutput } from "pi-workbench-core/git/run";
 import { oneLine } from "pi-workbench-core/host/text";
 import { type Git, shortId, showName, showPath } from "./field.ts";
-import { type DefaultBranch, readDefaultBranch } from "./fields/default-branch.ts";
+import type { DefaultBranch } from "./fields/default-branch.ts";
 import { type Location, readLocation } from "./fields/location.ts";
 import { readOperations } from "./fields/operations.ts";
 import { readRemotes } from "./fields/remotes.ts";
 import { type Counts, type Head, readHead, readStatus } from "./fields/status.ts";
 import { readVersion } from "./fields/version.ts";
-import { readWorktrees, type Worktree } from "./fields/worktrees.ts";
+import type { Worktree } from "./fields/worktrees.ts";
+
+// This runs on every prompt, so it loads only what the repository calls for.
+const loadDefaultBranch = lazy(() => import("./fields/default-branch.ts"));
+const loadWorktrees = lazy(() => import("./fields/worktrees.ts"));
 
 const DEADLINE_MS = 3000;
 // HEAD is read on its own only when status is this late, which saves two processes on nearly every prompt.
@@ -37,10 +42,14 @@ export async function iterLine(cwd: string): Promise<string | undefined> {
       ),
     ),
     pendingRemote,
-    inTime(pendingRemote.then((first) => first && readDefaultBranch(git, first.name))),
+    inTime(
+      pendingRemote.then(async (first) => first && (await loadDefaultBranch()).readDefaultBranch(git, first.name)),
+    ),
     inTime(readVersion(git, location.root)),
     inTime(readOperations(git, location.gitDirectory)),
-    location.linked || existsSync(join(location.gitDirectory, "worktrees")) ? inTime(readWorktrees(git)) : undefined,
+    location.linked || existsSync(join(location.gitDirectory, "worktrees"))
+      ? inTime(loadWorktrees().then(({ readWorktrees }) => readWorktrees(git)))
+      : undefined,
   ]);
   const parts = [
     remote && `remote ${remote.address}`,

@@ -1,7 +1,9 @@
+import { join } from "node:path";
 import {
   createSandbox,
+  git,
   PACKAGES,
-  type PackageName,
+  type PiOptions,
   type PiResult,
   runPi,
   testdir,
@@ -9,28 +11,32 @@ import {
 } from "../../testkit/index.ts";
 import { compare, type Row, timed } from "../measure.ts";
 
-async function promptIn(cwd: string, packages: readonly PackageName[]): Promise<() => Promise<PiResult>> {
-  const sandbox = await createSandbox({ cwd });
+async function promptWith(options: PiOptions): Promise<() => Promise<PiResult>> {
+  const sandbox = await createSandbox(options);
   return async () => {
-    const run = await runPi({ sandbox, packages, mode: "print" });
+    const run = await runPi({ ...options, sandbox, mode: "print" });
     if (run.stdout !== "done\n" || run.stderr) throw new Error(`The prompt failed: ${run.stderr}`);
     return run;
   };
 }
 
 export default async function* idle(): AsyncIterable<Row> {
-  const repository = testRepo({ "package.json": '{"version":"1.0.0"}' });
-  for (const [place, cwd] of [
-    ["in a git repository", repository],
-    ["outside one", testdir()],
-  ] as const) {
-    const work = `Warm start to the end of one prompt ${place}, all five against bare Pi`;
-    const [ours, baseline] = [await promptIn(cwd, PACKAGES), await promptIn(cwd, [])];
-    yield await compare({ work, ours: timed(ours), baseline: timed(baseline), atMost: 1.15, pairs: 21 });
+  // A clone, because a remote is the usual case and gives the `[iter]` line more to look up.
+  const cwd = testdir();
+  git(cwd, "clone", testRepo({ "package.json": '{"version":"1.0.0"}' }), ".");
+  const empty = join(testdir({ "empty.ts": "export default () => {};" }), "empty.ts");
+  const baseline = timed(await promptWith({ cwd }));
+  const setUps: [string, PiOptions, number?][] = [
+    ["Warm start to the end of one prompt in a clone, all five against bare Pi", { packages: PACKAGES }, 1.15],
+    ["The same with `PI_REPO_STATE_INJECT=off`", { packages: PACKAGES, env: { PI_REPO_STATE_INJECT: "off" } }, 1.15],
+    ["The same with one empty extension instead", { extensions: [empty] }],
+  ];
+  for (const [work, options, atMost] of setUps) {
+    yield await compare({ work, ours: timed(await promptWith({ cwd, ...options })), baseline, atMost, pairs: 21 });
   }
 
-  const requestBytes = async (packages: readonly PackageName[]): Promise<number> =>
-    Buffer.byteLength(JSON.stringify((await (await promptIn(repository, packages))()).requests[0]));
+  const requestBytes = async (packages: PiOptions["packages"]): Promise<number> =>
+    Buffer.byteLength(JSON.stringify((await (await promptWith({ cwd, packages }))()).requests[0]));
   const bare = await requestBytes([]);
   const each: string[] = [];
   for (const name of PACKAGES) each.push(`${name} ${(await requestBytes([name])) - bare}`);

@@ -1,4 +1,5 @@
-import { describeOutcome, type ProcessResult, type RunOptions, runProcess, succeeded } from "../process/index.ts";
+import { describeOutcome, succeeded } from "../process/outcome.ts";
+import { type ProcessResult, type RunOptions, runProcess } from "../process/run.ts";
 
 export type GitFailure =
   "missing" | "not-a-repository" | "bare" | "dubious-ownership" | "timed-out" | "cancelled" | "failed";

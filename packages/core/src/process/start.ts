@@ -1,6 +1,6 @@
-import type { ChildProcess, StdioOptions } from "node:child_process";
+import { type ChildProcess, type StdioOptions, spawn as spawnDirectly } from "node:child_process";
 import { existsSync } from "node:fs";
-import { spawn } from "cross-spawn";
+import { createRequire } from "node:module";
 import type { ProcessOutcome } from "./outcome.ts";
 import { terminateTree } from "./terminate.ts";
 import { watchGroup } from "./watchdog.ts";
@@ -23,6 +23,10 @@ export interface RunningProcess {
   /** Ends the whole tree. The outcome is `cancelled`, unless the process had already ended. */
   stop(): Promise<ProcessOutcome>;
 }
+
+// cross-spawn changes nothing outside Windows, where it runs `.cmd` shims, so elsewhere it is not worth loading.
+const spawn: typeof spawnDirectly =
+  process.platform === "win32" ? createRequire(import.meta.url)("cross-spawn").spawn : spawnDirectly;
 
 // A daemon that escaped the tree may hold our pipes open for ever.
 const DRAIN_MS = 2000;
