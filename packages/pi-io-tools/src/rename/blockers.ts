@@ -1,7 +1,8 @@
 import { countOf, displayPath } from "pi-workbench-core/host";
 import { type Account, isOwn, LOOKED_UP } from "../semantics/account.ts";
-import type { Project, Query } from "../semantics/query.ts";
+import type { Query } from "../semantics/query.ts";
 import { opaqueFor } from "../semantics/references.ts";
+import type { Project } from "../semantics/servers.ts";
 import { opaqueSite, type Site, siteAt, siteOf } from "../semantics/sites.ts";
 import type { Survey, Token } from "../semantics/sources.ts";
 import { isText } from "../semantics/tokens/token.ts";

@@ -1,3 +1,5 @@
+import { setImmediate, setTimeout } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import { countOf } from "pi-workbench-core/host";
 import { type FoundFile, findFile, readSnapshot } from "../files/locate.ts";
 import { type FileSetOptions, listFiles } from "../search/file-set.ts";
@@ -6,19 +8,10 @@ import type { Call } from "../tools/call.ts";
 import { type Provider, providerFor } from "./lsp/providers.ts";
 import { findRelation } from "./relation.ts";
 import { Resolver } from "./resolver.ts";
-import { projectRoot } from "./servers.ts";
+import { type Project, projectRoot } from "./servers.ts";
 import type { Survey, Token } from "./sources.ts";
 import { isText } from "./tokens/token.ts";
 import type { Workspace } from "./workspace.ts";
-
-/** The files of one project that a call may look at. */
-export interface Project {
-  root: string;
-  /** What the caller chose. */
-  chosen: Set<string>;
-  /** Those and the usual file set: a narrower choice must not hide a use from the proof. */
-  files: string[];
-}
 
 export interface Query extends Survey {
   workspace: Workspace;
@@ -57,6 +50,27 @@ export async function openProject(call: Call, options: FileSetOptions, file?: Fo
   };
 }
 
+/**
+ * Runs `work`, which must change nothing, on the project as it is now. Listing files takes as long as a warm server
+ * takes to answer, so `work` starts on the last listing, and its result stands only if the new one is the same.
+ */
+export async function readProject<T>(
+  call: Call,
+  options: FileSetOptions,
+  file: FoundFile,
+  work: (project: Project) => Promise<T>,
+): Promise<T> {
+  const servers = await call.servers();
+  const last = servers.lastProject;
+  const early = last?.files.includes(file.real) ? work(last) : undefined;
+  early?.catch(() => {});
+  // Starting git holds this thread, so the first request is given a moment to leave.
+  if (early) await setImmediate().then(() => setTimeout(1));
+  const project = await openProject(call, options, file);
+  servers.lastProject = project;
+  return early && isDeepStrictEqual(project, last) ? early : work(project);
+}
+
 /** Runs `work` with every token of `name` found and shown to the server. */
 export async function withQuery<T>(
   call: Call,
@@ -68,7 +82,7 @@ export async function withQuery<T>(
   const workspace = (await call.servers()).workspace(provider, root);
   return workspace.run(files, call, async (client) => {
     call.progress(`Finding every ${name}…`);
-    const survey = await workspace.sources.survey(files, provider, name, call.cwd, call.signal);
+    const survey = await workspace.sources.survey(files, provider, name, call.cwd, call.signal, workspace.stamps);
     call.progress(`Resolving ${name} in ${countOf(survey.sources.length, "file")}…`);
     const projectFiles = files.filter((path) => providerFor(path) === provider);
     const resolver = new Resolver(client, name, survey.sources, projectFiles, call.signal);

@@ -1,7 +1,8 @@
 import { countOf, displayPath, isInside } from "pi-workbench-core/host";
 import { type Account, accountFor, doubtAbout, isOwn } from "./account.ts";
-import { describeAuthority, type Project, type Query } from "./query.ts";
+import { describeAuthority, type Query } from "./query.ts";
 import { findRelation, type Relation } from "./relation.ts";
+import type { Project } from "./servers.ts";
 import { opaqueSite, orderSites, type Site, siteAt, siteOf } from "./sites.ts";
 import type { Token } from "./sources.ts";
 import { isText } from "./tokens/token.ts";
@@ -79,6 +80,7 @@ export async function allReferences(
   const answers = await resolver.allDefinitions(tokens.filter((token) => !isText(token)));
   const sections: ReferenceReport["sections"] = [];
   const proven = new Set<Token>();
+  const unlisted = new Set<string>();
   const doubts = new Map<Token, string | undefined>(
     [...answers].map(([token, answer]) => [token, doubtAbout(answer, project.root)]),
   );
@@ -88,6 +90,8 @@ export async function allReferences(
     if (proven.has(token) || doubts.get(token) || sections.length >= MAX_BINDINGS) continue;
     const relation = await findRelation(resolver, token, false);
     for (const member of relation.members) proven.add(member);
+    for (const [key, { path }] of relation.outside)
+      if (isOwn(project.root, path) && isInside(folder, path)) unlisted.add(key);
     sections.push({
       tier: "binding-proven",
       about: declaredAt(relation, project.root),
@@ -109,6 +113,7 @@ export async function allReferences(
   );
   const gaps = [
     ...(unresolved.length > 0 ? [`${countOf(unresolved.length, "token")} unresolved`] : []),
+    ...(unlisted.size > 0 ? [`${countOf(unlisted.size, "reference")} outside the file set`] : []),
     ...(unexamined.length > 0 ? [`only the first ${MAX_BINDINGS} bindings were examined`] : []),
     ...opaque.slice(0, 10).map(({ shown, reason }) => `${shown} ${reason}`),
   ];

@@ -5,10 +5,21 @@ import { findUp } from "../search/ripgrep.ts";
 import type { Provider } from "./lsp/providers.ts";
 import { Workspace } from "./workspace.ts";
 
+/** The files of one project that a call may look at. */
+export interface Project {
+  root: string;
+  /** What the caller chose. */
+  chosen: Set<string>;
+  /** Those and the usual file set: a narrower choice must not hide a use from the proof. */
+  files: string[];
+}
+
 const IDLE_MS = 5 * 60_000;
 
 /** A session's workspaces: one for each project and language, started on first use. */
 export class Servers {
+  /** The files that the last lookup found, which the next one will most likely find again. */
+  lastProject: Project | undefined;
   readonly #workspaces = new Map<string, Workspace>();
   readonly #idleMs: number;
 

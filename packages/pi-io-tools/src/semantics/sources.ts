@@ -104,12 +104,14 @@ export async function readSource(file: FileName, snapshot: Snapshot, name: strin
 export class SourceCache {
   readonly #byName = new Map<string, Map<string, { stamp: string; found: Source | OpaqueFile | undefined }>>();
 
+  /** `stamps`, if they have just been taken, save a second look at each unchanged file. */
   async survey(
     files: readonly string[],
     provider: Provider,
     name: string,
     cwd: string,
     signal?: AbortSignal,
+    stamps?: ReadonlyMap<string, string>,
   ): Promise<Survey> {
     const known = this.#byName.get(name) ?? new Map();
     this.#byName.delete(name);
@@ -119,6 +121,11 @@ export class SourceCache {
     const base = realpathSync.native(cwd);
     const found = new Map<string, Source | OpaqueFile>();
     for (const path of files) {
+      const last = known.get(path);
+      if (last && last.stamp === stamps?.get(path)) {
+        if (last.found) found.set(last.found.real, last.found);
+        continue;
+      }
       const isSource = providerFor(path) === provider || provider.opaque.test(path);
       if (!isSource && !mayEmbedCode(provider.family, path)) continue;
       signal?.throwIfAborted();
@@ -127,7 +134,7 @@ export class SourceCache {
         const stats = statSync(path, { throwIfNoEntry: false });
         if (!stats?.isFile()) continue;
         const stamp = stampOf(stats);
-        if (known.get(path)?.stamp === stamp) result = known.get(path).found;
+        if (last?.stamp === stamp) result = last.found;
         else if (isSource || embedsCode(provider.family, path))
           result = await examine(provider, path, stats.size, name, base);
         known.set(path, { stamp, found: result });

@@ -56,6 +56,11 @@ export class Workspace {
     return job;
   }
 
+  /** What each file's stamp was when the running job began. */
+  get stamps(): ReadonlyMap<string, string> {
+    return this.#stamps;
+  }
+
   /** Watches a file outside the file set that an answer relied on, such as a built declaration file. */
   watch(path: string): void {
     if (!this.#stamps.has(path)) this.#stamps.set(path, stampAt(path));

@@ -2,7 +2,7 @@ import { findPath } from "../files/locate.ts";
 import type { Json, ToolOutput } from "../output/listing.ts";
 import { MatchList } from "../search/match-list.ts";
 import { PYRIGHT, TYPESCRIPT } from "../semantics/lsp/providers.ts";
-import { assertName, findSourceFile, openProject, tokenAt, withQuery } from "../semantics/query.ts";
+import { assertName, findSourceFile, openProject, readProject, tokenAt, withQuery } from "../semantics/query.ts";
 import { allReferences, type ReferenceReport, referencesOf } from "../semantics/references.ts";
 import { orderSites } from "../semantics/sites.ts";
 import type { Call } from "./call.ts";
@@ -33,7 +33,7 @@ export async function refs(input: RefsInput, call: Call): Promise<ToolOutput> {
   listing.note(
     sections.length > 0
       ? `Lines with ${input.name}: ${TIERS.map((tier, index) => `${counts[index]} ${tier}`).join(", ")}`
-      : `No source file in the file set holds ${input.name}.`,
+      : `No source file in the file set${target ? ` under ${target.shown}` : ""} holds ${input.name}.${input.ignored ? "" : " Ignored files need ignored: true."}`,
     ...reports.map(({ authority }) => authority),
     gaps.length > 0 ? `Closure: degraded (${gaps.join("; ")}).` : "Closure: complete.",
     ...reports.flatMap(({ notes }) => notes),
@@ -63,10 +63,11 @@ export async function refs(input: RefsInput, call: Call): Promise<ToolOutput> {
 
 async function atCursor(input: RefsInput, path: string, call: Call): Promise<ReferenceReport> {
   const { file, provider } = findSourceFile(call.cwd, input.path ?? path);
-  const project = await openProject(call, input, file);
   const cursor = { line: input.line || undefined, column: input.column || undefined };
-  return withQuery(call, project, provider, input.name, async (query) =>
-    referencesOf(query, project, await tokenAt(query, file, cursor), call.cwd),
+  return readProject(call, input, file, (project) =>
+    withQuery(call, project, provider, input.name, async (query) =>
+      referencesOf(query, project, await tokenAt(query, file, cursor), call.cwd),
+    ),
   );
 }
 

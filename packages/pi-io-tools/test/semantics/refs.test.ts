@@ -145,3 +145,28 @@ describe("a Local Symbol Bundle", () => {
     expect((await tools.read("a.py", { symbol: "A.a" })).match(/^--.*/gm)).toEqual(["-- uses method A.b 4"]);
   });
 });
+
+test("a warm lookup sees files that have joined or left the file set since the last one", async () => {
+  const tools = bench({ "a.ts": "export const foo = 1;\n" });
+  const lookUp = (extra) => tools.refs({ name: "foo", path: "a.ts", line: 1, ...extra });
+  expect(await lookUp()).toContain("1 binding-proven");
+  tools.put({ "new/b.ts": "import { foo } from '../a';\n" });
+  expect(await lookUp()).toContain("2 binding-proven");
+  tools.put({ "new/b.ts": "import { foo } from '../a';\nfoo;\n" });
+  expect(await lookUp()).toContain("3 binding-proven");
+  tools.put({ ".ignore": "new\n" });
+  expect(await lookUp()).toMatch(/1 binding-proven[\s\S]*2 references outside the file set/);
+  expect(await lookUp({ ignored: true }).finally(tools.stop)).toContain("3 binding-proven");
+});
+
+test("without a cursor it says what lies outside the file set or the folder", async () => {
+  const tools = bench({
+    "a.ts": "export const foo = 1;\n",
+    "gen/b.ts": "import { foo } from '../a';\n",
+    ".gitignore": "gen\n",
+    "other/c.ts": "\n",
+    "tsconfig.json": "{}",
+  });
+  expect(await tools.refs({ name: "foo" })).toContain("Closure: degraded (1 reference outside the file set)");
+  expect(await tools.refs({ name: "foo", path: "other" }).finally(tools.stop)).toContain("file set under other holds");
+});
