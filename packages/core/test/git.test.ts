@@ -9,7 +9,11 @@ it("prefers the remote's default branch as the base, then a usual name", async (
   const clone = testdir();
   git(clone, "clone", origin, ".");
   expect(await detectBase(clone)).toBe("origin/stable");
-  expect(await listBranches(clone)).toContainEqual({ name: "origin/main", remote: true });
+  expect(await listBranches(clone)).toContainEqual({
+    name: "origin/main",
+    commit: git(origin, "rev-parse", "main"),
+    remote: true,
+  });
   git(origin, "branch", "-D", "main");
   expect(await detectBase(origin)).toBeUndefined();
 });

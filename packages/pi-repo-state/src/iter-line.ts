@@ -33,17 +33,17 @@ export async function iterLine(cwd: string): Promise<string | undefined> {
   const location = await inTime(readLocation(git, cwd));
   if (location?.kind !== "working-tree") return undefined;
 
+  const earlyStatus = Promise.race([pendingStatus, sleep(SLOW_STATUS_MS, undefined, { ref: false })]);
+  const pendingHead = inTime(earlyStatus.then((status) => status?.head ?? readHead(git)));
   const pendingRemote = inTime(readRemotes(git)).then((remotes) => remotes?.[0]);
   const [status, head, remote, base, version, operations, worktrees] = await Promise.all([
     pendingStatus,
-    inTime(
-      Promise.race([pendingStatus, sleep(SLOW_STATUS_MS, undefined, { ref: false })]).then(
-        (early) => early?.head ?? readHead(git),
-      ),
-    ),
+    pendingHead,
     pendingRemote,
     inTime(
-      pendingRemote.then(async (first) => first && (await loadDefaultBranch()).readDefaultBranch(git, first.name)),
+      pendingRemote.then(
+        async (first) => first && (await loadDefaultBranch()).readDefaultBranch(git, first.name, pendingHead),
+      ),
     ),
     inTime(readVersion(git, location.root)),
     inTime(readOperations(git, location.gitDirectory)),

@@ -12,13 +12,14 @@ async function open(cwd: string): Promise<SimpleGit> {
 export interface Branch {
   /** `main`, or `origin/main`. */
   name: string;
+  commit: string;
   remote: boolean;
   /** Where a symbolic ref such as `origin/HEAD` points. */
   target?: string;
 }
 
 /** The git arguments whose output `parseBranches` reads. Add the refs to list. */
-export const BRANCH_QUERY = ["for-each-ref", "--format=%(refname) %(symref:lstrip=2)"] as const;
+export const BRANCH_QUERY = ["for-each-ref", "--format=%(refname) %(objectname) %(symref:lstrip=2)"] as const;
 
 /** Local and remote-tracking branches, the most recently committed to first. */
 export async function listBranches(cwd: string): Promise<Branch[]> {
@@ -31,9 +32,9 @@ export function parseBranches(output: string): Branch[] {
     .split("\n")
     .filter(Boolean)
     .map((line) => {
-      const [ref = "", target] = line.split(" ");
+      const [ref = "", commit = "", target] = line.split(" ");
       const name = ref.replace(/^refs\/(?:heads|remotes)\//, "");
-      return { name, remote: ref.startsWith("refs/remotes/"), ...(target && { target }) };
+      return { name, commit, remote: ref.startsWith("refs/remotes/"), ...(target && { target }) };
     });
 }
 

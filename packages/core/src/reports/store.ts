@@ -28,7 +28,8 @@ export async function saveReport(
     await reportDirectory(owner),
     `${randomBytes(3).toString("hex")}-${digest.slice(0, 8)}.${extension}`,
   );
-  await writeFileAtomically(path, content);
+  // Not worth waiting for the disk: the digest exposes a report that a power cut damaged.
+  await writeFileAtomically(path, content, { flush: false });
   return { path, digest, bytes: Buffer.byteLength(content) };
 }
 

@@ -6,6 +6,8 @@ const ESC = "\\x1b";
 const ESCAPES = new RegExp(`${ESC}(?:\\[[0-?]*[ -/]*[@-~]|\\][^\\x07${ESC}\\n]*(?:\\x07|${ESC}\\\\)|[ -/]*[0-~])`, "g");
 /** An unfinished line is held whole up to this length. Beyond it, only its ends are. */
 const MAX_HELD = 256 * 1024;
+/** Larger strings go to a part of the heap that V8 is slow to free. */
+const PIECE_BYTES = 32 * 1024;
 /** Clipping less than this would make the line longer. */
 const CLIP_NOTE_LENGTH = 48;
 
@@ -36,12 +38,11 @@ export async function scanLines(
     }
   };
 
-  for await (const chunk of chunks) {
-    const text = decoder.write(chunk);
+  const take = (text: string): void => {
     const end = text.lastIndexOf("\n");
     if (end >= 0) emit(unfinished + text.slice(0, end));
     unfinished = end >= 0 ? text.slice(end + 1) : unfinished + text;
-    if (unfinished.length <= MAX_HELD) continue;
+    if (unfinished.length <= MAX_HELD) return;
     // The frame in progress stays raw, since it may stop inside an escape code.
     const frameStart = unfinished.lastIndexOf("\r", unfinished.length - 2) + 1;
     const failures = withoutEscapes(unfinished.slice(0, frameStart)).split("\r").filter(isFailure);
@@ -50,6 +51,11 @@ export async function scanLines(
     const excess = Math.max(0, frame.length - 2 * maxLength);
     dropped += excess;
     unfinished = earlier + frame.slice(0, maxLength) + frame.slice(maxLength + excess);
+  };
+
+  for await (const chunk of chunks) {
+    for (let start = 0; start < chunk.length; start += PIECE_BYTES)
+      take(decoder.write(chunk.subarray(start, start + PIECE_BYTES)));
   }
   unfinished += decoder.end();
   if (unfinished) emit(unfinished);

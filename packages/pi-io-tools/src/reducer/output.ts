@@ -17,7 +17,7 @@ export interface Output {
 
 // Pi shows at most 50 KB, and any invalid byte in that came from one byte of the file.
 const SHOWN_BYTES = 64 * 1024;
-const CHUNK_BYTES = 256 * 1024;
+const CHUNK_BYTES = 1024 * 1024;
 
 function textOutput(content: string): Output {
   const bytes = Buffer.from(content);

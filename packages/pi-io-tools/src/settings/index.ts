@@ -6,7 +6,7 @@ import { settingsPath } from "../locations.ts";
 import { isRecord, type Layer, type ResolvedSettings, resolveSettings } from "./resolve.ts";
 
 export type { ResolvedSettings } from "./resolve.ts";
-export type { FileToolsSettings, ShellReducerSettings } from "./schema.ts";
+export type { ShellReducerSettings } from "./schema.ts";
 
 /** The settings in force: the defaults, then the global file, then the project's if it is trusted. */
 export function loadSettings(ctx: Pick<ExtensionContext, "cwd" | "isProjectTrusted">): ResolvedSettings {

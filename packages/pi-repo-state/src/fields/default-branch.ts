@@ -1,5 +1,6 @@
 import { BRANCH_QUERY, chooseBase, parseBranches } from "pi-workbench-core/git/refs";
 import type { Git } from "../field.ts";
+import type { Head } from "./status.ts";
 
 export interface DefaultBranch {
   /** The local branch, or the remote's where there is no local one. */
@@ -12,19 +13,26 @@ export interface DefaultBranch {
 }
 
 /** The default branch of `remote`, as far as the last fetch knows. */
-export async function readDefaultBranch(git: Git, remote: string): Promise<DefaultBranch | undefined> {
+export async function readDefaultBranch(
+  git: Git,
+  remote: string,
+  head: Promise<Head | undefined>,
+): Promise<DefaultBranch | undefined> {
   const branches = parseBranches(await git(...BRANCH_QUERY, "refs/heads", `refs/remotes/${remote}`));
-  const tracking = chooseBase(branches.filter((branch) => branch.remote));
+  const baseName = chooseBase(branches.filter((branch) => branch.remote));
+  const tracking = branches.find((branch) => branch.remote && branch.name === baseName);
   if (!tracking) return undefined;
-  const local = branches.find((branch) => !branch.remote && `${remote}/${branch.name}` === tracking)?.name;
-  const remoteRef = `refs/remotes/${tracking}`;
-  const ref = local ? `refs/heads/${local}` : remoteRef;
-  const [commit, counts, headAhead] = await Promise.all([
-    git("rev-parse", ref),
-    local && git("rev-list", "--left-right", "--count", `${ref}...${remoteRef}`, "--"),
-    git("rev-list", "--count", `${ref}..HEAD`, "--").then(Number, () => undefined),
+  const local = branches.find((branch) => !branch.remote && `${remote}/${branch.name}` === baseName);
+  const { name, commit } = local ?? tracking;
+  const [distance, headDistance] = await Promise.all([
+    local && distanceBetween(git, commit, tracking.commit),
+    head.then((known) => (known?.commit ? distanceBetween(git, known.commit, commit) : undefined)),
   ]);
-  const [ahead, behind] = counts?.split("\t") ?? [];
-  const distance = ahead ? { ahead: Number(ahead), behind: Number(behind) } : undefined;
-  return { name: local ?? tracking, commit, distance, headAhead };
+  return { name, commit, distance, headAhead: headDistance?.ahead };
+}
+
+async function distanceBetween(git: Git, ours: string, theirs: string): Promise<{ ahead: number; behind: number }> {
+  if (ours === theirs) return { ahead: 0, behind: 0 };
+  const [ahead, behind] = (await git("rev-list", "--left-right", "--count", `${ours}...${theirs}`, "--")).split("\t");
+  return { ahead: Number(ahead), behind: Number(behind) };
 }
