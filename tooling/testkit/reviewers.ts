@@ -1,4 +1,4 @@
-import { type ModelRequest, messageText, type Step } from "./model.ts";
+import { type ModelRequest, messageText, type Step } from "./model/script.ts";
 
 export interface ScriptedFinding {
   file: string;

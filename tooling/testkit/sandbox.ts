@@ -2,13 +2,13 @@ import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { QUIET_ENV } from "./environment.ts";
 import { testdir, writeFiles } from "./files.ts";
-import { type ModelApi, type ModelRequest, type Script, startModel } from "./model.ts";
+import { type ModelChoice, modelConfiguration } from "./model/providers.ts";
+import type { ModelRequest, Script } from "./model/script.ts";
+import { startModel } from "./model/server.ts";
 import { CURRENT_HOST, type Host, type PackageName, packageDirectory } from "./paths.ts";
 
-export interface SandboxOptions {
+export interface SandboxOptions extends ModelChoice {
   script?: Script;
-  /** Defaults to OpenAI Completions. */
-  api?: ModelApi;
   /** Defaults to an empty folder. */
   cwd?: string;
   /** Added to the environment; `undefined` removes a variable. */
@@ -38,29 +38,14 @@ export interface PiOptions extends SandboxOptions {
 }
 
 export async function createSandbox(options: SandboxOptions = {}): Promise<Sandbox> {
-  const { api = "openai-completions" } = options;
-  const { baseUrl, requests } = await startModel(options.script, api);
+  const { origin, requests } = await startModel(options.script);
+  const { providers, settings } = modelConfiguration(origin, options);
   const host = options.host ?? CURRENT_HOST;
   const home = testdir();
   const agentDir = join(home, "agent");
-  const models = ["m1", "m2"].map((id) => ({
-    id,
-    reasoning: true,
-    input: ["text", "image"],
-    contextWindow: 200_000,
-    maxTokens: 4096,
-    cost: { input: 1, output: 2, cacheRead: 0, cacheWrite: 0 },
-  }));
   writeFiles(agentDir, {
-    "models.json": JSON.stringify({
-      providers: { scripted: { baseUrl, api, apiKey: "none", models } },
-    }),
-    "settings.json": JSON.stringify({
-      defaultProvider: "scripted",
-      defaultModel: "m1",
-      retry: { enabled: false },
-      ...options.settings,
-    }),
+    "models.json": JSON.stringify({ providers }),
+    "settings.json": JSON.stringify({ ...settings, retry: { enabled: false }, ...options.settings }),
   });
   // An allowlist, so that no real key or skill reaches the run. TMPDIR is shared because Pi caches compiled source there.
   const env = {

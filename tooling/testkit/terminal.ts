@@ -85,6 +85,6 @@ export async function startTerminal(options: PiOptions & { columns?: number; row
   };
   onCleanUp(terminal.close);
   // The footer names the model once start-up is over.
-  await terminal.waitFor(/\bm[12] •/);
+  await terminal.waitFor(/\b(m[12]|(claude|gpt|gemini)-\S+) •/);
   return terminal;
 }

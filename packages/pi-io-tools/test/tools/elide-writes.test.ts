@@ -51,7 +51,8 @@ const conversationOf = (request) =>
   ).slice(0, -1);
 
 test.each(Object.keys(FLATTEN))("in %s, elided requests are valid and each extends the last", async (api) => {
-  const { requests, agentDir, stderr } = await runPi({ packages, api, script, session: true });
+  const { requests: seen, agentDir, stderr } = await runPi({ packages, api, script, session: true });
+  const requests = seen.map(({ wire }) => wire.body);
   expect([stderr, requests.length]).toEqual(["", script.length + 1]);
   const last = requests.at(-1);
   const bodies = ["one", "two", "three", "four", "five", "six", "seven", "one/bad"].map((name) =>
