@@ -1,5 +1,5 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { lazy } from "pi-workbench-core/entry";
+import { lazy, withoutFillers } from "pi-workbench-core/entry";
 import { answer } from "pi-workbench-core/protocol";
 import { Type } from "typebox";
 import type { Depth } from "./snapshot.ts";
@@ -8,6 +8,11 @@ const TOOL = "repo_state";
 const CACHE_MS = 3000;
 /** Any other tool may change files or refs. */
 const READ_ONLY_TOOLS = new Set([TOOL, "read", "grep", "find", "ls", "search", "refs"]);
+
+const PARAMETERS = Type.Object({
+  force: Type.Optional(Type.Boolean({ description: "Skip the 3 s cache" })),
+  depth: Type.Optional(Type.Unsafe<Depth>({ type: "string", enum: ["quick", "full"] })),
+});
 
 const loadSnapshot = lazy(() => import("./snapshot.ts"));
 
@@ -30,10 +35,9 @@ export function registerRepoStateTool(pi: ExtensionAPI): void {
     description:
       "Git snapshot: branch, operation in progress and dirty counts. full (the default) adds diff, commits, remotes, worktrees and stashes.",
     promptSnippet: "Git status, diff size and log in one call",
-    parameters: Type.Object({
-      force: Type.Optional(Type.Boolean({ description: "Skip the 3 s cache" })),
-      depth: Type.Optional(Type.Unsafe<Depth>({ type: "string", enum: ["quick", "full"] })),
-    }),
+    // Not strict: Claude allows 16 optional parameters over all strict tools, and the file and shell tools need them.
+    parameters: PARAMETERS,
+    prepareArguments: (input) => withoutFillers(input, PARAMETERS),
     annotations: { readOnlyHint: true, openWorldHint: false },
     // Asked for in one batch with an edit, it must see that edit.
     executionMode: "sequential",

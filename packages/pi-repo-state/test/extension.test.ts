@@ -42,7 +42,7 @@ describe("repo_state", () => {
 });
 
 describe("the [iter] line", () => {
-  it("ends the first call of each request, and is never stored", async () => {
+  it("follows the first prompt, and stays there", async () => {
     const origin = testRepo({ "package.json": '\uFEFF{\r\n"version": "1.2.3"}' });
     const primary = testdir();
     git(primary, "clone", origin, ".");
@@ -56,13 +56,12 @@ describe("the [iter] line", () => {
 
     const run = await runPi({ packages, cwd, session: true, prompt: ["one", "two"], script: [state()] });
     const line = `[iter] remote example.invalid/o/r | default main (${id("main")}) ahead1/b0 | branch feature (${id("HEAD")}) +1 from main | ver 1.2.3 | dirty 0m/0s/1u/0d | worktree linked (primary ${primary}), 2 total`;
-    expect(run.requests.map(iterLines)).toEqual([[line], [], [line]]);
+    expect(run.requests.map(iterLines)).toEqual([[line], [line], [line]]);
     expect(lastText(run.requests[0])).toBe(line);
-    const prefix = run.requests[0].messages.slice(0, -1);
+    const prefix = run.requests[0].messages;
     expect(run.requests[2].messages.slice(0, prefix.length)).toEqual(prefix);
     const [session] = globSync(join(run.agentDir, "sessions/**/*.jsonl"));
-    expect(readFileSync(session, "utf8")).toContain("repo_state");
-    expect(readFileSync(session, "utf8")).not.toContain("[iter]");
+    expect(readFileSync(session, "utf8")).toContain("[iter]");
   });
 
   it("has branch, version and counts alone without a remote, and survives a retry", async () => {
