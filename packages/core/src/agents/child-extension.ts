@@ -1,6 +1,8 @@
 // Loaded into every child agent, for what Pi's command line cannot do: take any text as the prompt, limit the turns,
-// and demand an answer in a schema. It imports no code, since each child pays for that at start-up.
+// demand an answer in a schema, and mark what children share. It imports little, since each child pays at start-up.
 import type { ExtensionAPI, ToolDefinition } from "@earendil-works/pi-coding-agent";
+import { withoutFillers } from "../entry/index.ts";
+import { withBreakpointAfter } from "./breakpoint.ts";
 import type { AnswerTool, Assignment } from "./job.ts";
 
 interface Schema {
@@ -14,9 +16,11 @@ export default function childAgent(pi: ExtensionAPI): void {
   pi.on("input", ({ text }) => {
     if (unpacked) return undefined;
     unpacked = true;
-    const { prompt, maxTurns, answerTool } = (JSON.parse(text) as Assignment).assignment;
-    if (answerTool) pi.registerTool(answerDefinition(answerTool));
-    limitTurns(pi, maxTurns, answerTool?.name);
+    const { prompt, sharedLength, maxTurns, answerTools, answerWith } = JSON.parse(text) as Assignment;
+    for (const tool of answerTools) pi.registerTool(answerDefinition(tool, answerWith));
+    limitTurns(pi, maxTurns, answerWith);
+    const shared = prompt.slice(0, sharedLength);
+    if (shared) pi.on("before_provider_request", ({ payload }) => withBreakpointAfter(shared, payload));
     // Pi goes on to expand a prompt that begins with the name of a template or skill.
     const [firstWord] = prompt.split(/\s/, 1);
     const expands = pi.getCommands().some(({ name, source }) => source !== "extension" && firstWord === `/${name}`);
@@ -24,13 +28,16 @@ export default function childAgent(pi: ExtensionAPI): void {
   });
 }
 
-function answerDefinition({ name, description, parameters }: AnswerTool): ToolDefinition {
+function answerDefinition(tool: AnswerTool, answerWith: string | undefined): ToolDefinition {
+  const { name, parameters } = tool;
   return {
-    name,
+    ...tool,
     label: name,
-    description,
-    parameters,
-    prepareArguments: (input) => withEnumsInLowerCase(input, parameters),
+    prepareArguments: (input) => {
+      // Before the arguments are checked, or the model would be told to mend a call that it must not make.
+      if (name !== answerWith) throw new Error(`${name} is for agents with another job. Call ${answerWith}.`);
+      return withEnumsInLowerCase(withoutFillers(input, parameters), parameters);
+    },
     execute: async (_id, details) => ({ content: [{ type: "text", text: "Received." }], details, terminate: true }),
   };
 }

@@ -1,15 +1,22 @@
 import type { Usage } from "@earendil-works/pi-ai";
+import type { ToolDefinition } from "@earendil-works/pi-coding-agent";
 
 /** A tool through which a child must give its answer. Pi checks each call against the JSON Schema. */
 export interface AnswerTool {
   name: string;
   description: string;
   parameters: object;
+  constrainedSampling?: ToolDefinition["constrainedSampling"];
 }
 
 export interface AgentJob {
+  /**
+   * Text that comes before `prompt`, and that other jobs have too. The provider is paid once to cache it for all those
+   * with the same model, thinking level and tools.
+   */
+  shared?: string;
   prompt: string;
-  /** Exactly the tools that the child gets, besides `answerTool`. */
+  /** Exactly the tools that the child gets, besides its answer tools. */
   tools: readonly string[];
   /** A pattern as for `pi --model`. The parent's model by default. */
   model?: string;
@@ -18,6 +25,8 @@ export interface AgentJob {
   /** The most answers that the model may give: 25 by default. 0 means one answer, with no tools. */
   maxTurns?: number;
   answerTool?: AnswerTool;
+  /** The answer tools of other jobs. They are listed, so that the jobs can share a cache, but their calls are refused. */
+  otherAnswerTools?: readonly AnswerTool[];
   signal?: AbortSignal;
   /** Called when the child starts, and whenever it really does something. */
   onProgress?(progress: AgentProgress): void;
@@ -29,21 +38,32 @@ export interface AgentProgress {
   activity: string;
 }
 
-export type AgentResult = {
+export interface AgentWork {
   /** The child's last words, which may be all that is left of a failed run. */
   text: string;
+  /** All that it wrote before those, as beside its tool calls. Its last words may be no more than "see above". */
+  earlierText: string;
   turns: number;
   usage: Usage;
-} & (
-  | {
-      status: "done";
-      /** The arguments of each accepted call of `answerTool`. */
-      answers: unknown[];
-    }
-  | { status: "failed" | "cancelled"; reason: string }
-);
+}
+
+export type AgentResult = AgentWork &
+  (
+    | {
+        status: "done";
+        /** The arguments of each accepted call of `answerTool`. */
+        answers: unknown[];
+      }
+    | { status: "failed" | "cancelled"; reason: string }
+  );
 
 /** What the parent writes to a child's standard input, as JSON. */
 export interface Assignment {
-  assignment: { prompt: string; maxTurns: number; answerTool?: AnswerTool };
+  prompt: string;
+  /** How much of the prompt's start other children have too. */
+  sharedLength: number;
+  maxTurns: number;
+  answerTools: AnswerTool[];
+  /** The name of the one answer tool that this child is to call. */
+  answerWith?: string;
 }

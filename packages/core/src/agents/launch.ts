@@ -1,9 +1,10 @@
+import { createHash } from "node:crypto";
 import { existsSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type ExtensionAPI, type ExtensionContext, getPackageDir, parseArgs } from "@earendil-works/pi-coding-agent";
 import { isInside } from "../host/paths.ts";
-import type { AgentJob } from "./job.ts";
+import type { AgentJob, AnswerTool } from "./job.ts";
 
 /** What children take over from the Pi that starts them. Plain values, which outlive the context that they came from. */
 export interface AgentParent {
@@ -17,6 +18,19 @@ export interface AgentParent {
 }
 
 const CHILD_EXTENSION = fileURLToPath(new URL("./child-extension.ts", import.meta.url));
+
+const SWITCHES = {
+  noExtensions: "--no-extensions",
+  noSkills: "--no-skills",
+  noPromptTemplates: "--no-prompt-templates",
+  noContextFiles: "--no-context-files",
+  noBuiltinTools: "--no-builtin-tools",
+  noMcp: "--no-mcp",
+  offline: "--offline",
+} as const;
+
+// It says how the user's session began, not what holds now. While plan mode is on, children get read-only tools.
+const PLAN_FLAG = "plan";
 
 /**
  * `hadProjectResources` says whether the project held anything that needs trust when the session began. If not, Pi
@@ -34,23 +48,35 @@ export function agentParent(pi: ExtensionAPI, ctx: ExtensionContext, hadProjectR
   };
 }
 
+/** In one order whichever of them the job is to call, since the list is part of what a provider caches. */
+export function answerToolsOf({ answerTool, otherAnswerTools = [] }: AgentJob): AnswerTool[] {
+  if (!answerTool) return [];
+  const others = otherAnswerTools.filter(({ name }) => name !== answerTool.name);
+  return [answerTool, ...others].sort((a, b) => a.name.localeCompare(b.name));
+}
+
+export function childTools(job: AgentJob): string[] {
+  if (job.maxTurns === 0) return [];
+  return [...job.tools, ...answerToolsOf(job).map(({ name }) => name)];
+}
+
 /** The program and arguments that start a child for `job`. */
 export function childCommand(parent: AgentParent, job: AgentJob): { program: string; args: string[] } {
   const { program, script, ownArguments } = runningPi();
-  const tools = job.maxTurns === 0 ? [] : [...job.tools, ...(job.answerTool ? [job.answerTool.name] : [])];
-  const args = [
-    ...script,
-    ...["--mode", "json", "-p", "--no-session"],
-    // First, so that it has unpacked the prompt before any other extension sees it.
-    ...["-e", CHILD_EXTENSION],
-    ...inheritedFlags(ownArguments),
-    ...modelFlags(parent, job, ownArguments),
-    ...["--thinking", job.thinking ?? parent.thinking],
-    ...(parent.approved === undefined ? [] : [parent.approved ? "--approve" : "--no-approve"]),
-    ...(tools.length > 0 ? ["--tools", tools.join(",")] : ["--no-tools"]),
-    ...(needsNoMcp(tools) ? ["--no-mcp"] : []),
-  ];
+  const own = parseArgs(ownArguments);
+  const args = [...script, "--mode", "json", "-p", "--no-session"];
+  // First, so that it has unpacked the prompt before any other extension sees it.
+  args.push("-e", CHILD_EXTENSION);
+  args.push(...inheritedFlags(own), ...modelFlags(parent, job, own.apiKey), ...toolFlags(childTools(job)));
+  args.push("--thinking", job.thinking ?? parent.thinking);
+  if (parent.approved !== undefined) args.push(parent.approved ? "--approve" : "--no-approve");
+  if (job.shared) args.push("--session-id", cacheKey(job.shared));
   return { program, args };
+}
+
+/** Pi makes OpenAI's `prompt_cache_key`, and every gateway's routing header, from the session's id. */
+function cacheKey(shared: string): string {
+  return createHash("sha256").update(`${process.pid}\n${shared}`).digest("hex").slice(0, 32);
 }
 
 function runningPi(): { program: string; script: string[]; ownArguments: string[] } {
@@ -64,32 +90,47 @@ function runningPi(): { program: string; script: string[]; ownArguments: string[
     : { program: "pi", script: [], ownArguments: [] };
 }
 
-function inheritedFlags(ownArguments: string[]): string[] {
-  const own = parseArgs(ownArguments);
-  // A source such as `npm:name` stays as it is.
-  const located = (source: string): string => (existsSync(source) ? resolve(source) : source);
-  const extensions = (own.extensions ?? []).filter((source) => source !== CHILD_EXTENSION);
-  return [
-    ...extensions.flatMap((source) => ["-e", located(source)]),
-    ...(own.skills ?? []).flatMap((source) => ["--skill", located(source)]),
-    ...(own.excludeTools?.length ? ["--exclude-tools", own.excludeTools.join(",")] : []),
-    ...(own.noExtensions ? ["--no-extensions"] : []),
-    ...(own.noSkills ? ["--no-skills"] : []),
-    ...(own.noContextFiles ? ["--no-context-files"] : []),
-    ...(own.noMcp ? ["--no-mcp"] : []),
-  ];
+/** The user's flags that say what an agent loads, is told and may do. Those about the session or the screen stay behind. */
+function inheritedFlags(own: ReturnType<typeof parseArgs>): string[] {
+  const flags: string[] = [];
+  const pass = (flag: string, sources: string[] = []): void => {
+    // A source such as `npm:name`, or a prompt given as text, stays as it is.
+    for (const source of sources) flags.push(flag, existsSync(source) ? resolve(source) : source);
+  };
+  pass(
+    "-e",
+    own.extensions?.filter((source) => source !== CHILD_EXTENSION),
+  );
+  pass("--skill", own.skills);
+  pass("--prompt-template", own.promptTemplates);
+  pass("--append-system-prompt", own.appendSystemPrompt);
+  if (own.systemPrompt !== undefined) pass("--system-prompt", [own.systemPrompt]);
+  if (own.excludeTools?.length) flags.push("--exclude-tools", own.excludeTools.join(","));
+  for (const [name, flag] of Object.entries(SWITCHES)) {
+    if (own[name as keyof typeof SWITCHES]) flags.push(flag);
+  }
+  for (const [name, value] of own.unknownFlags) {
+    if (name !== PLAN_FLAG) flags.push(value === true ? `--${name}` : `--${name}=${value}`);
+  }
+  return flags;
 }
 
-function modelFlags({ model, keyedProvider }: AgentParent, job: AgentJob, ownArguments: string[]): string[] {
-  const { apiKey } = parseArgs(ownArguments);
+function modelFlags({ model, keyedProvider }: AgentParent, job: AgentJob, apiKey: string | undefined): string[] {
   // The key must reach no other provider, so it goes only beside `--provider`. Pi takes it in no way but this flag.
-  const on = (provider: string, pattern: string): string[] => [
-    ...["--provider", provider, "--model", pattern],
-    ...(apiKey && provider === keyedProvider ? ["--api-key", apiKey] : []),
-  ];
+  const on = (provider: string, pattern: string): string[] => {
+    const flags = ["--provider", provider, "--model", pattern];
+    if (apiKey && provider === keyedProvider) flags.push("--api-key", apiKey);
+    return flags;
+  };
   if (!job.model) return model ? on(model.provider, model.id) : [];
   const isKeyed = keyedProvider !== undefined && job.model.startsWith(`${keyedProvider}/`);
   return isKeyed ? on(keyedProvider, job.model.slice(keyedProvider.length + 1)) : ["--model", job.model];
+}
+
+function toolFlags(tools: string[]): string[] {
+  const flags = tools.length > 0 ? ["--tools", tools.join(",")] : ["--no-tools"];
+  if (needsNoMcp(tools)) flags.push("--no-mcp");
+  return flags;
 }
 
 /** A child that can reach no MCP tool should not start the user's MCP servers. Older hosts have none, nor the flag. */

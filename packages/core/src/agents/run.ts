@@ -1,54 +1,93 @@
-import { describeOutcome, startProcess, succeeded } from "../process/index.ts";
-import type { AgentJob, AgentResult, Assignment } from "./job.ts";
-import { type AgentParent, childCommand } from "./launch.ts";
+import { describeOutcome, type ProcessOutcome, startProcess, succeeded } from "../process/index.ts";
+import type { AgentJob, AgentResult, AgentWork, Assignment } from "./job.ts";
+import { type AgentParent, answerToolsOf, childCommand } from "./launch.ts";
 import { DEFAULT_MAX_TURNS, maxSpawnDepth, spawnDepth, timeLimits } from "./limits.ts";
-import { Transcript } from "./transcript.ts";
+import { type Phase, Transcript } from "./transcript.ts";
+import { NO_WARM_UP, type WarmUp } from "./warm-up.ts";
 
 const STDERR_CHARACTERS = 1000;
 
+// Another extension may keep a finished child alive for ever, or never return from a hook that follows the answer.
+const LINGER_MS = { answered: 10_000, settled: 1000 };
+
 /** Runs one child to its end. A child that fails is a result, not an exception. */
-export async function runAgent(parent: AgentParent, job: AgentJob): Promise<AgentResult> {
-  const { prompt, maxTurns = DEFAULT_MAX_TURNS, answerTool, signal, onProgress } = job;
-  const transcript = new Transcript(answerTool?.name, onProgress);
-  const soFar = (): Pick<AgentResult, "text" | "turns" | "usage"> => {
-    const { text, turns, usage } = transcript;
-    return { text, turns, usage };
-  };
-  const failed = (reason: string): AgentResult => ({ ...soFar(), status: "failed", reason });
+export async function runAgent(parent: AgentParent, job: AgentJob, warmUp = NO_WARM_UP): Promise<AgentResult> {
+  const assignment = assignmentOf(job);
+  const transcript = new Transcript(assignment, { ...warmUp, onProgress: job.onProgress });
+  const failed = (reason: string): AgentResult => ({ ...workOf(transcript), status: "failed", reason });
   if (spawnDepth() >= maxSpawnDepth()) {
     return failed(`agents may be nested only ${maxSpawnDepth()} deep (PI_SUBAGENT_MAX_SPAWN_DEPTH)`);
   }
 
+  const { outcome, stderr } = await runChild(parent, job, { assignment, transcript, warmUp });
+  if (outcome.kind === "cancelled" && job.signal?.aborted) {
+    return { ...workOf(transcript), status: "cancelled", reason: "it was cancelled" };
+  }
+  // Once the work is over, it does not matter how the process went.
+  if (transcript.phase === "working" && !succeeded(outcome)) return failed(describeEnd(outcome, stderr));
+  const shortcoming = transcript.shortcoming();
+  return shortcoming ? failed(shortcoming) : { ...workOf(transcript), status: "done", answers: transcript.answers };
+}
+
+async function runChild(
+  parent: AgentParent,
+  job: AgentJob,
+  { assignment, transcript, warmUp }: { assignment: Assignment; transcript: Transcript; warmUp: WarmUp },
+): Promise<{ outcome: ProcessOutcome; stderr: string }> {
   const { totalSeconds, idleSeconds } = timeLimits();
   const { program, args } = childCommand(parent, job);
-  const env = { ...process.env, PI_SUBAGENT_DEPTH: String(spawnDepth() + 1) };
   const { child, done, stop } = startProcess(program, args, {
     cwd: parent.cwd,
-    env,
-    signal,
+    env: { ...process.env, PI_SUBAGENT_DEPTH: String(spawnDepth() + 1) },
+    signal: job.signal,
     timeoutMs: totalSeconds * 1000,
   });
-  if (child) onProgress?.({ turns: 0, activity: "starting" });
-  const silence = setTimeout(stop, idleSeconds * 1000);
+  if (child) job.onProgress?.({ turns: 0, activity: "starting" });
+
+  let deadline: NodeJS.Timeout | undefined;
+  const allowTimeFor = (phase: Phase): void => {
+    clearTimeout(deadline);
+    deadline = setTimeout(stop, phase === "working" ? idleSeconds * 1000 : LINGER_MS[phase]);
+  };
   let stderr = "";
   child?.stderr?.setEncoding("utf8").on("data", (text: string) => {
     stderr = (stderr + text).slice(-STDERR_CHARACTERS);
   });
   child?.stdout?.setEncoding("utf8").on("data", (text: string) => {
-    silence.refresh();
+    const before = transcript.phase;
     transcript.write(text);
+    if (transcript.phase === "working" || transcript.phase !== before) allowTimeFor(transcript.phase);
   });
-  // As an argument a prompt could be too long, or pass for a flag, a file or a command. Plain input would be trimmed.
-  child?.stdin?.end(JSON.stringify({ assignment: { prompt, maxTurns, answerTool } } satisfies Assignment));
-  const outcome = await done;
-  clearTimeout(silence);
 
+  // Pi loads its extensions before it reads its input, so a child that waits here is starting up meanwhile.
+  await Promise.race([warmUp.ready, done]);
+  allowTimeFor("working");
+  // As an argument a prompt could be too long, or pass for a flag, a file or a command. Plain input would be trimmed.
+  child?.stdin?.end(JSON.stringify(assignment));
+  const outcome = await done;
+  clearTimeout(deadline);
+  return { outcome, stderr };
+}
+
+function assignmentOf(job: AgentJob): Assignment {
+  const { shared, prompt, maxTurns = DEFAULT_MAX_TURNS } = job;
+  return {
+    prompt: shared ? `${shared}\n\n${prompt}` : prompt,
+    sharedLength: shared?.length ?? 0,
+    maxTurns,
+    answerTools: answerToolsOf(job),
+    answerWith: job.answerTool?.name,
+  };
+}
+
+function workOf({ text, earlierText, turns, usage }: Transcript): AgentWork {
+  return { text, earlierText, turns, usage };
+}
+
+function describeEnd(outcome: ProcessOutcome, stderr: string): string {
   if (outcome.kind === "cancelled") {
-    if (signal?.aborted) return { ...soFar(), status: "cancelled", reason: "it was cancelled" };
-    return failed(`it timed out after ${idleSeconds} s of silence (PI_SUBAGENT_IDLE_SECONDS)`);
+    return `it timed out after ${timeLimits().idleSeconds} s of silence (PI_SUBAGENT_IDLE_SECONDS)`;
   }
-  if (outcome.kind === "timed-out") return failed(`${describeOutcome("it", outcome)} (PI_SUBAGENT_TIMEOUT_SECONDS)`);
-  if (!succeeded(outcome)) return failed([describeOutcome("pi", outcome), stderr.trim()].filter(Boolean).join(": "));
-  const shortcoming = transcript.shortcoming(maxTurns);
-  return shortcoming ? failed(shortcoming) : { ...soFar(), status: "done", answers: transcript.answers };
+  if (outcome.kind === "timed-out") return `${describeOutcome("it", outcome)} (PI_SUBAGENT_TIMEOUT_SECONDS)`;
+  return [describeOutcome("pi", outcome), stderr.trim()].filter(Boolean).join(": ");
 }

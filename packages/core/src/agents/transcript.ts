@@ -1,5 +1,6 @@
-import type { AssistantMessage, Message, Usage } from "@earendil-works/pi-ai";
-import type { AgentProgress } from "./job.ts";
+import type { AssistantMessage, Message, ToolResultMessage, Usage } from "@earendil-works/pi-ai";
+import { textOf } from "../host/text.ts";
+import type { AgentProgress, Assignment } from "./job.ts";
 import { addUsage, NO_USAGE } from "./usage.ts";
 
 /** The parts of Pi's JSON events that matter here. */
@@ -11,22 +12,42 @@ interface ChildEvent {
   entry?: { type: string; usage?: Usage };
 }
 
+/** `answered`: it has given a whole answer, but Pi has not yet said that nothing follows. `settled`: it has. */
+export type Phase = "working" | "answered" | "settled";
+
+interface Listeners {
+  onProgress?(progress: AgentProgress): void;
+  onRequest?(): void;
+  onResponse?(): void;
+}
+
 /** Follows a child's JSON output, keeping only what its result needs. */
 export class Transcript {
+  phase: Phase = "working";
   turns = 0;
-  text = "";
   usage: Usage = NO_USAGE;
   readonly answers: unknown[] = [];
   readonly #answerTool: string | undefined;
-  readonly #onProgress: ((progress: AgentProgress) => void) | undefined;
+  readonly #maxTurns: number;
+  readonly #listeners: Listeners;
+  readonly #texts: string[] = [];
   #partialLine = "";
   #last: AssistantMessage | undefined;
   /** Why an answer in the latest turn that gave any was refused. */
   #refusal: { turn: number; reason: string } | undefined;
 
-  constructor(answerTool: string | undefined, onProgress?: (progress: AgentProgress) => void) {
-    this.#answerTool = answerTool;
-    this.#onProgress = onProgress;
+  constructor({ answerWith, maxTurns }: Pick<Assignment, "answerWith" | "maxTurns">, listeners: Listeners = {}) {
+    this.#answerTool = answerWith;
+    this.#maxTurns = maxTurns;
+    this.#listeners = listeners;
+  }
+
+  get text(): string {
+    return this.#texts.at(-1) ?? "";
+  }
+
+  get earlierText(): string {
+    return this.#texts.slice(0, -1).join("\n\n");
   }
 
   // Not readline: it also splits at U+2028, which JSON leaves unescaped.
@@ -38,48 +59,74 @@ export class Transcript {
   }
 
   /** Why a child that exited normally has still not done its job. JSON mode exits 0 even after a provider's error. */
-  shortcoming(maxTurns: number): string | undefined {
+  shortcoming(): string | undefined {
     const last = this.#last;
     if (this.#refusal) return `its answer was invalid: ${this.#refusal.reason}`;
     if (this.answers.length > 0) return undefined;
     if (!last) return "it gave no answer";
-    if (last.content.some((part) => part.type === "toolCall") && this.turns >= maxTurns) {
-      return `it reached its limit of ${maxTurns} turns without an answer`;
+    if (last.content.some((part) => part.type === "toolCall") && this.turns >= this.#maxTurns) {
+      return `it reached its limit of ${this.#maxTurns} turns without an answer`;
     }
     if (last.stopReason === "error") return `the model failed: ${last.errorMessage ?? "no cause was given"}`;
     if (last.stopReason === "length") return "its answer was cut off at the model's output limit";
     if (this.#answerTool) return `it never called ${this.#answerTool}`;
-    return textOf(last).trim() && last.stopReason === "stop" ? undefined : "it gave no answer";
+    return textOf(last.content).trim() && last.stopReason === "stop" ? undefined : "it gave no answer";
   }
 
   #follow({ type, message, toolName, args, entry }: ChildEvent): void {
-    if (type === "message_end" && message) this.#take(message);
-    if (type === "entry_appended" && entry?.type === "usage") this.#count(entry.usage);
-    if (type === "message_update" || type === "turn_start") this.#report("thinking");
-    if (type === "tool_execution_start") {
-      const subject = Object.values(args ?? {}).find((value) => typeof value === "string");
-      this.#report(subject && toolName !== this.#answerTool ? `${toolName} ${subject.slice(0, 200)}` : `${toolName}`);
+    switch (type) {
+      case "agent_start":
+        this.phase = "working";
+        break;
+      case "turn_start":
+        this.phase = "working";
+        this.#listeners.onRequest?.();
+        this.#report("thinking");
+        break;
+      case "message_update":
+        this.#listeners.onResponse?.();
+        this.#report("thinking");
+        break;
+      case "message_end":
+        if (message?.role === "assistant") this.#takeReply(message);
+        if (message?.role === "toolResult") this.#takeResult(message);
+        break;
+      case "tool_execution_start": {
+        const subject = Object.values(args ?? {}).find((value) => typeof value === "string");
+        this.#report(subject && toolName !== this.#answerTool ? `${toolName} ${subject.slice(0, 200)}` : `${toolName}`);
+        break;
+      }
+      case "entry_appended":
+        if (entry?.type === "usage") this.#count(entry.usage);
+        break;
+      case "agent_settled":
+        this.phase = "settled";
     }
   }
 
-  #take(message: Message): void {
-    if (message.role === "assistant") {
-      this.#count(message.usage);
-      // Stopping a child at its turn limit leaves one more message, empty and never sent.
-      if (message.stopReason === "aborted" || (message.stopReason === "error" && isAbort(message))) return;
-      if (message.stopReason !== "error") this.turns++;
-      this.#last = message;
-      this.text = textOf(message) || this.text;
-    } else if (message.role === "toolResult") {
-      this.#count(message.usage);
-      if (message.toolName !== this.#answerTool) return;
-      if (message.isError) {
-        this.#refusal = { turn: this.turns, reason: textOf(message).split("\n\nReceived", 1)[0] ?? "" };
-        return;
-      }
+  #takeReply(message: AssistantMessage): void {
+    this.#listeners.onResponse?.();
+    this.#count(message.usage);
+    // Stopping a child at its turn limit leaves one more message, empty and never sent.
+    if (message.stopReason === "aborted" || (message.stopReason === "error" && isAbort(message))) return;
+    if (message.stopReason !== "error") this.turns++;
+    this.#last = message;
+    const text = textOf(message.content);
+    if (text.trim()) this.#texts.push(text);
+    if (!this.shortcoming()) this.phase = "answered";
+  }
+
+  #takeResult(message: ToolResultMessage): void {
+    this.#count(message.usage);
+    if (message.toolName !== this.#answerTool) return;
+    if (message.isError) {
+      const [reason = ""] = textOf(message.content).split("\n\nReceived", 1);
+      this.#refusal = { turn: this.turns, reason };
+    } else {
       this.answers.push(message.details);
       if (this.#refusal?.turn !== this.turns) this.#refusal = undefined;
     }
+    this.phase = this.shortcoming() ? "working" : "answered";
   }
 
   #count(usage: Usage | undefined): void {
@@ -87,7 +134,7 @@ export class Transcript {
   }
 
   #report(activity: string): void {
-    this.#onProgress?.({ turns: this.turns, activity });
+    this.#listeners.onProgress?.({ turns: this.turns, activity });
   }
 }
 
@@ -102,8 +149,4 @@ function parseEvent(line: string): ChildEvent {
 
 function isAbort({ errorMessage = "" }: AssistantMessage): boolean {
   return /\b(?:operation|request) was aborted\b/i.test(errorMessage);
-}
-
-function textOf({ content }: { content: { type: string; text?: string }[] }): string {
-  return content.map((part) => (part.type === "text" ? part.text : "")).join("");
 }

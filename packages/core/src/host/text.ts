@@ -26,3 +26,10 @@ export function countOf(count: number, singular: string, plural = `${singular}s`
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** The text of a message's or a tool result's `content`, without its images, reasoning and calls. */
+export function textOf(content: string | readonly { type: string; text?: string }[], separator = ""): string {
+  if (typeof content === "string") return content;
+  const texts = content.filter((part) => part.type === "text").map((part) => part.text);
+  return texts.join(separator);
+}
