@@ -8,7 +8,7 @@ import { createTool, effectOf } from "./tool.ts";
 const loadTool = lazy(() => import("./surfaces/run-tool.ts"));
 const loadCommand = lazy(() => import("./surfaces/run-command.ts"));
 const loadStaticFindings = lazy(() => import("./surfaces/static-findings.ts"));
-const loadCompletion = lazy(() => import("./commands/completion.ts"));
+const loadCompletion = lazy(() => import("./surfaces/completion.ts"));
 const loadStartUp = lazy(() => import("./surfaces/start-up.ts"));
 
 export default function fallow(pi: ExtensionAPI): void {

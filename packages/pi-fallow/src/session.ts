@@ -1,4 +1,5 @@
-import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { withProgress } from "pi-workbench-core/ui";
 import type { KnownProject } from "./commands/branches.ts";
 import type { Call } from "./commands/request.ts";
 import { History } from "./history/history.ts";
@@ -16,6 +17,21 @@ export interface Session {
   lastCall?: Call;
 }
 
+/** One invocation of `/fallow`. It ends with the command, so its `ctx` is never stale. */
+export interface Invocation {
+  session: Session;
+  ctx: ExtensionContext;
+}
+
 export function createSession(pi: ExtensionAPI, ending: AbortSignal, project: KnownProject): Session {
   return { pi, ending, project, runner: new Runner(), history: new History() };
+}
+
+/** Runs `work` behind a view that Esc cancels, where there is a terminal. */
+export function withLoader<T>(
+  { ctx, session }: Invocation,
+  title: string,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  return withProgress(ctx, { title: `${title}…`, closed: session.ending }, ({ signal }) => work(signal));
 }

@@ -1,19 +1,15 @@
 import { stripVTControlCharacters } from "node:util";
 import { initTheme } from "@earendil-works/pi-coding-agent";
-import { visibleWidth } from "@earendil-works/pi-tui";
+import { getKeybindings, visibleWidth } from "@earendil-works/pi-tui";
 import * as fc from "fast-check";
+import { createNavigator, initialState, restoredState } from "pi-workbench-core/ui/navigator";
 import { testdir } from "pi-workbench-tooling/testkit";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { describeCall } from "../src/commands/request.ts";
 import { actionsFor } from "../src/navigator/actions.ts";
-import { draw } from "../src/navigator/draw.ts";
-import { loadExcerpts } from "../src/navigator/excerpts.ts";
-import { headingOf } from "../src/navigator/heading.ts";
-import { press, type Transition } from "../src/navigator/press.ts";
+import { listOf } from "../src/navigator/list.ts";
 import { buildPrompt } from "../src/navigator/prompt.ts";
-import { initialState, restoredState } from "../src/navigator/state.ts";
 import { Locator } from "../src/render/locator.ts";
-import { readKey } from "../src/ui/keys.ts";
 import { reportOf, unusedExport } from "./support/reports.ts";
 
 const [ENTER, ESC, DOWN, UP, BACKSPACE] = ["\r", "\x1b", "\x1b[B", "\x1b[A", "\x7f"];
@@ -29,21 +25,41 @@ const DOCUMENT = {
 };
 const report = reportOf(DOCUMENT);
 
-function after(keys: Iterable<string>, start = initialState(report)) {
-  let result: Transition = { state: start };
-  for (const key of keys) result = press(result.state, readKey(key), { pageRows: 10, maxScroll: 0 });
-  const { state } = result;
-  const name = ({ entry }) => entry.subject || entry.places[0].path;
+function list(shown = report, prompt = { fullDetail: false }, title = "Title") {
+  return listOf(shown, { title, locator: new Locator(shown.run, shown.run.root), prompt });
+}
+
+/** The real component after these keys, with a redraw after each. */
+function open(state, keys: Iterable<string>, { width = 72, rows = 22 } = {}) {
+  const done = vi.fn();
+  const screen = { terminal: { rows: Math.ceil(rows / 0.95) }, requestRender: () => {} };
+  const navigator = createNavigator(state, { screen, theme, keybindings: getKeybindings(), done });
+  for (const key of keys) {
+    navigator.render(width);
+    navigator.handleInput(key);
+  }
+  const leave = () => {
+    for (const key of [ENTER, "q"].slice(navigator.render(width).join().includes("enter keep") ? 0 : 1))
+      navigator.handleInput(key);
+    return done.mock.lastCall[0].state;
+  };
+  return { closed: done.mock.lastCall?.[0], lines: () => navigator.render(width), leave };
+}
+
+function after(keys: Iterable<string>, start = initialState(list())) {
+  const { closed, leave } = open(start, keys);
+  const state = closed?.state ?? leave();
+  const name = (item) => item.subject || item.place;
   return {
-    ...result,
+    state,
+    exit: closed?.result,
     visible: state.visible.map(name),
-    selected: state.items.filter((item) => state.selected.has(item.key)).map(name),
+    selected: state.list.items.filter((item) => state.selected.has(item.key)).map(name),
   };
 }
 
-function screen(shown = report, keys: Iterable<string> = "", { width = 72, rows = 22, excerpts = new Map() } = {}) {
-  return draw(headingOf(shown, "Title"), after(keys, initialState(shown)).state, 0, { width, rows, theme, excerpts })
-    .lines;
+function screen(shown = report, keys: Iterable<string> = "", size = {}) {
+  return open(initialState(list(shown)), keys, size).lines();
 }
 
 describe("keys", () => {
@@ -93,17 +109,16 @@ describe("keys", () => {
   });
 
   test("Esc closes the search or the palette before the navigator", () => {
-    expect([["/", ESC], ["p", ESC], ["p", ESC, ESC], ["q"]].map((keys) => after(keys).exit?.kind)).toEqual([
-      undefined,
-      undefined,
-      "close",
-      "close",
-    ]);
+    const closes = (keys: string[]) => open(initialState(list()), keys).closed !== undefined;
+    expect([["/", ESC], ["p", ESC], ["p", ESC, ESC], ["q"]].map(closes)).toEqual([false, false, true, true]);
   });
 
   test("e and a send the selection, or else the current finding", () => {
-    expect(after("Afe").exit).toMatchObject({ entries: { length: 3 }, fullDetail: false });
-    expect(after("jda").exit).toMatchObject({ entries: [{ subject: "alpha" }], fullDetail: true });
+    const prompt = { fullDetail: false };
+    expect(after("Afe", initialState(list(report, prompt))).exit).toMatchObject({ entries: { length: 3 } });
+    expect(prompt.fullDetail).toBe(false);
+    expect(after("jda", initialState(list(report, prompt))).exit).toMatchObject({ entries: [{ subject: "alpha" }] });
+    expect(prompt.fullDetail).toBe(true);
     expect(after("iGe").exit).toBeUndefined();
   });
 
@@ -117,16 +132,15 @@ describe("keys", () => {
     const rerun = reportOf({
       check: { unused_exports: [unusedExport("first"), unusedExport("other"), unusedExport("beta", { line: 7 })] },
     });
-    const restored = after("", restoredState(rerun, after("vAGd").state));
-    expect(restored).toMatchObject({
-      selected: ["beta"],
-      state: {
-        cursor: 2,
-        fullDetail: true,
-        filters: { severity: "error" },
-        notice: expect.stringContaining("no longer"),
-      },
+    const prompt = { fullDetail: false };
+    const state = restoredState(list(rerun, prompt), after("vAGd", initialState(list(report, prompt))).state);
+    expect(state).toMatchObject({
+      cursor: 2,
+      filters: { severity: "error" },
+      notice: expect.stringContaining("no longer"),
     });
+    expect(after("", state).selected).toEqual(["beta"]);
+    expect(open(state, "j").lines().join()).toContain("[x] full JSON");
   });
 });
 
@@ -182,10 +196,9 @@ describe("drawing", () => {
   test("source cannot inject escapes, and is highlighted", async () => {
     const root = testdir({ "src/lib.ts": 'export const a = "\x1b]0;owned\x07\u202e";\r\n' });
     const shown = reportOf({ check: { unused_exports: [unusedExport("a")] } }, { root, startedAt: Date.now() + 1 });
-    const excerpts = new Map([
-      [initialState(shown).items[0].key, await loadExcerpts(shown.findings[0], new Locator(shown.run, root))],
-    ]);
-    const text = screen(shown, " ", { excerpts }).join("\n");
+    const { lines } = open(initialState(list(shown)), " ");
+    await vi.waitUntil(() => !lines().join().includes("Reading the source"), 60_000);
+    const text = lines().join("\n");
     expect(text).toContain("\x1b[38;");
     expect(stripVTControlCharacters(text)).toMatch(/1:\w{3}▶ export const a = "\\x1b]0;owned\\x07\\u202e";/);
   });
@@ -200,21 +213,18 @@ describe("drawing", () => {
       { check: { unused_exports: entries(40), unused_types: entries(1), odd_things: entries(25) } },
       { failures: [nasty] },
     );
-    const heading = headingOf(shown, nasty);
+    const start = initialState(list(shown, undefined, nasty));
     const keys = fc.array(fc.constantFrom(..."jjjkGg sfJd", "\x1b[6~", "\x1b[5~"), { maxLength: 15 });
     fc.assert(
       fc.property(keys, fc.integer({ min: 36, max: 180 }), fc.integer({ min: 10, max: 57 }), (pressed, width, rows) => {
-        let state = initialState(shown);
-        let drawing = draw(heading, state, 0, { width, rows, theme, excerpts: new Map() });
-        for (const key of pressed) {
-          state = press(state, readKey(key), drawing).state;
-          drawing = draw(heading, state, drawing.top, { width, rows, theme, excerpts: new Map() });
-        }
-        expect(drawing.lines.length).toBeLessThanOrEqual(rows);
-        expect(new Set(drawing.lines.map(visibleWidth))).toEqual(new Set([width]));
-        expect(drawing.lines.join("").replaceAll("\x1b[0m", "")).not.toMatch(/\p{Cc}/u);
-        expect(drawing.lines.find((line) => line.includes("›"))).toContain(
-          state.visible[state.cursor].entry.places[0].path.split("/").at(-1),
+        const navigator = open(start, pressed, { width, rows });
+        const lines = navigator.lines();
+        const { visible, cursor } = navigator.leave();
+        expect(lines.length).toBeLessThanOrEqual(rows);
+        expect(new Set(lines.map(visibleWidth))).toEqual(new Set([width]));
+        expect(lines.join("").replaceAll("\x1b[0m", "")).not.toMatch(/\p{Cc}/u);
+        expect(lines.find((line) => line.includes("›"))).toContain(
+          visible[cursor].value.places[0].path.split("/").at(-1),
         );
       }),
       { seed: 1, numRuns: 80 },

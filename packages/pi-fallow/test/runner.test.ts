@@ -3,7 +3,7 @@ import { delimiter, dirname, join } from "node:path";
 import * as fc from "fast-check";
 import { FALLOW_BINS, startRegistry, testdir, writeFiles } from "pi-workbench-tooling/testkit";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { findJson } from "../src/runner/json-scan.ts";
+import { findJson } from "../src/reports/json-scan.ts";
 import { verifiedBinary } from "../src/runner/native.ts";
 import { Runner } from "../src/runner/runner.ts";
 import { VERSIONS } from "./support/project.ts";

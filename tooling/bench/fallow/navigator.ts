@@ -1,7 +1,6 @@
-import type { Component } from "@earendil-works/pi-tui";
-import { createNavigator } from "../../../packages/pi-fallow/src/navigator/component.ts";
-import { headingOf } from "../../../packages/pi-fallow/src/navigator/heading.ts";
-import { initialState } from "../../../packages/pi-fallow/src/navigator/state.ts";
+import { type Component, getKeybindings } from "@earendil-works/pi-tui";
+import { createNavigator, initialState } from "pi-workbench-core/ui/navigator";
+import { listOf } from "../../../packages/pi-fallow/src/navigator/list.ts";
 import { Locator } from "../../../packages/pi-fallow/src/render/locator.ts";
 import type { RunRecord } from "../../../packages/pi-fallow/src/reports/model.ts";
 import { readReport } from "../../../packages/pi-fallow/src/reports/read.ts";
@@ -31,13 +30,12 @@ function navigatorOver(count: number): Component {
     actions: [{ type: "remove-export", description: "Remove the unused export from the public API" }],
   }));
   const report = readReport({ kind: "dead-code", unused_exports }, RUN, "report.json");
-  return createNavigator({
-    heading: headingOf(report, "Fallow"),
-    state: initialState(report),
-    locator: new Locator(RUN, RUN.root),
+  const list = listOf(report, { title: "Fallow", locator: new Locator(RUN, RUN.root), prompt: { fullDetail: false } });
+  return createNavigator(initialState(list), {
+    keybindings: getKeybindings(),
     theme: { fg: (_colour, text) => styled(text), bg: (_colour, text) => styled(text), bold: styled },
     screen: { terminal: { rows: 60 }, requestRender: () => {} },
-    onExit: () => {},
+    done: () => {},
   });
 }
 

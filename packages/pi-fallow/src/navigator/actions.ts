@@ -6,7 +6,7 @@ import { ISSUE_TYPES } from "../reports/issue-types.ts";
 import { text } from "../reports/json.ts";
 import type { Entry, RunRecord } from "../reports/model.ts";
 
-export interface Action {
+interface Action {
   label: string;
   call: Call;
 }
@@ -17,8 +17,8 @@ const DEFINES_COPY = /^--(?:mode|near|min-(?:tokens|lines|occurrences)|skip-loca
 const IDENTIFIER = /^[\p{ID_Start}_$][\p{ID_Continue}$]*$/u;
 
 /** The follow-ups that an entry's own evidence supports, traces first. None of them writes. */
-export function actionsFor(entry: Entry): Action[] {
-  if (isPast(entry)) return [];
+export function actionsFor(entry: Entry | undefined): Action[] {
+  if (!entry || isPast(entry)) return [];
   const { type, raw, places, autoFixable } = entry;
   const [place] = places;
   const file = place && SOURCE_FILE.test(place.path) && isPlain(place.path) ? place.path : undefined;

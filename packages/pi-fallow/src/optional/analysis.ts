@@ -1,16 +1,16 @@
 import type { ProcessResult } from "pi-workbench-core/process";
+import type { Line } from "pi-workbench-core/ui";
 import type { Request } from "../commands/request.ts";
-import type { Invocation } from "../surfaces/present.ts";
+import type { Invocation } from "../session.ts";
 
 export interface Readiness {
   ready: boolean;
-  /** For the user. A line that starts with `!` is a warning. */
-  lines: string[];
+  lines: Line[];
 }
 
 /** What setting up would do. Making one installs nothing. */
 interface SetupPlan {
-  preview: string[];
+  preview: Line[];
   /** Absent when there is nothing that we can or need to do; the preview says why. */
   install?(signal: AbortSignal): Promise<ProcessResult>;
 }
@@ -26,3 +26,7 @@ export interface OptionalAnalysis {
 
 export const QUERY_TIMEOUT_MS = 120_000;
 export const SETUP_TIMEOUT_MS = 60 * 60_000;
+
+export function warning(text: string): Line {
+  return { text: `! ${text}`, colour: "warning" };
+}

@@ -1,10 +1,10 @@
 import { describeOutcome, succeeded } from "pi-workbench-core/process";
+import { choose, type Line } from "pi-workbench-core/ui";
 import type { Request } from "../commands/request.ts";
 import { saveLog } from "../reports/store.ts";
-import type { Invocation } from "../surfaces/present.ts";
-import { choose } from "../ui/dialog.ts";
-import { withLoader } from "../ui/loader.ts";
-import type { OptionalAnalysis, Readiness } from "./analysis.ts";
+import type { Invocation } from "../session.ts";
+import { withLoader } from "../session.ts";
+import { type OptionalAnalysis, type Readiness, warning } from "./analysis.ts";
 import { runtimeCoverage } from "./runtime-coverage.ts";
 import { similarCode } from "./similar-code.ts";
 
@@ -27,10 +27,9 @@ const INTRODUCTION = [
 /** The panel behind `o`. Returns the analysis to run, or undefined when the user closes it. */
 export async function optionalAnalyses(invocation: Invocation): Promise<Request | undefined> {
   while (!invocation.session.ending.aborted) {
-    const chosen = MENU.get(
-      (await choose(invocation.ctx, { title: "Optional analyses", lines: INTRODUCTION, choices: [...MENU.keys()] })) ??
-        "",
-    );
+    const choices = [...MENU.keys()];
+    const choice = await choose(invocation.ctx, { title: "Optional analyses", lines: INTRODUCTION, choices });
+    const chosen = choice && MENU.get(choice);
     if (!chosen) break;
     const request = await chosen.step(invocation, chosen.analysis);
     if (request) return request;
@@ -47,11 +46,11 @@ function check(invocation: Invocation, analysis: OptionalAnalysis): Promise<Read
   return query(invocation, `Checking ${analysis.name}`, (signal) => analysis.status(invocation, signal));
 }
 
-async function report(
+async function showReadiness(
   { ctx }: Invocation,
   { name }: OptionalAnalysis,
   { ready, lines }: Readiness,
-  before: string[] = [],
+  before: Line[] = [],
 ): Promise<undefined> {
   await choose(ctx, {
     title: `${name}: ${ready ? "ready" : "not ready"}`,
@@ -62,7 +61,7 @@ async function report(
 }
 
 async function showStatus(invocation: Invocation, analysis: OptionalAnalysis): Promise<undefined> {
-  return report(invocation, analysis, await check(invocation, analysis));
+  return showReadiness(invocation, analysis, await check(invocation, analysis));
 }
 
 async function setUp(invocation: Invocation, analysis: OptionalAnalysis): Promise<undefined> {
@@ -77,16 +76,21 @@ async function setUp(invocation: Invocation, analysis: OptionalAnalysis): Promis
   });
   if (choice !== "Install" || !install) return undefined;
   const { outcome, stdout, stderr } = await withLoader(invocation, `Setting up ${name}`, install);
-  const ending = succeeded(outcome) ? "Setup finished." : `! ${describeOutcome("Setup", outcome)}.`;
-  const log = await saveLog([ending, stdout, stderr].join("\n"));
-  return report(invocation, analysis, await check(invocation, analysis), [ending, `Complete output: ${log}`, ""]);
+  const summary = `${describeOutcome("Setup", outcome)}.`;
+  const ending = succeeded(outcome) ? "Setup finished." : warning(summary);
+  const log = await saveLog([summary, stdout, stderr].join("\n"));
+  return showReadiness(invocation, analysis, await check(invocation, analysis), [
+    ending,
+    `Complete output: ${log}`,
+    "",
+  ]);
 }
 
 // Readiness is checked first to spare the user the questions, and again since they may take any time to answer.
 async function prepareRun(invocation: Invocation, analysis: OptionalAnalysis): Promise<Request | undefined> {
   const isReady = async (): Promise<boolean> => {
     const readiness = await check(invocation, analysis);
-    if (!readiness.ready) await report(invocation, analysis, readiness, ["Nothing was run or installed.", ""]);
+    if (!readiness.ready) await showReadiness(invocation, analysis, readiness, ["Nothing was run or installed.", ""]);
     return readiness.ready;
   };
   const request = (await isReady()) ? await analysis.ask(invocation) : undefined;

@@ -2,15 +2,15 @@ import { existsSync, realpathSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { joinArguments, resolveUserPath } from "pi-workbench-core/host";
 import { describeOutcome } from "pi-workbench-core/process";
+import { choose } from "pi-workbench-core/ui";
 import { npmCommand, runNpm } from "../about/npm.ts";
 import { buildRequest } from "../commands/request.ts";
 import { objects, strings, text } from "../reports/json.ts";
+import { findJson } from "../reports/json-scan.ts";
 import { bareEnvironment } from "../runner/environment.ts";
-import { findJson } from "../runner/json-scan.ts";
 import type { RunSettings } from "../runner/runner.ts";
-import type { Invocation } from "../surfaces/present.ts";
-import { choose } from "../ui/dialog.ts";
-import { type OptionalAnalysis, QUERY_TIMEOUT_MS, SETUP_TIMEOUT_MS } from "./analysis.ts";
+import type { Invocation } from "../session.ts";
+import { type OptionalAnalysis, QUERY_TIMEOUT_MS, SETUP_TIMEOUT_MS, warning } from "./analysis.ts";
 import { installArguments, installedSidecar, managedFolder, pairingWith, SIDECAR } from "./sidecar.ts";
 
 function settingsFor({ ctx }: Invocation, signal: AbortSignal): RunSettings {
@@ -43,12 +43,8 @@ export const runtimeCoverage: OptionalAnalysis = {
     const { outcome, stdout } = await runner.run(["coverage", "setup", "--json"], settingsFor(invocation, signal));
     const plan = findJson(stdout)?.value;
     if (plan?.kind !== "coverage-setup") {
-      return {
-        preview: [
-          pairing.line,
-          `! Fallow gave no setup plan: ${text(plan?.message) || describeOutcome("it", outcome)}.`,
-        ],
-      };
+      const reason = text(plan?.message) || describeOutcome("it", outcome);
+      return { preview: [pairing.line, warning(`Fallow gave no setup plan: ${reason}.`)] };
     }
     return {
       preview: [

@@ -2,8 +2,10 @@ import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { getAgentDir } from "@earendil-works/pi-coding-agent";
 import { isInside } from "pi-workbench-core/host";
+import type { Line } from "pi-workbench-core/ui";
 import { type JsonObject, object } from "../reports/json.ts";
 import { isExecutable } from "../runner/locate.ts";
+import { warning } from "./analysis.ts";
 
 export const SIDECAR = { name: "@fallow-cli/fallow-cov", version: "0.4.1" } as const;
 
@@ -40,17 +42,22 @@ export function installedSidecar(): string | undefined {
 }
 
 /** The two speak a versioned protocol. Only 3.21 and 3.54 have been tried with this sidecar. */
-export function pairingWith(fallowVersion: string | undefined): { works: boolean; line: string } {
+export function pairingWith(fallowVersion: string | undefined): { works: boolean; line: Line } {
   const [major = 0, minor = 0] = (fallowVersion ?? "").split(".").map(Number);
   const pair = `Sidecar ${SIDECAR.version} and Fallow ${fallowVersion ?? "(version unknown)"}`;
   if (major === 3 && minor === 21) return { works: true, line: `${pair} work together.` };
   if (major > 3 || (major === 3 && minor >= 54)) {
     return {
       works: false,
-      line: `! ${pair} do not work together: their protocols differ. Set FALLOW_BIN to Fallow 3.21 for this analysis.`,
+      line: warning(
+        `${pair} do not work together: their protocols differ. Set FALLOW_BIN to Fallow 3.21 for this analysis.`,
+      ),
     };
   }
-  return { works: true, line: `! ${pair} are an untested pair. The sidecar works with 3.21, and fails with 3.54.` };
+  return {
+    works: true,
+    line: warning(`${pair} are an untested pair. The sidecar works with 3.21, and fails with 3.54.`),
+  };
 }
 
 function manifestOf(folder: string): JsonObject {

@@ -1,28 +1,28 @@
 import { existsSync } from "node:fs";
 import { displayPath, isInside, resolveUserPath } from "pi-workbench-core/host";
 import { describeOutcome } from "pi-workbench-core/process";
+import { choose } from "pi-workbench-core/ui";
 import { buildRequest, describeCall } from "../commands/request.ts";
-import { type JsonObject, present, text } from "../reports/json.ts";
+import { type JsonObject, text } from "../reports/json.ts";
+import { findJson } from "../reports/json-scan.ts";
 import { describeModel, isModelReady } from "../reports/similar-code.ts";
 import { JSON_FLAGS } from "../runner/analyse.ts";
-import { findJson } from "../runner/json-scan.ts";
-import type { Invocation } from "../surfaces/present.ts";
-import { choose } from "../ui/dialog.ts";
-import { type OptionalAnalysis, QUERY_TIMEOUT_MS, SETUP_TIMEOUT_MS } from "./analysis.ts";
+import type { Invocation } from "../session.ts";
+import { type OptionalAnalysis, QUERY_TIMEOUT_MS, SETUP_TIMEOUT_MS, warning } from "./analysis.ts";
 
 const SETUP = ["similar-code", "setup", "--local", "--yes"];
 
-/** Fallow's status document, or its reason for giving none. */
-async function readStatus({ ctx, session }: Invocation, signal: AbortSignal): Promise<JsonObject | string> {
+type ModelStatus = { kind: "known"; document: JsonObject } | { kind: "unknown"; reason: string };
+
+async function readStatus({ ctx, session }: Invocation, signal: AbortSignal): Promise<ModelStatus> {
   const { outcome, stdout } = await session.runner.run(["similar-code", "status", ...JSON_FLAGS], {
     cwd: ctx.cwd,
     signal,
     timeoutMs: QUERY_TIMEOUT_MS,
   });
-  const status = findJson(stdout)?.value;
-  return status?.kind === "similar-code-status"
-    ? status
-    : text(status?.message) || `${describeOutcome("Fallow", outcome)}.`;
+  const document = findJson(stdout)?.value;
+  if (document?.kind === "similar-code-status") return { kind: "known", document };
+  return { kind: "unknown", reason: text(document?.message) || `${describeOutcome("Fallow", outcome)}.` };
 }
 
 export const similarCode: OptionalAnalysis = {
@@ -30,23 +30,24 @@ export const similarCode: OptionalAnalysis = {
 
   async status(invocation, signal) {
     const status = await readStatus(invocation, signal);
-    if (typeof status === "string") return { ready: false, lines: [`! ${status}`] };
-    return {
-      ready: isModelReady(status),
-      lines: present([status.problem && `! ${status.problem}`, ...describeModel(status)]),
-    };
+    if (status.kind === "unknown") return { ready: false, lines: [warning(status.reason)] };
+    const { document } = status;
+    const problems = document.problem ? [warning(text(document.problem))] : [];
+    return { ready: isModelReady(document), lines: [...problems, ...describeModel(document)] };
   },
 
   async plan(invocation, signal) {
     const status = await readStatus(invocation, signal);
-    if (typeof status === "string")
-      return { preview: ["! Setup cannot start, because Fallow cannot say what it would download.", status] };
-    if (isModelReady(status))
-      return { preview: ["The model is already installed and verified.", ...describeModel(status)] };
+    if (status.kind === "unknown")
+      return {
+        preview: [warning("Setup cannot start, because Fallow cannot say what it would download."), status.reason],
+      };
+    const model = describeModel(status.document);
+    if (isModelReady(status.document)) return { preview: ["The model is already installed and verified.", ...model] };
     return {
       preview: [
         "Source: the model's public repository, at the revision that Fallow pins",
-        ...describeModel(status),
+        ...model,
         `Command: fallow ${SETUP.join(" ")}`,
         "Effects: downloads the model into that folder and verifies it. No project file is changed or uploaded.",
       ],

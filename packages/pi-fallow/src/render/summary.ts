@@ -9,16 +9,24 @@ const MAX_STATEMENT_LENGTH = 800;
 
 /** What the report found, in one line. */
 export function verdictOf(report: Report): string {
-  const { headline, findings, records, showRecords, degradations } = report;
+  const counts = report.headline ? [] : countsByCategory(report.findings);
+  const detail = counts.length > 1 ? counts.join(", ") : report.headlineDetail;
+  return joinParts([shortVerdictOf(report), detail && `(${detail})`], " ");
+}
+
+export function shortVerdictOf({ headline, findings, records, showRecords, degradations }: Report): string {
   const prefix = degradations.some(({ kind }) => kind === "partial") ? "INCOMPLETE, " : "";
   if (headline) return prefix + headline;
   if (findings.length === 0 && showRecords && records.length > 0)
-    return `${prefix}${countOf(records.length, "informational record")}`;
-  const byCategory = [...Map.groupBy(findings, (finding) => finding.category)].map(([category, { length }]) =>
+    return prefix + countOf(records.length, "informational record");
+  const areCandidates = findings.length > 0 && findings.every(({ category }) => category === "security");
+  return prefix + countOf(findings.length, areCandidates ? "security candidate" : "finding");
+}
+
+function countsByCategory(findings: readonly Entry[]): string[] {
+  return [...Map.groupBy(findings, (finding) => finding.category)].map(([category, { length }]) =>
     category === "security" ? countOf(length, "security candidate") : `${length} ${category}`,
   );
-  if (byCategory.length === 1 && findings[0]?.category === "security") return prefix + byCategory[0];
-  return prefix + countOf(findings.length, "finding") + (byCategory.length > 1 ? ` (${byCategory.join(", ")})` : "");
 }
 
 export function titleOf({ fallowVersion, run }: Report): string {

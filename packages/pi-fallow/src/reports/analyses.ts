@@ -26,7 +26,7 @@ export function readAudit(document: JsonObject): Reading {
     attribution.complexity_worsened && `${attribution.complexity_worsened} made more complex`,
   ];
   const scope = `${countOf(number(document.changed_files_count) ?? 0, "changed file")} against ${document.base_ref}`;
-  return { ...reading, headline: `verdict ${document.verdict}, ${joinParts(counts)} (${scope})` };
+  return { ...reading, headline: `verdict ${document.verdict}, ${joinParts(counts)}`, headlineDetail: scope };
 }
 
 /** Asked only for scores or the like, Fallow counts complex functions but lists none, which must not read as clean. */

@@ -43,6 +43,8 @@ export interface Entry {
 export interface Reading {
   /** Replaces the count of findings, for a report that answers another question. */
   headline?: string;
+  /** Follows the headline in brackets, where there is room. */
+  headlineDetail?: string;
   /** Short statements that follow the headline. */
   answer: string[];
   findings: Entry[];

@@ -1,7 +1,7 @@
 import { stat } from "node:fs/promises";
 import { openReport, type SavedReport, saveReport } from "pi-workbench-core/reports";
-import { findJson } from "../runner/json-scan.ts";
 import { object, text } from "./json.ts";
+import { findJson } from "./json-scan.ts";
 import type { Report, RunRecord } from "./model.ts";
 import { readReport } from "./read.ts";
 

@@ -3,6 +3,7 @@ import { describeOutcome, type ProcessResult } from "pi-workbench-core/process";
 import { specOf } from "../commands/registry.ts";
 import { buildRequest, type Request } from "../commands/request.ts";
 import { type JsonObject, joinParts, text } from "../reports/json.ts";
+import { type FoundJson, findJson } from "../reports/json-scan.ts";
 import type { RunRecord } from "../reports/model.ts";
 import { readReport } from "../reports/read.ts";
 import { similarCodeFailure } from "../reports/similar-code.ts";
@@ -10,7 +11,6 @@ import { type LoadedReport, saveDocument, saveLog } from "../reports/store.ts";
 import { enclosingProject } from "./enclosing-project.ts";
 import { timeoutMsFor } from "./environment.ts";
 import { fixScopeOf, requireScopedFixes } from "./fix-scope.ts";
-import { type FoundJson, findJson } from "./json-scan.ts";
 import { MAX_REPORT_BYTES, type Runner } from "./runner.ts";
 
 export interface Analysis extends LoadedReport {

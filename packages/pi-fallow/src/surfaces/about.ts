@@ -1,7 +1,8 @@
 import { installedPackage, isNewer, latestRelease } from "../about/release.ts";
 import { present } from "../reports/json.ts";
-import { withLoader } from "../ui/loader.ts";
-import { type Invocation, say } from "./present.ts";
+import type { Invocation } from "../session.ts";
+import { withLoader } from "../session.ts";
+import { say } from "./present.ts";
 
 export async function showAbout(invocation: Invocation): Promise<void> {
   const installed = installedPackage();

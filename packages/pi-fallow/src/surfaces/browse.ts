@@ -1,69 +1,49 @@
 import { messageOf } from "pi-workbench-core/host";
+import { CancelledError, choose } from "pi-workbench-core/ui";
+import { type FindingList, initialState, navigate, restoredState } from "pi-workbench-core/ui/navigator";
 import { buildRequest, type Call, type Request } from "../commands/request.ts";
 import { followUpTo } from "../navigator/actions.ts";
-import { createNavigator } from "../navigator/component.ts";
-import { headingOf } from "../navigator/heading.ts";
-import type { Exit } from "../navigator/press.ts";
+import type { Exit } from "../navigator/keys.ts";
+import { listOf } from "../navigator/list.ts";
 import { buildPrompt } from "../navigator/prompt.ts";
-import { initialState, type NavigatorState, restoredState } from "../navigator/state.ts";
 import { optionalAnalyses } from "../optional/panel.ts";
 import { Locator } from "../render/locator.ts";
 import { titleOf } from "../render/summary.ts";
-import type { Report } from "../reports/model.ts";
-import { choose } from "../ui/dialog.ts";
-import { OVERLAY } from "../ui/frame.ts";
-import { CancelledError } from "../ui/loader.ts";
+import type { Entry, Report } from "../reports/model.ts";
+import type { Invocation } from "../session.ts";
 import { execute } from "./execute.ts";
-import type { Invocation } from "./present.ts";
 
-interface Source {
+interface BrowseOptions {
   title?: string;
   /** Gives the report again after an action. Without it, the one in hand is kept. */
   reload?(): Promise<Report>;
 }
 
 /** Shows a report in the navigator, and whatever is opened from it. True when it ended with a prompt in the editor. */
-export async function browse(invocation: Invocation, first: Report, source: Source = {}): Promise<boolean> {
+export async function browse(invocation: Invocation, first: Report, options: BrowseOptions = {}): Promise<boolean> {
+  const { ctx, session } = invocation;
+  const prompt = { fullDetail: false };
+  const toList = (shown: Report): FindingList<Entry, Exit> =>
+    listOf(shown, { title: options.title ?? titleOf(shown), locator: new Locator(shown.run, ctx.cwd), prompt });
   let report = first;
-  let state = initialState(report);
-  while (!invocation.session.ending.aborted) {
-    const closed = await navigate(invocation, report, state, source.title ?? titleOf(report));
-    if (!closed || closed.exit.kind === "close") return false;
-    const { exit } = closed;
-    if (exit.kind === "prompt") return loadIntoEditor(invocation, report, exit);
+  let state = initialState(toList(report));
+  while (!session.ending.aborted) {
+    const closed = await navigate(ctx, state);
+    const exit = closed?.result;
+    if (!exit) return false;
+    if (exit.kind === "prompt") return loadIntoEditor(invocation, report, exit.entries, prompt.fullDetail);
     state = closed.state;
     const followUp = await runFollowUp(invocation, report, exit.kind === "run" ? exit.call : undefined);
-    if (!followUp) continue;
-    if (await browse(invocation, followUp)) return true;
-    if (!source.reload || invocation.session.ending.aborted) continue;
+    if (followUp && (await browse(invocation, followUp))) return true;
     try {
-      report = await source.reload();
-      state = restoredState(report, state);
+      if (followUp && options.reload && !session.ending.aborted) report = await options.reload();
     } catch (error) {
       state = { ...state, notice: `Not refreshed: ${messageOf(error)}` };
     }
+    // Also for the same report, so that its files are looked at anew.
+    if (!session.ending.aborted) state = restoredState(toList(report), state);
   }
   return false;
-}
-
-function navigate(
-  { ctx }: Invocation,
-  report: Report,
-  state: NavigatorState,
-  title: string,
-): Promise<{ exit: Exit; state: NavigatorState } | undefined> {
-  return ctx.ui.custom(
-    (screen, theme, _keys, done) =>
-      createNavigator({
-        heading: headingOf(report, title),
-        state,
-        locator: new Locator(report.run, ctx.cwd),
-        theme,
-        screen,
-        onExit: (exit, last) => done({ exit, state: last }),
-      }),
-    { overlay: true, overlayOptions: OVERLAY },
-  );
 }
 
 /** Runs an action or, without one, the panel of optional analyses. Undefined when there is no report to show. */
@@ -88,10 +68,11 @@ async function runFollowUp(
 async function loadIntoEditor(
   { ctx, session }: Invocation,
   report: Report,
-  exit: Extract<Exit, { kind: "prompt" }>,
+  entries: Entry[],
+  fullDetail: boolean,
 ): Promise<true> {
   const locator = new Locator(report.run, ctx.cwd);
-  const prompt = await buildPrompt(report, exit.entries, exit.fullDetail, locator);
+  const prompt = await buildPrompt(report, entries, fullDetail, locator);
   await locator.announce(session.pi.events);
   const draft = ctx.ui.getEditorText();
   ctx.ui.setEditorText(draft.trim() ? `${draft}\n\n${prompt}` : prompt);

@@ -3,8 +3,8 @@ import { gitOutput } from "pi-workbench-core/git/run";
 import { describeCall, type Request } from "../commands/request.ts";
 import type { Report } from "../reports/model.ts";
 import { type Analysis, analyse } from "../runner/analyse.ts";
-import { withLoader } from "../ui/loader.ts";
-import type { Invocation } from "./present.ts";
+import type { Invocation } from "../session.ts";
+import { withLoader } from "../session.ts";
 
 export function analyseWithLoader(invocation: Invocation, request: Request): Promise<Analysis> {
   return withLoader(invocation, `Running Fallow: ${describeCall(request)}`, (signal) =>

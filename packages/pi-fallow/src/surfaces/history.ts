@@ -10,8 +10,9 @@ import type { Report } from "../reports/model.ts";
 import { takingTurns } from "../reports/rank.ts";
 import { loadReport } from "../reports/store.ts";
 import { FAILED_RUN } from "../runner/analyse.ts";
+import type { Invocation } from "../session.ts";
 import { browse } from "./browse.ts";
-import { type Invocation, presentReport, say } from "./present.ts";
+import { presentReport, say } from "./present.ts";
 
 export async function runHistory(invocation: Invocation, [step = "list", ...ids]: readonly string[]): Promise<void> {
   const { history } = invocation.session;
@@ -75,6 +76,7 @@ function asReport(current: Report, comparison: Comparison): Report {
   return {
     ...current,
     headline: describeCounts(comparison),
+    headlineDetail: undefined,
     answer: [],
     findings: comparison.current,
     records: comparison.context,

@@ -1,4 +1,3 @@
-import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { type Output, showOutput } from "pi-workbench-core/host";
 import { dataOf } from "../render/data.ts";
 import { Locator } from "../render/locator.ts";
@@ -6,13 +5,7 @@ import { type Selection, selectEntries, sliceOf } from "../render/selection.ts";
 import { summaryLines } from "../render/summary.ts";
 import { renderAll, renderPage } from "../render/text.ts";
 import type { Report } from "../reports/model.ts";
-import type { Session } from "../session.ts";
-
-/** One invocation of `/fallow`. It ends with the command, so its `ctx` is never stale. */
-export interface Invocation {
-  session: Session;
-  ctx: ExtensionContext;
-}
+import type { Invocation } from "../session.ts";
 
 // The model did not ask for this report, so it gets a short page and the call for the rest.
 const ENTRIES_FOR_MODEL = 20;

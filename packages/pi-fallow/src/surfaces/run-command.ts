@@ -9,9 +9,9 @@ import { isFiltered, parseSelection } from "../render/selection.ts";
 import type { Report } from "../reports/model.ts";
 import { loadReport } from "../reports/store.ts";
 import { FAILED_RUN } from "../runner/analyse.ts";
-import type { Session } from "../session.ts";
+import type { Invocation, Session } from "../session.ts";
 import { analyseWithLoader, execute } from "./execute.ts";
-import { type Invocation, presentReport, say } from "./present.ts";
+import { presentReport, say } from "./present.ts";
 
 const loadBrowse = lazy(() => import("./browse.ts"));
 const loadHistory = lazy(() => import("./history.ts"));

@@ -1,12 +1,12 @@
 import type { AutocompleteItem } from "@earendil-works/pi-tui";
 import { joinArguments, oneLine } from "pi-workbench-core/host";
+import { FLAGS, type Flag, SHORT_FLAGS } from "../commands/flags.ts";
+import { SIMILAR_CODE_STEPS } from "../commands/operands.ts";
+import { COMMAND_NAMES, SESSION_COMMANDS, specOf } from "../commands/registry.ts";
+import type { Call } from "../commands/request.ts";
+import { parseSlash } from "../commands/slash.ts";
 import { ISSUE_TYPES } from "../reports/issue-types.ts";
 import type { Session } from "../session.ts";
-import { FLAGS, type Flag, SHORT_FLAGS } from "./flags.ts";
-import { SIMILAR_CODE_STEPS } from "./operands.ts";
-import { COMMAND_NAMES, SESSION_COMMANDS, specOf } from "./registry.ts";
-import type { Call } from "./request.ts";
-import { parseSlash } from "./slash.ts";
 
 type Known = Pick<Session, "project" | "history">;
 type Candidate = [word: string, description?: string];

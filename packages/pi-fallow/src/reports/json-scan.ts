@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "../reports/json.ts";
+import { isObject, type JsonObject } from "./json.ts";
 
 export interface FoundJson {
   value: JsonObject;
