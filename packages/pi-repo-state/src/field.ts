@@ -1,7 +1,26 @@
+import { type GitOptions, gitErrorFrom, gitOutput, runGit } from "pi-workbench-core/git/run";
 import { messageOf, oneLine } from "pi-workbench-core/host/text";
 
-/** Runs git in one folder, under one deadline, and returns what it printed. */
-export type Git = (...args: string[]) => Promise<string>;
+/** Runs git in one folder, under one deadline. Both methods reject when git fails. */
+export interface Git {
+  output(...args: string[]): Promise<string>;
+  /** For a query that passes over what it cannot read, warns of it, and still succeeds. */
+  outputAndWarnings(...args: string[]): Promise<{ output: string; warnings: string[] }>;
+}
+
+export function gitIn(cwd: string, options: GitOptions): Git {
+  return {
+    output: (...args) => gitOutput(cwd, args, options),
+    async outputAndWarnings(...args) {
+      // A trace would read as warnings.
+      const result = await runGit(cwd, args, { ...options, env: { GIT_TRACE: "0" } });
+      const { outcome, stdout, stderr, omitted } = result;
+      if (outcome.kind !== "exited" || outcome.code !== 0) throw gitErrorFrom(result);
+      if (omitted.stdout > 0) throw new Error("git printed more than can be held in memory");
+      return { output: stdout, warnings: stderr.split(/\r?\n/).filter(Boolean) };
+    },
+  };
+}
 
 /** A part of the snapshot, which fails on its own. */
 export type Field<T> = { known: true; value: T } | { known: false; error: unknown };
@@ -18,9 +37,10 @@ export function describeField<T>(field: Field<T>, describe: (value: T) => string
 }
 
 /** The first `limit` items, and a count of the rest. */
-export function listSome(items: readonly string[], limit: number, separator = ", "): string {
-  const rest = items.length - limit;
-  return [...items.slice(0, limit), ...(rest > 0 ? [`… ${rest} more`] : [])].join(separator);
+export function listSome(items: readonly string[], limit = 5, separator = ", "): string {
+  const shown = items.slice(0, limit);
+  if (items.length > limit) shown.push(`… ${items.length - limit} more`);
+  return shown.join(separator);
 }
 
 export function shortId(objectId: string): string {

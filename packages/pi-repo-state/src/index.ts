@@ -1,8 +1,12 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { registerIterMessage } from "./iter-message.ts";
+import { isChildAgent, lazy } from "pi-workbench-core/entry";
+import { onRequestMessages } from "pi-workbench-core/host/request-messages";
 import { registerRepoStateTool } from "./tool.ts";
+
+const loadIterMessages = lazy(() => import("./iter-messages.ts"));
 
 export default function repoState(pi: ExtensionAPI): void {
   registerRepoStateTool(pi);
-  registerIterMessage(pi);
+  if (isChildAgent() || process.env.PI_REPO_STATE_INJECT?.trim().toLowerCase() === "off") return;
+  onRequestMessages(pi, async (messages, ctx) => (await loadIterMessages()).withIterLines(pi, messages, ctx));
 }

@@ -1,87 +1,116 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { lazy } from "pi-workbench-core/entry";
-import { gitOutput } from "pi-workbench-core/git/run";
-import { oneLine } from "pi-workbench-core/host/text";
-import { type Git, shortId, showName, showPath } from "./field.ts";
-import type { DefaultBranch } from "./fields/default-branch.ts";
+import { countOf, oneLine } from "pi-workbench-core/host/text";
+import { describeField, type Field, type Git, gitIn, settle, shortId, showName, showPath } from "./field.ts";
+import { type DefaultBranch, findDefaultBranch, readBranches } from "./fields/default-branch.ts";
 import { type Location, readLocation } from "./fields/location.ts";
 import { readOperations } from "./fields/operations.ts";
 import { readRemotes } from "./fields/remotes.ts";
-import { type Counts, type Head, readHead, readStatus } from "./fields/status.ts";
-import { readVersion } from "./fields/version.ts";
-import type { Worktree } from "./fields/worktrees.ts";
+import { describeDirty, describeHead, type Head, readHead, readStatus } from "./fields/status.ts";
 
-// This runs on every prompt, so it loads only what the repository calls for.
-const loadDefaultBranch = lazy(() => import("./fields/default-branch.ts"));
 const loadWorktrees = lazy(() => import("./fields/worktrees.ts"));
 
 const DEADLINE_MS = 3000;
 // HEAD is read on its own only when status is this late, which saves two processes on nearly every prompt.
 const SLOW_STATUS_MS = 1000;
 
-/** One line on where the project stands, within three seconds. Undefined outside a working tree. */
-export async function iterLine(cwd: string): Promise<string | undefined> {
-  const signal = AbortSignal.timeout(DEADLINE_MS);
-  const expired = new Promise<undefined>((resolve) => signal.addEventListener("abort", () => resolve(undefined)));
+/** One line on where the project stands, within three seconds. Undefined where git finds no working tree. */
+export async function iterLine(cwd: string, cancel?: AbortSignal): Promise<string | undefined> {
+  const deadline = AbortSignal.timeout(DEADLINE_MS);
+  const signal = cancel ? AbortSignal.any([deadline, cancel]) : deadline;
+  const expired = new Promise<Field<never>>((resolve) => {
+    signal.addEventListener("abort", () => resolve({ known: false, error: "git took more than 3 s" }));
+  });
   // The prompt does not wait for a stuck git to die.
-  const inTime = <T>(work: Promise<T>): Promise<T | undefined> => Promise.race([work.catch(() => undefined), expired]);
-  const git: Git = (...args) => gitOutput(cwd, args, { signal });
+  const inTime = <T>(work: Promise<T>): Promise<Field<T>> => Promise.race([settle(work), expired]);
+  const git = gitIn(cwd, { signal });
 
-  const pendingStatus = inTime(readStatus(git));
-  const location = await inTime(readLocation(git, cwd));
-  if (location?.kind !== "working-tree") return undefined;
-
-  const earlyStatus = Promise.race([pendingStatus, sleep(SLOW_STATUS_MS, undefined, { ref: false })]);
-  const pendingHead = inTime(earlyStatus.then((status) => status?.head ?? readHead(git)));
-  const pendingRemote = inTime(readRemotes(git)).then((remotes) => remotes?.[0]);
-  const [status, head, remote, base, version, operations, worktrees] = await Promise.all([
-    pendingStatus,
-    pendingHead,
-    pendingRemote,
-    inTime(
-      pendingRemote.then(
-        async (first) => first && (await loadDefaultBranch()).readDefaultBranch(git, first.name, pendingHead),
-      ),
+  const pendingLocation = readLocation(git, cwd);
+  const pendingStatus = readStatus(git, pendingLocation);
+  const pendingRemotes = readRemotes(git);
+  const earlyStatus = Promise.race([settle(pendingStatus), sleep(SLOW_STATUS_MS, undefined, { ref: false })]);
+  const pendingHead = earlyStatus.then((status) => (status?.known ? status.value.head : readHead(git)));
+  const pendingBase = Promise.all([readBranches(git), pendingRemotes, pendingHead]).then(([branches, remotes, head]) =>
+    findDefaultBranch(
+      git,
+      branches,
+      remotes.map(({ name }) => name),
+      head.commit,
     ),
-    inTime(readVersion(git, location.root)),
-    inTime(readOperations(git, location.gitDirectory)),
-    location.linked || existsSync(join(location.gitDirectory, "worktrees"))
-      ? inTime(loadWorktrees().then(({ readWorktrees }) => readWorktrees(git)))
-      : undefined,
+  );
+  const [location, status, head, remotes, base, operations, version, worktrees] = await Promise.all([
+    inTime(pendingLocation),
+    inTime(pendingStatus),
+    inTime(pendingHead),
+    inTime(pendingRemotes),
+    inTime(pendingBase),
+    inTime(pendingLocation.then(({ gitDirectory }) => readOperations(git, gitDirectory))),
+    inTime(pendingLocation.then(({ root }) => readVersion(git, root))),
+    inTime(pendingLocation.then((found) => worktreesInBrief(git, found))),
   ]);
+  if (!location.known || location.value.kind !== "working-tree") return undefined;
+
+  const knownBase = base.known ? base.value : undefined;
   const parts = [
-    remote && `remote ${remote.address}`,
-    base && defaultPart(base),
-    branchPart(head, base),
-    ...(operations ?? []),
-    version && `ver ${oneLine(version, 60)}`,
-    dirtyPart(status?.counts),
-    worktrees && worktreePart(location, worktrees),
+    part("branch", head, (known) => describeBranch(known, knownBase)),
+    part("git operation:", operations, (phrases) => phrases.join(", ")),
+    part("uncommitted files:", status, describeDirty),
+    part("default branch", base, (known) => (known ? describeDefault(known) : "")),
+    part("remote", remotes, ([first]) => first?.address ?? ""),
+    location.value.shallow && "shallow clone, so counts of commits may be off",
+    version.known && `version ${oneLine(version.value, 60)}`,
+    part("worktrees:", worktrees, String),
+    "git state as of this prompt; sent again only when it changes",
   ];
   return `[iter] ${parts.filter(Boolean).join(" | ")}`;
 }
 
-function defaultPart({ name, commit, distance }: DefaultBranch): string {
-  return `default ${showName(name)} (${shortId(commit)})${distance ? ` ahead${distance.ahead}/b${distance.behind}` : ""}`;
+/** A part with nothing to say is left out. One that git could not tell is not. */
+function part<T>(label: string, field: Field<T>, describe: (value: T) => string): string {
+  const text = describeField(field, describe);
+  return text && `${label} ${text}`;
 }
 
-function branchPart(head: Head | undefined, base: DefaultBranch | undefined): string {
-  if (!head) return "branch ?";
-  const position = `branch ${showName(head.branch ?? "detached")} (${head.commit ? shortId(head.commit) : "no commits"})`;
-  if (base?.headAhead === undefined || base.name === head.branch) return position;
-  return `${position} +${base.headAhead} from ${showName(base.name)}`;
+function describeBranch(head: Head, base: DefaultBranch | undefined): string {
+  const { branch, commit, upstream, distance } = head;
+  const clauses = [branch && commit ? `${showName(branch)} (${shortId(commit)})` : describeHead(head)];
+  const isDefault = branch !== undefined && branch === base?.local?.name;
+  if (base?.nearest && !isDefault) {
+    clauses.push(`${countOf(base.nearest.ahead, "commit")} ahead of ${showName(base.nearest.name)}`);
+  }
+  // The default branch's part would say the same.
+  const isRepeated = isDefault && upstream === base?.remote.name;
+  if (upstream && distance && !isRepeated) {
+    clauses.push(`${distance.ahead} ahead of and ${distance.behind} behind ${showName(upstream)}`);
+  }
+  return clauses.join(", ");
 }
 
-function dirtyPart(counts: Counts | undefined): string {
-  if (!counts) return "dirty ?/?/?/?";
-  const { modified, staged, untracked, deleted, conflicts } = counts;
-  return `dirty ${modified}m/${staged}s/${untracked}u/${deleted}d${conflicts > 0 ? ` ${conflicts} CONFLICTS` : ""}`;
+function describeDefault({ local, remote }: DefaultBranch): string {
+  const { name, commit } = local ?? remote;
+  const position = `${showName(name)} (${shortId(commit)})`;
+  return local ? `${position}, ${local.ahead} ahead of and ${local.behind} behind ${showName(remote.name)}` : position;
 }
 
-function worktreePart({ linked }: Location, worktrees: Worktree[]): string | undefined {
-  const [primary] = worktrees;
-  if (!primary || worktrees.length === 1) return undefined;
-  return `worktree ${linked ? `linked (primary ${showPath(primary.path)})` : "primary"}, ${worktrees.length} total`;
+/** The version in the root `package.json`, or else the nearest tag. Rejects when there is neither. */
+async function readVersion(git: Git, root: string): Promise<string> {
+  try {
+    const { version } = JSON.parse(new TextDecoder().decode(readFileSync(join(root, "package.json"))));
+    if (typeof version === "string") return version;
+  } catch {
+    // Most projects have no such file.
+  }
+  // Never `--dirty`, which rewrites the index.
+  return (await git.output("describe", "--tags")).trim();
+}
+
+/** Empty when this is the only one. */
+async function worktreesInBrief(git: Git, location: Location): Promise<string> {
+  if (!location.linked && !existsSync(join(location.gitDirectory, "worktrees"))) return "";
+  const [primary, ...others] = await (await loadWorktrees()).readWorktrees(git, location);
+  if (!primary || others.length === 0) return "";
+  const role = location.linked ? `linked to ${showPath(primary.path)}` : "the primary";
+  return `${others.length + 1}, and this one is ${role}`;
 }

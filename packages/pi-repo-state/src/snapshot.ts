@@ -1,97 +1,109 @@
-import { GitError, gitOutput } from "pi-workbench-core/git/run";
-import * as describe from "./describe.ts";
-import { describeField, type Field, type Git, settle } from "./field.ts";
-import { readDiff } from "./fields/diff.ts";
-import { readRecentCommits, readStashes } from "./fields/history.ts";
-import { type Location, readLocation, readSuperproject } from "./fields/location.ts";
+import { GitError } from "pi-workbench-core/git/run";
+import { describeField, type Field, type Git, gitIn, settle, showPath } from "./field.ts";
+import { describeDiff, readDiff } from "./fields/diff.ts";
+import { describeHistory, describeStashes, readHistory, readStashes } from "./fields/history.ts";
+import { describeLocation, type Location, readLocation, readSuperproject } from "./fields/location.ts";
 import { readOperations } from "./fields/operations.ts";
-import { readRemotes } from "./fields/remotes.ts";
-import { readHead, readStatus, readTrackingBranches, type Status } from "./fields/status.ts";
-import { readSubmodules } from "./fields/submodules.ts";
-import { readWorktrees } from "./fields/worktrees.ts";
+import { describeRemotes, readRemotes } from "./fields/remotes.ts";
+import { describeDirty, describeHead, readHead, readStatus, type Status } from "./fields/status.ts";
+import { describeSubmodules, readSubmodules } from "./fields/submodules.ts";
+import { describeUpstream } from "./fields/upstream.ts";
+import { describeWorktrees, readWorktrees } from "./fields/worktrees.ts";
+import { findGitEntry } from "./iter-messages.ts";
 
 export type Depth = "quick" | "full";
 
+interface Repository {
+  git: Git;
+  location: Location;
+  status: Promise<Field<Status>>;
+}
+
+/** One line of the snapshot, or nothing where it does not apply. It never rejects. */
+type Line = (repository: Repository) => Promise<string | undefined>;
+
 const TIMEOUT_MS = 30_000;
+
+const QUICK_LINES: Line[] = [repoLine, branchLine, dirtyLine];
+const FULL_LINES: Line[] = [
+  ...QUICK_LINES,
+  diffLine,
+  ({ git }) => line("recent", readHistory(git), describeHistory),
+  ({ git }) => line("remote", readRemotes(git), describeRemotes),
+  ({ git, location }) => line("worktrees", readWorktrees(git, location), describeWorktrees),
+  ({ git }) => line("stashes", readStashes(git), describeStashes),
+  submodulesLine,
+];
 
 /** The text of `repo_state`. Throws when git cannot say whether this is a repository at all. */
 export async function takeSnapshot(cwd: string, depth: Depth, signal?: AbortSignal): Promise<string> {
-  const git: Git = (...args) => gitOutput(cwd, args, { signal, timeoutMs: TIMEOUT_MS });
-  // Status is by far the slowest, so it starts first and the others run in its shadow.
-  const status = settle(readStatus(git));
-  const located = await settle(readLocation(git, cwd));
-  if (!located.known) {
+  const git = gitIn(cwd, { signal, timeoutMs: TIMEOUT_MS });
+  const pendingLocation = readLocation(git, cwd);
+  // Status is by far the slowest, so the others run in its shadow.
+  const status = settle(readStatus(git, pendingLocation));
+  const location = await settle(pendingLocation);
+  if (!location.known) {
     await status;
-    if (located.error instanceof GitError && located.error.failure === "not-a-repository")
-      return "not a git repository";
-    throw located.error;
+    if (location.error instanceof GitError && location.error.failure === "not-a-repository") return noRepository(cwd);
+    throw location.error;
   }
-  const location = located.value;
-  const lines = await Promise.all([
-    repoLine(git, location),
-    branchLine(git, location, status),
-    dirtyLine(location, status),
-    ...(depth === "full" ? detailLines(git, location, status) : []),
-  ]);
+  const repository = { git, location: location.value, status };
+  const lines = await Promise.all((depth === "full" ? FULL_LINES : QUICK_LINES).map((read) => read(repository)));
   signal?.throwIfAborted();
   return lines.filter(Boolean).join("\n");
 }
 
-async function line<T>(label: string, work: Promise<T>, text: (value: T) => string): Promise<string> {
-  return `${label}: ${describeField(await settle(work), text)}`;
+function noRepository(cwd: string): string {
+  const passedOver = findGitEntry(cwd);
+  if (!passedOver) return "not a git repository";
+  const causes = "damaged, unreadable, or beyond GIT_CEILING_DIRECTORIES or a mount point";
+  return `not a git repository, says git, which passed over ${showPath(passedOver)}: that is ${causes}`;
 }
 
-async function repoLine(git: Git, location: Location): Promise<string> {
-  return `repo: ${describe.describeLocation(location, await readSuperproject(git).catch(() => ""))}`;
+async function line<T>(label: string, work: Promise<T>, describe: (value: T) => string): Promise<string> {
+  return `${label}: ${describeField(await settle(work), describe)}`;
 }
 
-async function branchLine(git: Git, location: Location, pending: Promise<Field<Status>>): Promise<string> {
-  const [status, operations, tracking] = await Promise.all([
-    pending,
-    settle(readOperations(git, location.gitDirectory)),
-    // Git fails when there are none.
-    readTrackingBranches(git).catch(() => []),
+async function repoLine({ git, location }: Repository): Promise<string> {
+  return `repo: ${describeLocation(location, await settle(readSuperproject(git)))}`;
+}
+
+async function branchLine(repository: Repository): Promise<string> {
+  const [position, operations] = await Promise.all([
+    describePosition(repository),
+    settle(readOperations(repository.git, repository.location.gitDirectory)),
   ]);
-  const head = status.known
-    ? [describe.describeHead(status.value.head), describe.describeUpstream(status.value.head, tracking)]
-    : [
-        describeField(await settle(readHead(git)), describe.describeHead),
-        location.kind !== "bare" && "upstream unknown",
-      ];
   const underWay = operations.known ? operations.value : [`operation ${describeField(operations, String)}`];
-  return `branch: ${[...head, ...underWay].filter(Boolean).join(" — ")}`;
+  return `branch: ${[position, ...underWay].join(" — ")}`;
 }
 
-async function dirtyLine(location: Location, pending: Promise<Field<Status>>): Promise<string> {
-  const status = await pending;
-  return `dirty: ${location.kind === "working-tree" ? describeField(status, describe.describeDirty) : "no working tree here"}`;
+async function describePosition({ git, location, status }: Repository): Promise<string> {
+  const field = await status;
+  if (!field.known) {
+    const head = describeField(await settle(readHead(git)), describeHead);
+    return location.kind === "bare" ? head : `${head} — upstream unknown`;
+  }
+  const { head } = field.value;
+  return [describeHead(head), await describeUpstream(git, head)].filter(Boolean).join(" — ");
 }
 
-function detailLines(git: Git, location: Location, status: Promise<Field<Status>>): (Promise<string> | undefined)[] {
-  const afterStatus = async <T>(read: (status: Status) => Promise<T>): Promise<T> => {
-    const field = await status;
-    if (!field.known) throw new Error("git status failed");
-    return read(field.value);
-  };
-  const submoduleLine = async (): Promise<string> => {
-    const found = await settle(afterStatus((known) => readSubmodules(git, location.root, known)));
-    return found.known && found.value.length === 0
-      ? ""
-      : `submodules: ${describeField(found, describe.describeSubmodules)}`;
-  };
-  const hasTree = location.kind === "working-tree";
-  return [
-    hasTree
-      ? line(
-          "diff",
-          afterStatus((known) => readDiff(git, known)),
-          describe.describeDiff,
-        )
-      : undefined,
-    line("recent", readRecentCommits(git), describe.describeCommits),
-    line("remote", readRemotes(git), describe.describeRemotes),
-    line("worktrees", readWorktrees(git), describe.describeWorktrees),
-    line("stashes", readStashes(git), describe.describeStashes),
-    hasTree ? submoduleLine() : undefined,
-  ];
+async function dirtyLine({ location, status }: Repository): Promise<string> {
+  const field = await status;
+  return `dirty: ${location.kind === "working-tree" ? describeField(field, describeDirty) : "no working tree here"}`;
+}
+
+async function diffLine({ git, location, status }: Repository): Promise<string | undefined> {
+  if (location.kind !== "working-tree") return undefined;
+  const field = await status;
+  if (!field.known) return "diff: unknown (git status failed)";
+  return line("diff", readDiff(git, field.value), (files) => describeDiff(files, field.value));
+}
+
+async function submodulesLine({ git, location, status }: Repository): Promise<string | undefined> {
+  if (location.kind !== "working-tree") return undefined;
+  const field = await status;
+  if (!field.known) return "submodules: unknown (git status failed)";
+  const found = await settle(readSubmodules(git, location.root, field.value));
+  if (found.known && found.value.length === 0) return undefined;
+  return `submodules: ${describeField(found, (submodules) => describeSubmodules(submodules, field.value))}`;
 }

@@ -3,17 +3,12 @@ import { join } from "node:path";
 import { commitFiles, git, testdir, testRepo, writeFiles } from "pi-workbench-tooling/testkit";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { publicAddress } from "../src/fields/remotes.ts";
+import { iterLine } from "../src/iter-line.ts";
 import { takeSnapshot } from "../src/snapshot.ts";
+import { cloneOf, id } from "./repositories.ts";
 
 const full = (cwd) => takeSnapshot(cwd, "full");
-const id = (repo, ref = "HEAD") => git(repo, "rev-parse", "--short=7", ref);
 const stopsOnConflict = (repo, ...args) => expect(() => git(repo, ...args)).toThrow();
-
-function cloneOf(origin, ...options) {
-  const clone = testdir();
-  git(clone, "clone", ...options, `file://${origin}`, ".");
-  return clone;
-}
 
 /** On `feature`, which conflicts with `main`. */
 function diverged() {
@@ -209,6 +204,18 @@ describe("states", () => {
     vi.stubEnv("PATH", testdir());
     await expect(full(repo)).rejects.toThrow("git was not found");
   });
+});
+
+it.each([
+  ["GIT_CONFIG_COUNT", () => ({ GIT_CONFIG_COUNT: "1", GIT_CONFIG_KEY_0: "safe.directory", GIT_CONFIG_VALUE_0: "*" })],
+  ["GIT_CONFIG_GLOBAL", () => ({ GIT_CONFIG_GLOBAL: join(testdir({ config: "[safe]\ndirectory = *\n" }), "config") })],
+  ["GIT_DIR", (repo) => ({ GIT_DIR: join(repo, ".git") })],
+])("reads another user's repository that %s allows", async (_name, variables) => {
+  const repo = cloneOf(testRepo({ a: "" }));
+  const expected = [await full(repo), await iterLine(repo)];
+  vi.stubEnv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1");
+  for (const [name, value] of Object.entries(variables(repo))) vi.stubEnv(name, value);
+  expect([await full(repo), await iterLine(repo)]).toEqual(expected);
 });
 
 it("keeps the other fields when one fails", async () => {

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
-import { resolve } from "node:path";
-import type { Git } from "../field.ts";
+import { resolve, sep } from "node:path";
+import { type Field, type Git, showPath } from "../field.ts";
 
 export interface Location {
   kind: "working-tree" | "bare" | "git-directory";
@@ -11,25 +11,49 @@ export interface Location {
   linked: boolean;
 }
 
+const ROOT_LENGTH = 300;
+const QUESTIONS = ["--is-bare-repository", "--is-inside-work-tree", "--is-shallow-repository"];
+
 export async function readLocation(git: Git, cwd: string): Promise<Location> {
-  const flags = ["--is-bare-repository", "--is-inside-work-tree", "--is-shallow-repository"];
-  // The one answer that may hold a newline goes last. `--show-cdup` prints no line outside a working tree.
-  const output = await git("rev-parse", ...flags, "--show-cdup", "--absolute-git-dir");
-  const [bare, inside, shallow, ...rest] = output.slice(0, -1).split("\n");
-  const up = inside === "true" ? rest.shift() : undefined;
-  // From inside the git directory of a submodule, `--show-cdup` prints its working tree instead.
-  if (up === undefined && rest.length > 1 && !existsSync(rest.join("\n"))) rest.shift();
-  const gitDirectory = resolve(rest.join("\n"));
-  return {
-    kind: up !== undefined ? "working-tree" : bare === "true" ? "bare" : "git-directory",
-    root: up === undefined ? gitDirectory : resolve(realpathSync(cwd), up),
-    gitDirectory,
-    shallow: shallow === "true",
-    linked: existsSync(resolve(gitDirectory, "commondir")),
-  };
+  // The one answer that may hold a newline goes last.
+  const output = await git.output("rev-parse", ...QUESTIONS, "--show-cdup", "--absolute-git-dir");
+  const lines = output.slice(0, -1).split("\n");
+  const [bare, inTree, shallow = false] = lines.splice(0, QUESTIONS.length).map((line) => line === "true");
+  const located = (kind: Location["kind"], gitPath: string, root = gitPath): Location => ({
+    kind,
+    root: resolve(root),
+    gitDirectory: resolve(gitPath),
+    shallow,
+    linked: existsSync(resolve(gitPath, "commondir")),
+  });
+  const [up = "", ...rest] = lines;
+  if (inTree) return located("working-tree", rest.join("\n"), resolve(realpathSync(cwd), up));
+
+  // Outside a working tree, `--show-cdup` prints a whole path or no line at all.
+  const gitPath = await readPath(git, "--absolute-git-dir");
+  if (bare) return located("bare", gitPath);
+  if ((realpathSync(cwd) + sep).startsWith(resolve(gitPath) + sep)) return located("git-directory", gitPath);
+  // GIT_WORK_TREE or core.worktree names a tree somewhere else.
+  return located("working-tree", gitPath, await readPath(git, "--show-toplevel"));
 }
 
 /** The working tree that has this repository as a submodule, or an empty string. */
-export async function readSuperproject(git: Git): Promise<string> {
-  return (await git("rev-parse", "--show-superproject-working-tree")).replace(/\n$/, "");
+export function readSuperproject(git: Git): Promise<string> {
+  return readPath(git, "--show-superproject-working-tree");
+}
+
+async function readPath(git: Git, option: string): Promise<string> {
+  return (await git.output("rev-parse", option)).replace(/\n$/, "");
+}
+
+export function describeLocation({ root, kind, shallow, linked }: Location, superproject: Field<string>): string {
+  const notes = [
+    kind === "bare" && "bare repository",
+    kind === "git-directory" && "inside the git directory",
+    shallow && "shallow clone",
+    linked && "linked worktree",
+    !superproject.known && "unknown whether it is a submodule",
+    superproject.known && superproject.value && `submodule of ${showPath(superproject.value, ROOT_LENGTH)}`,
+  ].filter(Boolean);
+  return showPath(root, ROOT_LENGTH) + (notes.length > 0 ? ` (${notes.join(", ")})` : "");
 }

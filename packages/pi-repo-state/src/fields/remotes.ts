@@ -1,5 +1,5 @@
 import { oneLine } from "pi-workbench-core/host/text";
-import type { Git } from "../field.ts";
+import { type Git, listSome, showName } from "../field.ts";
 
 export interface Remote {
   name: string;
@@ -9,10 +9,15 @@ export interface Remote {
 
 /** `origin` first. */
 export async function readRemotes(git: Git): Promise<Remote[]> {
-  const lines = (await git("remote", "--verbose")).matchAll(/^(\S+)\t(.*) \(fetch\)/gm);
+  // A remote without an address to fetch from has a line with its name alone.
+  const lines = (await git.output("remote", "--verbose")).matchAll(/^([^\t\n]+)\t(?:(.*) \(fetch\)|$)/gm);
   return [...lines]
-    .map(([, name = "", url = ""]) => ({ name, address: oneLine(publicAddress(url), 160) }))
+    .map(([, name = "", url]) => ({ name, address: url ? oneLine(publicAddress(url), 160) : "no fetch address" }))
     .sort((a, b) => Number(b.name === "origin") - Number(a.name === "origin"));
+}
+
+export function describeRemotes(remotes: Remote[]): string {
+  return listSome(remotes.map(({ name, address }) => `${address} (${showName(name)})`)) || "none";
 }
 
 /** The host and path alone. People paste passwords unescaped, which a URL parser would take for part of the path. */

@@ -1,4 +1,13 @@
-import type { Git } from "../field.ts";
+import { lazy } from "pi-workbench-core/entry";
+import { countOf, oneLine } from "pi-workbench-core/host/text";
+import { type Git, listSome, shortId, showName, showPath } from "../field.ts";
+import type { Hints, Unexamined } from "./hidden.ts";
+import type { Location } from "./location.ts";
+
+export interface Distance {
+  ahead: number;
+  behind: number;
+}
 
 export interface Head {
   /** Undefined when detached. */
@@ -7,10 +16,10 @@ export interface Head {
   commit?: string;
   upstream?: string;
   /** Missing although there is an upstream: that branch is gone. */
-  distance?: { ahead: number; behind: number };
+  distance?: Distance;
 }
 
-export interface Counts {
+interface Counts {
   modified: number;
   staged: number;
   untracked: number;
@@ -25,34 +34,60 @@ export interface Status {
   changedPaths: string[];
   /** Git's `S<commit><modified><untracked>` flags, by path. */
   submodules: Map<string, string>;
+  /** Nothing is called clean unless this is empty. */
+  unexamined: Unexamined[];
 }
 
 /** How many space-separated fields come before the path, by kind of entry. */
 const FIELDS_BEFORE_PATH: Record<string, number> = { "1": 8, "2": 9, u: 10 };
+const LISTED_UNEXAMINED = 3;
 
-export async function readStatus(git: Git): Promise<Status> {
-  // The last two options override settings that would make a dirty tree look clean.
-  return parseStatus(
-    await git("status", "--porcelain=v2", "--branch", "-z", "--ahead-behind", "-uall", "--ignore-submodules=none"),
-  );
+const STATUS = [
+  // These override settings that would make a dirty tree look clean. Unlike `-uall`, `-c` reaches submodules too.
+  ...["-c", "status.showUntrackedFiles=all", "status", "--ignore-submodules=none"],
+  ...["--porcelain=v2", "--branch", "-z", "--ahead-behind"],
+];
+
+// Few repositories need it, and status is read for every prompt.
+const loadHidden = lazy(() => import("./hidden.ts"));
+
+export async function readStatus(git: Git, location: Promise<Location>): Promise<Status> {
+  const [{ output, warnings }, index] = await Promise.all([
+    git.outputAndWarnings(...STATUS),
+    git.output("ls-files", "-v", "-z", "--full-name", "--recurse-submodules", "--", ":/"),
+  ]);
+  const status = parseStatus(output);
+  const unexamined: Unexamined[] = [];
+  // Any warning counts, so that a new way for git to skip a file cannot go unmentioned.
+  if (warnings.length > 0) unexamined.push({ kind: "warnings", items: warnings });
+  const hints = hintsIn(index);
+  if (hints.marked.length > 0 || hints.withSubmodules.length > 0) {
+    const { findHidden } = await loadHidden();
+    unexamined.push(...(await findHidden(git, (await location).root, hints, [...status.submodules.keys()])));
+  }
+  return { ...status, unexamined };
+}
+
+function hintsIn(index: string): Hints {
+  const paths = (pattern: RegExp): string[] => [...`\0${index}`.matchAll(pattern)].map(([, path = ""]) => path);
+  return {
+    // The tag is `S` for skip-worktree, and in lower case for assume-unchanged.
+    marked: paths(/\0[a-zS] ([^\0]+)/g),
+    withSubmodules: index.includes("/.gitmodules\0") ? paths(/\0. ([^\0]+)\/\.gitmodules(?=\0)/g) : [],
+  };
 }
 
 /** Where HEAD is, for when status has no answer: in a bare repository, or when it fails. */
 export async function readHead(git: Git): Promise<Head> {
   const [branch, commit] = await Promise.all([
-    git("branch", "--show-current"),
-    git("rev-parse", "--revs-only", "HEAD"),
+    // This fails on a damaged branch, so that one is not taken for unborn.
+    git.output("branch", "--show-current"),
+    git.output("rev-parse", "--revs-only", "HEAD"),
   ]);
   return { branch: branch.trim() || undefined, commit: commit.trim() || undefined };
 }
 
-/** The branches that have an upstream in the configuration. Status leaves out one that the remote's refspec never fetches. */
-export async function readTrackingBranches(git: Git): Promise<string[]> {
-  const keys = await git("config", "--name-only", "--get-regexp", "^branch\\..*\\.merge$");
-  return keys.split("\n").map((key) => key.slice("branch.".length, -".merge".length));
-}
-
-function parseStatus(output: string): Status {
+function parseStatus(output: string): Omit<Status, "unexamined"> {
   const counts: Counts = { modified: 0, staged: 0, untracked: 0, deleted: 0, conflicts: 0 };
   const headers = new Map<string, string>();
   const changedPaths: string[] = [];
@@ -83,7 +118,8 @@ function countChange(counts: Counts, [index, workingTree]: string): void {
 }
 
 function parseHead(headers: Map<string, string>): Head {
-  const [branch, commit] = [headers.get("branch.head"), headers.get("branch.oid")];
+  const branch = headers.get("branch.head");
+  const commit = headers.get("branch.oid");
   // Git goes on as if the branch were unborn, and so calls every file staged.
   if (branch === "(unknown)" && commit === "(initial)") throw new Error("the branch that HEAD names is damaged");
   const [, ahead, behind] = /^\+(\d+) -(\d+)$/.exec(headers.get("branch.ab") ?? "") ?? [];
@@ -93,4 +129,26 @@ function parseHead(headers: Map<string, string>): Head {
     upstream: headers.get("branch.upstream"),
     distance: ahead ? { ahead: Number(ahead), behind: Number(behind) } : undefined,
   };
+}
+
+export function describeHead({ branch, commit }: Head): string {
+  if (!branch) return `detached HEAD at ${shortId(commit ?? "")}`;
+  return showName(branch) + (commit ? "" : " (unborn: no commits yet)");
+}
+
+export function describeDirty({ counts, submodules, unexamined }: Status): string {
+  const { modified, staged, untracked, deleted, conflicts } = counts;
+  let text = `${modified} modified, ${staged} staged, ${untracked} untracked, ${deleted} deleted`;
+  if (conflicts > 0) text += `, ${conflicts} CONFLICTS`;
+  if (submodules.size > 0) text += ` (including ${countOf(submodules.size, "submodule")})`;
+  if (unexamined.length > 0) return `${text} — may be more: ${unexamined.map(describeUnexamined).join("; ")}`;
+  return Object.values(counts).every((count) => count === 0) ? `${text} (clean)` : text;
+}
+
+function describeUnexamined({ kind, items }: Unexamined): string {
+  const show = (item: string): string => (kind === "warnings" ? oneLine(item, 160) : showPath(item));
+  const some = listSome(items.map(show), LISTED_UNEXAMINED);
+  if (kind === "warnings") return `git warned (${some})`;
+  if (kind === "ignoring-submodules") return `changes in a submodule that ${some} is set to ignore`;
+  return `${countOf(items.length, "file")} not examined, marked assume-unchanged or skip-worktree (${some})`;
 }
