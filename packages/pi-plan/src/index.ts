@@ -1,59 +1,92 @@
+import { existsSync } from "node:fs";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { lazy, registerOutputRenderer } from "pi-workbench-core/entry";
 import { answer } from "pi-workbench-core/protocol";
-import { ENTRY, ModeStore, usesPlanning } from "./mode/state.ts";
-import { ThinkingLevels } from "./mode/thinking.ts";
+import {
+  COMMANDS,
+  type CommandName,
+  currentChoice,
+  ENTRY,
+  FLAG,
+  type ModelChoice,
+  ModeStore,
+  storageFolder,
+  usesPlanning,
+} from "./mode/state.ts";
+import type { ThinkingLevels } from "./mode/thinking.ts";
+import type { Planner } from "./planner.ts";
 
-function completions(...choices: string[]): (typed: string) => { value: string; label: string }[] {
-  return (typed) => choices.filter((value) => value.startsWith(typed)).map((value) => ({ value, label: value }));
-}
+const TYPED_COMMAND = /^\/(plan|plan-approve|flow)(?: (.*))?$/s;
 
-export default function piPlan(pi: ExtensionAPI): void {
+export default async function piPlan(pi: ExtensionAPI): Promise<void> {
   const store = new ModeStore(pi);
-  const levels = new ThinkingLevels(pi, store);
-  let isLoaded = false;
-  const planner = lazy(async () => {
-    const { createPlanner } = await import("./planner.ts");
-    isLoaded = true;
-    return createPlanner(pi, store, levels);
-  });
+  let choiceAtStart: ModelChoice | undefined;
+  let levels: ThinkingLevels | undefined;
+  let lastLevelEvent: Promise<void> | undefined;
+  let isPlannerLoaded = false;
 
-  pi.registerFlag("plan", { type: "boolean", description: "Start in plan mode" });
+  const loadLevels = lazy(async () => {
+    const { ThinkingLevels } = await import("./mode/thinking.ts");
+    levels = new ThinkingLevels(pi, store, choiceAtStart);
+    return levels;
+  });
+  const loadPlanner = lazy(async () => {
+    const { createPlanner } = await import("./planner.ts");
+    isPlannerLoaded = true;
+    return createPlanner(pi, store, levels as ThinkingLevels);
+  });
+  const planner = (): Promise<Planner> => loadLevels().then(loadPlanner);
+
+  if (mayBeGivenFlag()) (await import("./flag.ts")).offerFlag(pi);
   pi.registerShortcut("ctrl+alt+p", {
     description: "Toggle plan mode",
-    handler: async (ctx) => (await planner()).toggle("", ctx),
+    handler: async (ctx) => (await planner()).toggle(ctx),
   });
-  pi.registerCommand("plan", {
-    description: "Toggle plan mode: explore and write a plan, with no changes to the project",
-    handler: async (args, ctx) => (await planner()).toggle(args, ctx),
-  });
-  pi.registerCommand("plan-approve", {
-    description: "Approve the latest plan and implement it: current, new or flow",
-    getArgumentCompletions: completions("current", "new", "flow"),
-    handler: async (args, ctx) => (await planner()).approve(args, ctx),
-  });
-  pi.registerCommand("flow", {
-    description: "The implement, verify, review flow: status, stop or resume",
-    getArgumentCompletions: completions("status", "stop", "resume"),
-    handler: async (args, ctx) => (await planner()).flow(args, ctx),
-  });
+  for (const name of Object.keys(COMMANDS) as CommandName[]) {
+    const { description, choices } = COMMANDS[name];
+    pi.registerCommand(name, {
+      description,
+      getArgumentCompletions: (typed) =>
+        choices.filter((value) => value.startsWith(typed)).map((value) => ({ value, label: value })),
+      handler: async (args, ctx) => (await planner()).runCommand(name, args, ctx),
+    });
+  }
   registerOutputRenderer(pi, ENTRY.output);
   answer(pi.events, "planMode", () => ({ active: store.state.planning }));
 
   pi.on("session_start", async ({ reason }, ctx) => {
     store.restore(ctx);
-    levels.start(reason, ctx);
+    choiceAtStart = currentChoice(pi, ctx);
+    if (existsSync(storageFolder("thinking"))) (await loadLevels()).start(reason, ctx);
+    pi.registerFlag("plan", FLAG);
     // The flag stays set in every session that replaces the first.
-    const isRequested = reason === "startup" && pi.getFlag("plan") === true;
+    const isRequested = reason === "startup" && Boolean(pi.getFlag("plan"));
     if (isRequested || usesPlanning(ctx)) await (await planner()).start({ reason, isRequested }, ctx);
   });
   pi.on("session_tree", async (_event, ctx) => {
     const previous = store.state;
     store.restore(ctx);
-    if (isLoaded || usesPlanning(ctx)) (await planner()).changeBranch(ctx, previous);
+    if (isPlannerLoaded || usesPlanning(ctx)) (await planner()).changeBranch(ctx, previous);
   });
-  pi.on("thinking_level_select", (_event, ctx) => levels.noteChange(ctx));
-  pi.on("model_select", (_event, ctx) => levels.apply(ctx));
+  pi.on("input", async ({ text, source }) => {
+    const [, name, args = ""] = TYPED_COMMAND.exec(text) ?? [];
+    if (!name || source === "extension") return undefined;
+    return (await planner()).claimInput(name as CommandName, args);
+  });
+  pi.on("thinking_level_select", (_event, ctx) => {
+    // Pi does not wait for this event, so the model may change, or the session end, while the module loads.
+    const choice = currentChoice(pi, ctx);
+    if (levels) levels.noteChange(choice, ctx);
+    else lastLevelEvent = loadLevels().then((loaded) => loaded.noteChange(choice, ctx));
+  });
+  pi.on("session_shutdown", () => lastLevelEvent);
+  pi.on("model_select", async (_event, ctx) => (levels ?? (await loadLevels())).apply(ctx));
   // Registered here, so that a planner which fails to load blocks the call instead of letting it through.
   pi.on("tool_call", async (call, ctx) => (store.state.planning ? (await planner()).guard(call, ctx) : undefined));
+}
+
+/** A program that embeds Pi has a title of its own, and may pass flags that are not on its command line. */
+function mayBeGivenFlag(): boolean {
+  const isPi = /^pi(?:-rpc)?$/.test(process.title);
+  return !isPi || process.argv.some((word) => /^(?:--plan(?:=|$)|--help$|-h$)/.test(word));
 }

@@ -3,32 +3,37 @@ import type {
   ExtensionAPI,
   ExtensionCommandContext,
   ExtensionContext,
+  InputEventResult,
   SessionStartEvent,
 } from "@earendil-works/pi-coding-agent";
+import { isChildAgent } from "pi-workbench-core/entry";
 import { oneLine } from "pi-workbench-core/host";
 import { onRequestMessages } from "pi-workbench-core/host/request-messages";
+import { describeOtherPlanMode, invocationName } from "./clashes.ts";
+import { promptAfterFlag } from "./flag.ts";
 import { FlowRunner } from "./flow/runner.ts";
 import { createGuard, type Guard } from "./gate/guard.ts";
 import { addInstructions } from "./mode/instructions.ts";
 import { PlanMode } from "./mode/mode.ts";
-import { ENTRY, type ModeState, type ModeStore } from "./mode/state.ts";
+import { type CommandName, ENTRY, type ModeState, type ModeStore } from "./mode/state.ts";
 import { hasLevelArgument, type ThinkingLevels } from "./mode/thinking.ts";
-import { say, showError } from "./output.ts";
+import { say, showError, warn } from "./output.ts";
 import { approvePlan, takeOver } from "./plans/approve.ts";
 import { registerAskQuestion } from "./plans/ask-question.ts";
-import { restorePlan } from "./plans/context.ts";
+import { remindOfPlan } from "./plans/reminder.ts";
 import { registerWritePlan } from "./plans/write-plan.ts";
 import { createTurnRunner, waitIfOneShot } from "./turns.ts";
 
-type Command<Context> = (args: string, ctx: Context) => Promise<void>;
+type CommandHandler = (args: string, ctx: ExtensionCommandContext) => Promise<void>;
 
 export interface Planner {
   start(how: { reason: SessionStartEvent["reason"]; isRequested: boolean }, ctx: ExtensionContext): Promise<void>;
   changeBranch(ctx: ExtensionContext, previous: ModeState): void;
   guard: Guard;
-  toggle: Command<ExtensionContext>;
-  approve: Command<ExtensionCommandContext>;
-  flow: Command<ExtensionCommandContext>;
+  toggle(ctx: ExtensionContext): Promise<void>;
+  runCommand(name: CommandName, args: string, ctx: ExtensionCommandContext): Promise<void>;
+  /** Runs a command that was typed by its plain name after Pi numbered it, and would otherwise go to the model. */
+  claimInput(name: CommandName, args: string): Promise<InputEventResult | undefined>;
 }
 
 export function createPlanner(pi: ExtensionAPI, store: ModeStore, levels: ThinkingLevels): Planner {
@@ -42,7 +47,7 @@ export function createPlanner(pi: ExtensionAPI, store: ModeStore, levels: Thinki
   registerAskQuestion(pi);
   // Registering activates a tool, and `defaultActive` is unknown to older hosts.
   if (!store.state.planning) pi.setActiveTools(activeTools);
-  onRequestMessages(pi, (messages) => restorePlan(messages, store.state));
+  onRequestMessages(pi, (messages, ctx) => remindOfPlan(messages, { pi, ctx, state: store.state }));
   pi.on("before_agent_start", (event) => (store.state.planning ? addInstructions(event) : undefined));
   pi.on("session_before_tree", (_event, ctx) => runner.suspend(ctx));
   pi.on("session_shutdown", async (_event, ctx) => {
@@ -51,9 +56,31 @@ export function createPlanner(pi: ExtensionAPI, store: ModeStore, levels: Thinki
     if (ctx.hasUI) for (const key of [ENTRY.mode, ENTRY.flow]) ctx.ui.setStatus(key, undefined);
   });
 
-  function command<Context extends ExtensionContext>(handler: Command<Context>): Command<Context> {
-    return (args, ctx) => handler(args.trim(), ctx).catch((error) => showError(pi, ctx, error));
+  async function toggle(ctx: ExtensionContext): Promise<void> {
+    if (runner.isRunning) throw new Error("A flow is running. End it with /flow stop before you plan again.");
+    if (store.state.planning) mode.leave(ctx);
+    else mode.enter(ctx);
+    await say(pi, ctx, store.state.planning ? "Plan mode is on: the agent reads and plans." : "Plan mode is off.");
   }
+
+  const handlers: Record<CommandName, CommandHandler> = {
+    async plan(args, ctx) {
+      if (args) throw new Error("/plan takes no arguments. Turn plan mode on with it, then send your request.");
+      return toggle(ctx);
+    },
+    "plan-approve": (args, ctx) => approvePlan(args, ctx, services),
+    async flow(args, ctx) {
+      if (args === "" || args === "status") return runner.status(ctx);
+      if (args === "stop") return runner.stop(ctx);
+      if (args !== "resume") {
+        throw new Error(`"${oneLine(args, 40)}" is not an action. Use /flow status, stop or resume.`);
+      }
+      if (store.state.planning) throw new Error("The flow changes files. Leave plan mode with /plan first.");
+      return runner.resume(ctx);
+    },
+  };
+  /** Those who wait for a command that they have sent through Pi, in order. */
+  const claims: (() => void)[] = [];
 
   return {
     guard: createGuard(pi, store),
@@ -68,36 +95,34 @@ export function createPlanner(pi: ExtensionAPI, store: ModeStore, levels: Thinki
       if (isRequested && !store.state.planning) mode.enter(ctx, { keepLevel: hasLevelArgument() });
       mode.show(ctx);
       runner.showStatus(ctx);
-      const prompt = isRequested ? promptAfterFlag() : undefined;
+      if (!isRequested) return;
+      const otherPlanMode = describeOtherPlanMode(pi);
+      if (otherPlanMode) warn(ctx, otherPlanMode);
+      const prompt = promptAfterFlag();
       if (prompt === undefined) return;
       // This event comes once, after every extension has started.
       pi.on("resources_discover", (_event, started) => waitIfOneShot(started, runTurn(prompt, started)));
     },
 
-    toggle: command(async (args, ctx) => {
-      if (args) throw new Error("/plan takes no arguments. Turn plan mode on with it, then send your request.");
-      if (runner.isRunning) throw new Error("A flow is running. End it with /flow stop before you plan again.");
-      if (store.state.planning) mode.leave(ctx);
-      else mode.enter(ctx);
-      await say(pi, ctx, store.state.planning ? "Plan mode is on: the agent reads and plans." : "Plan mode is off.");
-    }),
+    toggle: (ctx) => toggle(ctx).catch((error) => showError(pi, ctx, error)),
 
-    approve: command((args, ctx) => approvePlan(args, ctx, services)),
+    async runCommand(name, args, ctx) {
+      const release = claims.shift();
+      await handlers[name](args.trim(), ctx)
+        .catch((error) => showError(pi, ctx, error))
+        .finally(release);
+    },
 
-    flow: command(async (args, ctx) => {
-      if (args === "" || args === "status") return runner.status(ctx);
-      if (args === "stop") return runner.stop(ctx);
-      if (args !== "resume")
-        throw new Error(`"${oneLine(args, 40)}" is not an action. Use /flow status, stop or resume.`);
-      if (store.state.planning) throw new Error("The flow changes files. Leave plan mode with /plan first.");
-      return runner.resume(ctx);
-    }),
+    async claimInput(name, args) {
+      const invocation = invocationName(pi, name);
+      // A child's prompt is only ever text.
+      if (invocation === name || isChildAgent()) return undefined;
+      // Only Pi can make the context that a command needs.
+      await new Promise<void>((release) => {
+        claims.push(release);
+        pi.sendUserMessage(`/${invocation} ${args}`, { expandPromptTemplates: true });
+      });
+      return { action: "handled" };
+    },
   };
-}
-
-/** In `pi --plan "task"`, Pi takes the task for the flag's value and then drops it. */
-function promptAfterFlag(): string | undefined {
-  const index = process.argv.indexOf("--plan");
-  const next = index < 0 ? undefined : process.argv[index + 1];
-  return next && !/^(?:[-@]|true$)/.test(next) ? next : undefined;
 }

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { displayPath } from "pi-workbench-core/host";
 import type { ReviewFinding } from "pi-workbench-core/protocol";
-import { implementationPrompt } from "../plans/context.ts";
+import { implementationPrompt } from "../plans/quote.ts";
 import { MAX_PASSES, type Progress } from "./machine.ts";
 import type { FlowSetup } from "./setup.ts";
 

@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { rm } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
-import { type EventBus, type ExtensionContext, getAgentDir } from "@earendil-works/pi-coding-agent";
+import type { EventBus, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { captureTree, dirtyPaths, repositoryRoot } from "pi-workbench-core/git";
 import { messageOf } from "pi-workbench-core/host";
 import { ask, type TreeSnapshot } from "pi-workbench-core/protocol";
 import { detectVerification, type VerificationCommand } from "pi-workbench-core/verify";
-import { ENTRY, type Plan } from "../mode/state.ts";
+import { ENTRY, type Plan, storageFolder } from "../mode/state.ts";
 import { loadSettings, type Settings } from "../settings.ts";
 
 /** What a flow starts from. Stored once, in the session that implements. */
@@ -20,7 +20,7 @@ export interface FlowSetup {
 }
 
 // Not the temporary directory: a flow must be resumable after a reboot.
-const baselinesDirectory = (): string => join(getAgentDir(), "plan", "baselines");
+const baselinesDirectory = (): string => storageFolder("baselines");
 
 /** Checks that the flow can run to its end, and records the baseline. Throws before anything is implemented. */
 export async function prepareFlow(plan: Plan, events: EventBus, ctx: ExtensionContext): Promise<FlowSetup> {

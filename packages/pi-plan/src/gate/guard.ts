@@ -16,7 +16,8 @@ export function createGuard(pi: ExtensionAPI, store: ModeStore): Guard {
   /** Why the call may not run, or undefined when it may. */
   async function seekPermission(call: ToolCall, doubt: Objection, ctx: ExtensionContext): Promise<string | undefined> {
     const key = permissionKey(call);
-    if (!store.state.planning || store.state.allowed.includes(key)) return undefined;
+    const wasAllowed = !doubt.asksEveryTime && store.state.allowed.includes(key);
+    if (!store.state.planning || wasAllowed) return undefined;
     if (!ctx.hasUI) {
       return `Denied in plan mode: ${explain(doubt, call)}. That needs the user's confirmation, and there is no UI to ask in. Use read-only tools and commands instead.`;
     }
@@ -35,7 +36,7 @@ export function createGuard(pi: ExtensionAPI, store: ModeStore): Guard {
 
     const doubts: [ToolCall, Objection][] = [];
     for (const call of unwrap({ toolName, input })) {
-      const verdict = await judgeCall(call, settings, pi.events);
+      const verdict = await judgeCall(call, settings, pi);
       if (verdict.action === "confirm") doubts.push([call, verdict]);
       if (verdict.action === "block") {
         const reason = `Blocked in plan mode: ${explain(verdict, call)}. Describe the change in your plan instead.`;

@@ -32,11 +32,11 @@ export async function askPermission(call: ToolCall, objection: Objection, ctx: E
     excerpt(command ?? JSON.stringify(call.input)),
     `It may have side effects: ${explain(objection, call)}.`,
   ].join("\n\n");
-  const choices = new Map<string, Permission>([
-    ["Allow once", "once"],
-    [`Allow this ${command === undefined ? "tool" : "exact command"} for the rest of planning`, "always"],
-    ["Deny", "denied"],
-  ]);
+  const choices = new Map<string, Permission>([["Allow once", "once"]]);
+  if (!objection.asksEveryTime) {
+    choices.set(`Allow this ${command === undefined ? "tool" : "exact command"} for the rest of planning`, "always");
+  }
+  choices.set("Deny", "denied");
   const choice = await ctx.ui.select(title, [...choices.keys()], { ...(ctx.signal && { signal: ctx.signal }) });
   return choices.get(choice ?? "") ?? "denied";
 }

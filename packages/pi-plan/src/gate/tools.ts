@@ -1,9 +1,10 @@
-import type { EventBus } from "@earendil-works/pi-coding-agent";
+import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { splitArguments } from "pi-workbench-core/host";
 import { ask, type ToolCall } from "pi-workbench-core/protocol";
 import type { Settings } from "../settings.ts";
 import { words } from "./shell/argument.ts";
 import { classifyCommand } from "./shell/classify.ts";
+import { SUB_AGENT_OBJECTION, startsAgents } from "./sub-agents.ts";
 import { ALLOW, block, confirm, type Verdict } from "./verdict.ts";
 
 export type Additions = Pick<Settings, "readOnlyTools" | "readOnlyCommands">;
@@ -48,7 +49,7 @@ export function unwrap(call: ToolCall): ToolCall[] {
 }
 
 /** The user's additions can spare a confirmation, but never lift a block. */
-export async function judgeCall(call: ToolCall, additions: Additions, events: EventBus): Promise<Verdict> {
+export async function judgeCall(call: ToolCall, additions: Additions, pi: ExtensionAPI): Promise<Verdict> {
   const { toolName, input } = call;
   if (toolName === "bash") {
     if (typeof input.command !== "string") return confirm("the call holds no command");
@@ -59,10 +60,12 @@ export async function judgeCall(call: ToolCall, additions: Additions, events: Ev
   if (WRITING.has(name)) return block(`${toolName} makes changes`);
   if (READING.has(name)) return ALLOW;
 
-  const reply = await ask(events, "callEffect", call);
+  const reply = await ask(pi.events, "callEffect", call);
   const { effect, reason } = (reply.status === "answered" && reply.value) || {};
   if (effect === "write") return block(reason ?? `this ${toolName} call makes changes`);
   if (effect === "read" || additions.readOnlyTools.some((pattern) => matches(pattern, toolName))) return ALLOW;
+  const tool = pi.getAllTools().find((each) => each.name === toolName);
+  if (startsAgents(call, tool)) return SUB_AGENT_OBJECTION;
   if (reply.status === "incompatible") return confirm("its package and pi-plan are of versions that do not match");
   return confirm(reason ?? `${toolName} is not known to be read-only`);
 }

@@ -5,6 +5,8 @@ export interface Objection {
   reason: string;
   /** The piece of a shell command that the reason is about. */
   part?: string;
+  /** Each call needs its own answer, since allowing the tool would lift the gate. */
+  asksEveryTime?: boolean;
 }
 
 export type Verdict = { action: "allow" } | Objection;

@@ -1,14 +1,13 @@
 // One file for each model and mode. No write has to merge with another, so Pi processes need no lock between them.
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { getAgentDir } from "@earendil-works/pi-coding-agent";
-import type { ThinkingLevel } from "./state.ts";
+import { storageFolder, type ThinkingLevel } from "./state.ts";
 
 export const LEVELS: readonly string[] = ["off", "minimal", "low", "medium", "high", "xhigh", "max"];
 
 export function levelFile(model: { provider: string; id: string }, planning: boolean): string {
   const name = `${encodeURIComponent(`${model.provider}/${model.id}`)}.${planning ? "plan" : "normal"}.json`;
-  return join(getAgentDir(), "plan", "thinking", name);
+  return join(storageFolder("thinking"), name);
 }
 
 /** Undefined when nothing is saved. Throws when the file is there and cannot be used. */

@@ -1,10 +1,32 @@
-import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+// The names and the state that every start of Pi needs. All else in the package loads on first use.
+import { join } from "node:path";
+import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@earendil-works/pi-coding-agent";
+
+export const FLAG = { type: "boolean", description: "Start in plan mode" } as const;
+
+export const COMMANDS = {
+  plan: {
+    description: "Toggle plan mode: explore and write a plan, with no changes to the project",
+    choices: [] as string[],
+  },
+  "plan-approve": {
+    description: "Approve the latest plan and implement it: current, new or flow",
+    choices: ["current", "new", "flow"],
+  },
+  flow: {
+    description: "The implement, verify, review flow: status, stop or resume",
+    choices: ["status", "stop", "resume"],
+  },
+};
+
+export type CommandName = keyof typeof COMMANDS;
 
 /** The types of our entries in a Pi session. */
 export const ENTRY = {
   mode: "pi-plan:mode",
   flow: "pi-plan:flow",
   progress: "pi-plan:progress",
+  reminder: "pi-plan:reminder",
   output: "pi-plan",
 } as const;
 
@@ -41,6 +63,14 @@ export interface ModeState {
 }
 
 export const INITIAL_MODE: ModeState = { version: 1, planning: false, allowed: [], borrowedTools: [] };
+
+export function storageFolder(name: "thinking" | "baselines"): string {
+  return join(getAgentDir(), "plan", name);
+}
+
+export function currentChoice(pi: ExtensionAPI, { model }: ExtensionContext): ModelChoice | undefined {
+  return model && { provider: model.provider, id: model.id, level: pi.getThinkingLevel() };
+}
 
 export function latestEntry(ctx: ExtensionContext, type: string): unknown {
   const entry = ctx.sessionManager.getBranch().findLast((each) => each.type === "custom" && each.customType === type);

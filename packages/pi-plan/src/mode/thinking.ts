@@ -1,6 +1,8 @@
 import type { ExtensionAPI, ExtensionContext, SessionStartEvent } from "@earendil-works/pi-coding-agent";
 import { LEVELS, levelFile, readLevel, saveLevel } from "./level-file.ts";
-import type { ModelChoice, ModeStore, ThinkingLevel } from "./state.ts";
+import { currentChoice, type ModelChoice, type ModeStore, type ThinkingLevel } from "./state.ts";
+
+type Model = Omit<ModelChoice, "level">;
 
 /** Whether Pi was started with a thinking level, as every child agent is. */
 export function hasLevelArgument(): boolean {
@@ -11,7 +13,7 @@ export function hasLevelArgument(): boolean {
   );
 }
 
-export function isSameModel(a: Omit<ModelChoice, "level"> | undefined, b: typeof a): boolean {
+export function isSameModel(a: Model | undefined, b: Model | undefined): boolean {
   return a?.provider === b?.provider && a?.id === b?.id;
 }
 
@@ -23,13 +25,14 @@ export class ThinkingLevels {
   /** What was last in force. Pi also announces our own changes and those of a model switch; only the user's differ from this. */
   #known: ModelChoice | undefined;
 
-  constructor(pi: ExtensionAPI, store: ModeStore) {
+  constructor(pi: ExtensionAPI, store: ModeStore, atStart: ModelChoice | undefined) {
     this.#pi = pi;
     this.#store = store;
+    this.#known = atStart;
   }
 
-  current({ model }: ExtensionContext): ModelChoice | undefined {
-    return model && { provider: model.provider, id: model.id, level: this.#pi.getThinkingLevel() };
+  current(ctx: ExtensionContext): ModelChoice | undefined {
+    return currentChoice(this.#pi, ctx);
   }
 
   /** A session that has a history keeps its own level, and so does one whose level was given on the command line. */
@@ -41,7 +44,7 @@ export class ThinkingLevels {
 
   /** Switches to the level saved for the current model and mode, or else to `fallback`. */
   apply(ctx: ExtensionContext, fallback?: ThinkingLevel): void {
-    this.set(this.#withFile(ctx, readLevel) ?? fallback, ctx);
+    this.set(this.#withFile(ctx.model, ctx, readLevel) ?? fallback, ctx);
   }
 
   /** Changes the level without remembering it. */
@@ -51,17 +54,16 @@ export class ThinkingLevels {
     this.#known = this.current(ctx);
   }
 
-  noteChange(ctx: ExtensionContext): void {
-    const now = this.current(ctx);
+  noteChange(now: ModelChoice | undefined, ctx: ExtensionContext): void {
     const level = now?.level;
     if (!level || !isSameModel(now, this.#known) || level === this.#known?.level) return;
     this.#known = now;
-    this.#withFile(ctx, (path) => saveLevel(path, level));
+    this.#withFile(now, ctx, (path) => saveLevel(path, level));
   }
 
-  #withFile<T>(ctx: ExtensionContext, use: (path: string) => T): T | undefined {
+  #withFile<T>(model: Model | undefined, ctx: ExtensionContext, use: (path: string) => T): T | undefined {
     try {
-      return ctx.model && use(levelFile(ctx.model, this.#store.state.planning));
+      return model && use(levelFile(model, this.#store.state.planning));
     } catch (error) {
       const message = `pi-plan cannot remember the thinking level: ${(error as Error).message}`;
       if (this.#reported.has(message)) return undefined;

@@ -1,14 +1,14 @@
-import { join } from "node:path";
 import type { ExtensionAPI, ExtensionCommandContext, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { displayPath, messageOf, oneLine } from "pi-workbench-core/host";
+import { invocationName } from "../clashes.ts";
 import { discardBaseline, type FlowSetup, prepareFlow } from "../flow/setup.ts";
 import type { PlanMode } from "../mode/mode.ts";
 import { ENTRY, INITIAL_MODE, type ModeState, type ModeStore, type Plan } from "../mode/state.ts";
 import { isSameModel, type ThinkingLevels } from "../mode/thinking.ts";
 import { warn } from "../output.ts";
 import { type RunTurn, waitIfOneShot } from "../turns.ts";
-import { implementationPrompt } from "./context.ts";
 import { readPlan } from "./files.ts";
+import { implementationPrompt } from "./quote.ts";
 
 interface Services {
   pi: ExtensionAPI;
@@ -72,7 +72,7 @@ async function handOver(
   const state: ModeState = { ...INITIAL_MODE, approved: plan, handoff: now && { ...now, level: normalLevel } };
   const parentSession = ctx.sessionManager.getSessionFile();
   // This instance and its `pi` end with the session, so the flow is started through the next one's command.
-  const opening = flow ? `/${flowCommandName(pi)} resume` : implementationPrompt(plan);
+  const opening = flow ? `/${invocationName(pi, "flow")} resume` : implementationPrompt(plan);
 
   const { cancelled } = await ctx.newSession({
     ...(parentSession && { parentSession }),
@@ -89,11 +89,4 @@ async function handOver(
   if (!cancelled) return;
   if (flow) await discardBaseline(flow.baseline);
   throw new Error("Another extension cancelled the new session. The plan is still waiting for approval.");
-}
-
-/** Pi numbers a command, as in `flow:2`, when another extension has one of the same name. */
-function flowCommandName(pi: ExtensionAPI): string {
-  const entry = join(import.meta.dirname, "..", "index.ts");
-  const ours = pi.getCommands().find(({ name, sourceInfo }) => /^flow:\d+$/.test(name) && sourceInfo.path === entry);
-  return ours?.name ?? "flow";
 }

@@ -1,12 +1,14 @@
 import type { ExtensionAPI, ExtensionUIContext } from "@earendil-works/pi-coding-agent";
 import { Text } from "@earendil-works/pi-tui";
 import { oneLine, plainText } from "pi-workbench-core/host";
-import { Type } from "typebox";
+import { type Static, Type } from "typebox";
 
 const parameters = Type.Object({
   question: Type.String(),
   options: Type.Array(Type.String(), { description: "Short answers to pick from, your recommendation first" }),
 });
+
+type Question = Static<typeof parameters>;
 
 interface Answer {
   kind: "chosen" | "typed" | "dismissed" | "no-ui";
@@ -29,6 +31,8 @@ export function registerAskQuestion(pi: ExtensionAPI): void {
     label: "Ask",
     description: "Ask the user one question that the plan depends on. They pick an option or type their own answer.",
     parameters,
+    constrainedSampling: { type: "json_schema", strict: "prefer" },
+    prepareArguments: withoutBlankOptions,
     exposure: "model-only",
     executionMode: "sequential",
     async execute(_id, { question, options }, signal, _onUpdate, ctx) {
@@ -39,6 +43,14 @@ export function registerAskQuestion(pi: ExtensionAPI): void {
     renderCall: ({ question }, theme) =>
       new Text(`${theme.fg("toolTitle", theme.bold("question"))} ${oneLine(String(question ?? ""), 400)}`, 0, 0),
   });
+}
+
+/** A model with nothing to offer leaves the options out, or fills them with `null` or `[""]`. */
+function withoutBlankOptions(input: unknown): Question {
+  const given = input as Question;
+  const options: unknown = given?.options || [];
+  if (!Array.isArray(options)) return given;
+  return { ...given, options: options.filter((option) => String(option ?? "").trim() !== "") };
 }
 
 async function ask(ui: ExtensionUIContext, question: string, options: string[], signal?: AbortSignal): Promise<Answer> {

@@ -20,6 +20,7 @@ export function registerWritePlan(pi: ExtensionAPI, store: ModeStore): void {
     label: "Write plan",
     description: "Save the plan for the user to review. To revise it, call again with the whole new text.",
     parameters,
+    constrainedSampling: { type: "json_schema", strict: "prefer" },
     executionMode: "sequential",
     async execute(_id, { title, content }, _signal, _onUpdate, ctx) {
       if (!store.state.planning) throw new Error("write_plan works only in plan mode, which is off.");

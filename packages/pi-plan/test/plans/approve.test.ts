@@ -18,10 +18,10 @@ async function approve(pi, command) {
 
 describe("ask_plan_question", () => {
   it("returns a choice, a typed answer or a dismissal", async () => {
-    const replies = ["2. In memory", "Type my own answer", "SQLite", undefined, "Files"];
+    const replies = ["2. In memory", "Type my own answer", "SQLite", undefined, "Files", "Disk", "Tape"];
     const pi = await startRpc({
       ...PLANNING,
-      script: [question(), question(), question(), question([])],
+      script: [question(), question(), question(), question([]), question([""]), question(null)],
       onUi: () => {
         const value = replies.shift();
         return value ? { value } : undefined;
@@ -32,6 +32,8 @@ describe("ask_plan_question", () => {
       "The user wrote: SQLite",
       "The user dismissed the question without answering.",
       "The user wrote: Files",
+      "The user wrote: Disk",
+      "The user wrote: Tape",
     ]);
   });
 
@@ -46,11 +48,16 @@ describe("/plan-approve", () => {
     const picks = [3, 0];
     const pi = await startRpc({
       ...PLANNING,
-      script: [writePlan(), "planned", bash("touch done.txt")],
+      script: [
+        [writePlan("1. Forget it.", "Old"), writePlan(), bash("cat .agents/plans/*")],
+        "planned",
+        bash("touch done.txt"),
+      ],
       onUi: ({ options }) => ({ value: options[picks.shift()] }),
     });
-    await pi.prompt("plan it");
-    const [path] = planFiles(pi.cwd);
+    // The calls of one message take effect in their order.
+    expect(toolResultsOf(await pi.prompt("plan it"))[2].text).toContain("1. Add the greeting.");
+    const path = planFiles(pi.cwd).find((each) => each.endsWith("add-greeting.md"));
     expect(readFileSync(path, "utf8")).toBe("# Add greeting\n\n1. Add the greeting.\n");
     expect(uiRequests(await pi.prompt("/plan-approve"), "select")[0]?.options).toHaveLength(4);
     expect(statusOf(pi.events)).toBe("plan mode");
@@ -139,7 +146,10 @@ describe("/plan-approve", () => {
     await pi.prompt("plan");
     expect(await requestAfterCompaction()).toMatch(/has not approved it[\s\S]*The one step/);
     await approve(pi, "/plan-approve current");
-    expect(allText(pi.requests.at(-1)).match(/The one step/g)).toHaveLength(1);
+    // The draft stays where it was, and the approval adds the one copy that counts.
+    const [, approval] = allText(pi.requests.at(-1)).split("It replaces any earlier draft");
+    expect(approval.match(/The one step/g)).toHaveLength(1);
+    expect(allText(pi.requests.at(-1))).not.toContain("approved earlier");
     rmSync(planFiles(pi.cwd)[0]);
     expect(await requestAfterCompaction()).toMatch(/approved earlier[\s\S]*The one step/);
   });
