@@ -1,8 +1,27 @@
-import { chmodSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  chmodSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
-import { captureTree, changedFiles, diffTrees, dirtyPaths, emptyTree, readTreeFile } from "pi-workbench-core/git";
+import {
+  captureTree,
+  captureWithPermissions,
+  changedFiles,
+  diffTrees,
+  dirtyPaths,
+  emptyTree,
+  readTreeFile,
+} from "pi-workbench-core/git";
 import { commitFiles, git, testdir, testRepo, writeFiles } from "pi-workbench-tooling/testkit";
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished, vi } from "vitest";
 
 const pathsIn = async (snapshot) =>
   (await changedFiles(await emptyTree(snapshot.root), snapshot)).map((change) => change.path);
@@ -106,4 +125,61 @@ it("diffs two snapshots across commits, with renames, binaries and changed kinds
     { path: "moved.txt", status: "renamed", renamedFrom: "old.txt", hunks: "" },
   ]);
   expect(await changedFiles(first, second, { paths: ["*.txt"] })).toEqual([]);
+});
+
+it.each(["exact", "as-committed"])("%s: shows text that attributes or ignore rules would hide", async (content) => {
+  const root = testRepo({ "a.sql": "1\n", "b.dat": "1\n", "c.cfg": "1\n", "d.png": "\0a", "tracked.log": "1\n" });
+  commitFiles(root, { ".gitattributes": "*.sql -diff\n*.dat binary\n*.png binary\n", ".gitignore": "*.log\n" });
+  writeFiles(root, { ".git/info/attributes": "*.cfg -diff\n", "huge.sql": "row\n".repeat(600_000), "new.log": "" });
+  writeFiles(root, { "a.sql": "a\n", "b.dat": "b\n", "c.cfg": "c\n", "d.png": "\0b", "tracked.log": "t\n" });
+  const diffs = await diffTrees({ root, tree: "HEAD" }, await captureTree(root, testdir(), { content }));
+  expect(diffs.map(({ path, binary, hunks, hiddenByAttributes }) => [path, binary, hunks, hiddenByAttributes])).toEqual(
+    [
+      ["a.sql", false, "@@ -1 +1 @@\n-1\n+a\n", true],
+      ["b.dat", false, "@@ -1 +1 @@\n-1\n+b\n", true],
+      ["c.cfg", false, "@@ -1 +1 @@\n-1\n+c\n", true],
+      ["d.png", true, "", undefined],
+      ["huge.sql", true, "", undefined],
+      ["tracked.log", false, "@@ -1 +1 @@\n-1\n+t\n", undefined],
+    ],
+  );
+});
+
+it("copies a huge untracked file only for an exact capture that did not ask to skip it", async () => {
+  const root = testRepo();
+  const size = 17 * 1024 * 1024;
+  writeFiles(root, { "dump.bin": Buffer.alloc(size) });
+  expect(await readTreeFile(await captureTree(root, testdir()), "dump.bin")).toHaveLength(size);
+
+  const first = await captureTree(root, testdir(), { content: "as-committed" });
+  expect(first.leftOut).toEqual(["dump.bin"]);
+  expect((await readTreeFile(first, "dump.bin")).length).toBeLessThan(100);
+  expect(await diffTrees({ root, tree: "HEAD" }, first)).toMatchObject([{ path: "dump.bin", binary: true }]);
+  expect(await changedFiles(first, await captureTree(root, testdir(), { skipHuge: true }))).toEqual([]);
+  appendFileSync(join(root, "dump.bin"), "more");
+  expect(await changedFiles(first, await captureTree(root, testdir(), { skipHuge: true }))).toHaveLength(1);
+});
+
+it("reads again only the files that were touched since the previous capture", async () => {
+  const root = testRepo();
+  writeFiles(root, { same: "1", edited: "1" });
+  const edited = join(root, "edited");
+  utimesSync(edited, 1, 1);
+  const objects = testdir();
+  expect((await captureWithPermissions(root, objects)).seen.size, "too new for their times to be trusted").toBe(0);
+
+  vi.setSystemTime(Date.now() + 60_000);
+  onTestFinished(() => vi.useRealTimers());
+  const previous = await captureWithPermissions(root, objects);
+  writeFileSync(edited, "2");
+  utimesSync(edited, 1, 1);
+  const { snapshot } = await captureWithPermissions(root, objects, { previous });
+  expect(await changedFiles(previous.snapshot, snapshot)).toMatchObject([{ path: "edited" }]);
+  const elsewhere = await captureTree(root, testdir(), { previous });
+  expect(String(await readTreeFile(elsewhere, "same"))).toBe("1");
+
+  const planted = "2".repeat(40);
+  const seen = new Map([...previous.seen.keys()].map((state) => [state, planted]));
+  const reused = await captureTree(root, objects, { previous: { ...previous, seen } });
+  expect(await changedFiles(snapshot, reused)).toMatchObject([{ path: "same", after: { id: planted } }]);
 });

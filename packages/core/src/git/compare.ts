@@ -1,8 +1,6 @@
-import { mkdtemp, readFile, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { delimiter } from "node:path";
 import { quote } from "./capture.ts";
-import { type GitOptions, gitOutput } from "./run.ts";
+import { type GitOptions, gitBytes, gitOutput } from "./run.ts";
 
 /** A snapshot, or a commit or tree of the repository itself. */
 export interface TreeSource {
@@ -23,12 +21,6 @@ export interface TreeChange {
   renamedFrom?: string;
   before?: TreeEntry;
   after?: TreeEntry;
-}
-
-export interface FileDiff extends TreeChange {
-  binary: boolean;
-  /** Unified hunks, from the first `@@` on. Empty when no line changed. */
-  hunks: string;
 }
 
 export interface CompareOptions extends Pick<GitOptions, "signal"> {
@@ -53,76 +45,29 @@ export async function emptyTree(root: string): Promise<TreeSource> {
 
 /** The files that differ between two trees of one repository. */
 export async function changedFiles(from: TreeSource, to: TreeSource, options?: CompareOptions): Promise<TreeChange[]> {
-  const fields = (await diffTree(from, to, ["--raw", "-z"], options)).split("\0").slice(0, -1);
+  const listing = await gitOutput(to.root, ...diffCommand(from, to, ["--raw", "-z"], options));
+  const fields = listing.split("\0").slice(0, -1);
   const changes: TreeChange[] = [];
   for (let index = 0; index < fields.length; ) {
     const [oldMode = "", newMode = "", oldId = "", newId = "", code = ""] = fields[index++]?.slice(1).split(" ") ?? [];
-    const status = STATUSES[code.charAt(0)] ?? "modified";
-    changes.push({
-      status,
-      ...(status === "renamed" && { renamedFrom: fields[index++] }),
-      path: fields[index++] ?? "",
-      ...(status !== "added" && { before: { mode: oldMode, id: oldId } }),
-      ...(status !== "deleted" && { after: { mode: newMode, id: newId } }),
-    });
+    const change: TreeChange = { status: STATUSES[code.charAt(0)] ?? "modified", path: fields[index++] ?? "" };
+    if (change.status === "renamed") {
+      change.renamedFrom = change.path;
+      change.path = fields[index++] ?? "";
+    }
+    if (change.status !== "added") change.before = { mode: oldMode, id: oldId };
+    if (change.status !== "deleted") change.after = { mode: newMode, id: newId };
+    changes.push(change);
   }
   return changes;
 }
 
-/** `changedFiles` with each file's hunks. A line that differs only in its ending counts as unchanged. */
-export async function diffTrees(
-  from: TreeSource,
-  to: TreeSource,
-  options: CompareOptions & { context?: number } = {},
-): Promise<FileDiff[]> {
-  const flags = ["--patch", "--full-index", "--ignore-cr-at-eol", `--unified=${options.context ?? 3}`];
-  const [changes, patch] = await Promise.all([changedFiles(from, to, options), diffTree(from, to, flags, options)]);
-  // Headers quote paths in several ways, so a file's section is found by its two object ids instead.
-  const key = (before = "", after = ""): string => [before, after].map((id) => id.replace(/^0+$/, "")).join();
-  const sections = new Map<string, string>();
-  for (const section of patch.split(/(?<=\n)(?=diff --git )/)) {
-    const [, before, after] = /\nindex (\w+)\.\.(\w+)/.exec(section) ?? [];
-    const start = section.indexOf("\n@@ ");
-    if (before && start >= 0) sections.set(key(before, after), section.slice(start + 1));
-    else if (before && section.includes("\nBinary files ")) sections.set(key(before, after), "binary");
-  }
-  return changes.map((change) => {
-    const { before, after } = change;
-    // A file that became a link, or the reverse, is shown as removed and then added.
-    const changedKind = before && after && before.mode.slice(0, 2) !== after.mode.slice(0, 2);
-    const keys = changedKind ? [key(before.id), key("", after.id)] : [key(before?.id, after?.id)];
-    const parts = keys.map((ids) => sections.get(ids) ?? "");
-    const binary = parts.includes("binary");
-    return { ...change, binary, hunks: binary ? "" : parts.join("") };
-  });
-}
-
-/** A patch that `git apply` takes, binary files included. */
-export function patchBetween(from: TreeSource, to: TreeSource, options?: CompareOptions): Promise<Buffer> {
-  return outputBytes(to.root, ...diffCommand(from, to, ["--patch", "--binary"], options));
-}
-
 /** The bytes of a file in a tree. Throws a `GitError` when the tree has no such file. */
 export function readTreeFile(source: TreeSource, path: string): Promise<Buffer> {
-  return outputBytes(source.root, ["cat-file", "blob", `${source.tree}:${path}`], { env: seeing(source) });
+  return gitBytes(source.root, ["cat-file", "blob", `${source.tree}:${path}`], { env: seeing(source) });
 }
 
-async function outputBytes(root: string, args: string[], options: GitOptions): Promise<Buffer> {
-  const scratch = await mkdtemp(join(tmpdir(), "pi-git-"));
-  try {
-    const stdoutFile = join(scratch, "output");
-    await gitOutput(root, args, { ...options, stdoutFile });
-    return await readFile(stdoutFile);
-  } finally {
-    await rm(scratch, { recursive: true, force: true });
-  }
-}
-
-function diffTree(from: TreeSource, to: TreeSource, flags: string[], options?: CompareOptions): Promise<string> {
-  return gitOutput(to.root, ...diffCommand(from, to, flags, options));
-}
-
-function diffCommand(
+export function diffCommand(
   from: TreeSource,
   to: TreeSource,
   flags: string[],
@@ -134,7 +79,8 @@ function diffCommand(
   return [[...command, renames ? "--find-renames" : "--no-renames", ...trees], { signal, env }];
 }
 
-function seeing(...sources: TreeSource[]): NodeJS.ProcessEnv {
+/** The variables with which git also finds the objects of these snapshots. */
+export function seeing(...sources: TreeSource[]): NodeJS.ProcessEnv {
   const directories = sources.flatMap(({ objectDirectory }) => (objectDirectory ? quote(objectDirectory) : []));
   const all = [...directories, process.env.GIT_ALTERNATE_OBJECT_DIRECTORIES ?? []].flat();
   return { GIT_ALTERNATE_OBJECT_DIRECTORIES: all.join(delimiter) };

@@ -1,13 +1,6 @@
-import type { SimpleGit } from "simple-git";
-import { lazy } from "../entry/index.ts";
-
-const loadSimpleGit = lazy(() => import("simple-git"));
+import { GitError, gitAnswer, gitOutput, runGit } from "./run.ts";
 
 const USUAL_BASES = ["main", "master", "trunk", "develop"];
-
-async function open(cwd: string): Promise<SimpleGit> {
-  return (await loadSimpleGit()).simpleGit({ baseDir: cwd, trimmed: true });
-}
 
 export interface Branch {
   /** `main`, or `origin/main`. */
@@ -23,8 +16,7 @@ export const BRANCH_QUERY = ["for-each-ref", "--format=%(refname) %(objectname) 
 
 /** Local and remote-tracking branches, the most recently committed to first. */
 export async function listBranches(cwd: string): Promise<Branch[]> {
-  const git = await open(cwd);
-  return parseBranches(await git.raw(...BRANCH_QUERY, "--sort=-committerdate", "refs/heads", "refs/remotes"));
+  return parseBranches(await gitOutput(cwd, [...BRANCH_QUERY, "--sort=-committerdate", "refs/heads", "refs/remotes"]));
 }
 
 export function parseBranches(output: string): Branch[] {
@@ -34,35 +26,85 @@ export function parseBranches(output: string): Branch[] {
     .map((line) => {
       const [ref = "", commit = "", target] = line.split(" ");
       const name = ref.replace(/^refs\/(?:heads|remotes)\//, "");
-      return { name, commit, remote: ref.startsWith("refs/remotes/"), ...(target && { target }) };
+      const branch: Branch = { name, commit, remote: ref.startsWith("refs/remotes/") };
+      if (target) branch.target = target;
+      return branch;
     });
 }
 
 /** The branch that work is normally merged into: a remote's default branch, or else one with a usual name. */
 export function chooseBase(branches: readonly Branch[]): string | undefined {
-  const names = new Set(branches.map((branch) => branch.name));
-  const remotes = branches.filter((branch) => branch.remote).map((branch) => branch.name.split("/", 1)[0]);
-  const onRemotes = [...new Set(["origin", "upstream", ...remotes])].flatMap((remote) => [
-    branches.find((branch) => branch.name === `${remote}/HEAD`)?.target,
-    ...USUAL_BASES.map((name) => `${remote}/${name}`),
-  ]);
-  return [...onRemotes, ...USUAL_BASES].find((name) => name !== undefined && names.has(name));
+  return remoteDefaults(branches)[0] ?? USUAL_BASES.find((usual) => branches.some(({ name }) => name === usual));
 }
 
+/** As `chooseBase`, but among several remotes the one from which HEAD parted last, since a fork may be far behind. */
 export async function detectBase(cwd: string): Promise<string | undefined> {
-  return chooseBase(await listBranches(cwd));
+  const branches = await listBranches(cwd);
+  const defaults = remoteDefaults(branches);
+  if (defaults.length < 2 || !(await resolveCommit(cwd, "HEAD"))) return chooseBase(branches);
+  return (await nearest(cwd, defaults)).name;
 }
 
-/** The commit that `ref` names, or undefined when it names none. */
+/** A warning when a comparison with the branch `base` would take in commits that a remote's copy of it already has. */
+export async function staleBaseWarning(cwd: string, base: string): Promise<string | undefined> {
+  const branches = await listBranches(cwd);
+  const name = base.replace(/^refs\/(?:heads|remotes)\//, "");
+  const alias = branches.find((branch) => branch.name === name || branch.name === `${name}/HEAD`);
+  const named = branches.find((branch) => branch.name === (alias?.target ?? alias?.name));
+  if (!named || !(await resolveCommit(cwd, "HEAD"))) return undefined;
+
+  const copies = branches.filter((branch) => branch.remote && ownName(branch) === ownName(named));
+  const rivals = copies.map((branch) => branch.name);
+  if (USUAL_BASES.includes(ownName(named))) rivals.push(...remoteDefaults(branches));
+  const best = await nearest(cwd, [named.name, ...rivals]);
+  if (best.name === named.name) return undefined;
+  const extra = (await commitsSince(cwd, named.name)) - best.commits;
+  const commits = extra === 1 ? "1 commit" : `${extra} commits`;
+  return `${base} is stale: the change takes in ${commits} that ${best.name} already has. Compare with ${best.name}, or update ${base}.`;
+}
+
+/** The commit that `ref` names, or undefined when it names none. Throws a `GitError` when git cannot tell. */
 export async function resolveCommit(cwd: string, ref: string): Promise<string | undefined> {
   if (ref.startsWith("-")) return undefined;
-  const git = await open(cwd);
-  const output = await git.raw("rev-parse", "--verify", "--quiet", `${ref}^{commit}`).catch(() => "");
-  // For a range git prints both ends and fails quietly, which simple-git takes for success.
-  return /^[0-9a-f]+$/.test(output) ? output : undefined;
+  const commit = await gitAnswer(cwd, ["rev-parse", "--verify", "--quiet", `${ref}^{commit}`]);
+  if (!commit && ref === "HEAD") await assertUnborn(cwd);
+  // For `^main` git prints the commit with its caret.
+  return commit && /^[0-9a-f]+$/.test(commit) ? commit : undefined;
 }
 
 /** Undefined when the two commits share no history, as in a shallow clone. */
-export async function mergeBase(cwd: string, first: string, second: string): Promise<string | undefined> {
-  return (await (await open(cwd)).raw("merge-base", "--end-of-options", first, second)) || undefined;
+export function mergeBase(cwd: string, first: string, second: string): Promise<string | undefined> {
+  return gitAnswer(cwd, ["merge-base", "--end-of-options", first, second]);
+}
+
+// Git gives the same quiet "no" for a branch without commits as for one whose ref or commit is damaged.
+async function assertUnborn(cwd: string): Promise<void> {
+  const branch = (await runGit(cwd, ["symbolic-ref", "--quiet", "HEAD"])).stdout;
+  if (branch && !(await gitAnswer(cwd, ["rev-parse", "--verify", "--quiet", "HEAD"]))) return;
+  throw new GitError("failed", "git cannot read the commit that HEAD names; git fsck will say what is damaged");
+}
+
+/** Each remote's default branch, with `origin` and `upstream` first. */
+function remoteDefaults(branches: readonly Branch[]): string[] {
+  const byName = new Map(branches.map((branch) => [branch.name, branch]));
+  const remotes = branches.filter((branch) => branch.remote).map((branch) => branch.name.split("/", 1)[0]);
+  return [...new Set(["origin", "upstream", ...remotes])].flatMap((remote) => {
+    const candidates = [byName.get(`${remote}/HEAD`)?.target, ...USUAL_BASES.map((name) => `${remote}/${name}`)];
+    return candidates.find((name) => name !== undefined && byName.has(name)) ?? [];
+  });
+}
+
+/** `main`, for `origin/main` too. */
+function ownName({ name, remote }: Branch): string {
+  return remote ? name.slice(name.indexOf("/") + 1) : name;
+}
+
+/** The branch that lacks the fewest of HEAD's commits. The earlier one wins a tie. */
+async function nearest(cwd: string, names: string[]): Promise<{ name: string; commits: number }> {
+  const measured = [...new Set(names)].map(async (name) => ({ name, commits: await commitsSince(cwd, name) }));
+  return (await Promise.all(measured)).reduce((best, next) => (next.commits < best.commits ? next : best));
+}
+
+async function commitsSince(cwd: string, branch: string): Promise<number> {
+  return Number(await gitOutput(cwd, ["rev-list", "--count", "HEAD", `^${branch}`, "--"]));
 }

@@ -1,6 +1,6 @@
-import { lstatSync, readFileSync, type Stats } from "node:fs";
+import { lstatSync, type Stats } from "node:fs";
 import { join } from "node:path";
-import { type GitOptions, gitOutput, runGit } from "./run.ts";
+import { type GitOptions, gitBytes, gitErrorFrom, gitOutput, runGit } from "./run.ts";
 
 export const SYMLINK_MODE = "120000";
 export const SUBMODULE_MODE = "160000";
@@ -10,8 +10,8 @@ export interface WorkingFile {
   name: string;
   /** Git's mode: a file, an executable, a link or a submodule. */
   mode: string;
-  /** The file system's permission bits, most of which git does not record. */
-  permissions?: number;
+  /** Absent where the index answered for the file. */
+  stats?: Stats;
   /** The object that the index has for this path. */
   indexed?: string;
   /** Set when the content is known without reading the file. */
@@ -35,18 +35,17 @@ export function decodeName(name: string): string {
 /** Every tracked or untracked file that is there now. With `trustIndex`, those that git calls unchanged come with their id. */
 export async function listWorkingFiles(
   root: string,
-  scratch: string,
   { trustIndex, include = [], ...options }: GitOptions & { trustIndex: boolean; include?: readonly string[] },
 ): Promise<WorkingFile[]> {
-  const list = async (label: string, ...flags: string[]): Promise<string[]> => {
-    const stdoutFile = join(scratch, label);
-    await gitOutput(root, ["ls-files", "-z", ...flags], { ...options, stdoutFile });
-    return readFileSync(stdoutFile, "latin1").split("\0").slice(0, -1);
+  const list = async (...flags: string[]): Promise<string[]> => {
+    const listing = await gitBytes(root, ["ls-files", "-z", ...flags], options);
+    return listing.toString("latin1").split("\0").slice(0, -1);
   };
-  const index = parseIndex(await list("tracked", "--stage", "-t"));
-  const loose = new Set(await list("loose", "--others", "--exclude-standard", ...(trustIndex ? ["--modified"] : [])));
+  const index = parseIndex(await list("--stage", "-t"));
+  const untracked = ["--others", "--exclude-standard"];
+  const loose = new Set(trustIndex ? await list(...untracked, "--modified") : await list(...untracked));
   for (const path of include) loose.add(Buffer.from(path).toString("latin1"));
-  const keepsModes = trustIndex && (await runGit(root, ["config", "--bool", "core.fileMode"])).stdout === "false\n";
+  const keepsModes = trustIndex && (await ignoresFileModes(root));
 
   const files: WorkingFile[] = [];
   for (const listed of new Set([...index.keys(), ...loose])) {
@@ -59,13 +58,17 @@ export async function listWorkingFiles(
       if (entry && (isUnchanged || entry.sparse)) files.push({ name, mode: entry.mode, id: entry.id });
     } else if (stats.isFile() || stats.isSymbolicLink()) {
       const mode = keepsModes && stats.isFile() && entry?.mode.startsWith("100") ? entry.mode : gitMode(stats);
-      files.push({ name, mode, permissions: stats.mode & 0o7777, indexed: entry?.id });
+      files.push({ name, mode, stats, indexed: entry?.id });
     } else if (entry?.mode === SUBMODULE_MODE || name !== listed) {
       const id = (await nestedHead(join(root, decodeName(name)), options)) ?? entry?.id;
       if (id) files.push({ name, mode: SUBMODULE_MODE, id });
     }
   }
   return withoutPathsThroughLinks(files);
+}
+
+async function ignoresFileModes(root: string): Promise<boolean> {
+  return (await gitOutput(root, ["config", "--bool", "--default=true", "core.fileMode"])) === "false\n";
 }
 
 function parseIndex(records: string[]): Map<string, IndexEntry> {
@@ -94,7 +97,12 @@ function gitMode(stats: Stats): string {
 
 async function nestedHead(directory: string, options: GitOptions): Promise<string | undefined> {
   const query = ["--git-dir=.git", "rev-parse", "--verify", "--quiet", "HEAD"];
-  return (await runGit(directory, query, options)).stdout.trim() || undefined;
+  // These describe the outer repository.
+  const env = { GIT_COMMON_DIR: undefined, GIT_OBJECT_DIRECTORY: undefined, GIT_WORK_TREE: undefined };
+  // A submodule that was never checked out has no repository to ask.
+  const result = await runGit(directory, query, { ...options, env });
+  if (result.outcome.kind !== "exited") throw gitErrorFrom(result);
+  return result.stdout.trim() || undefined;
 }
 
 // When a link has replaced a tracked folder, the folder's old paths can still be opened, but are no longer ours.

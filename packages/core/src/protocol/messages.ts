@@ -9,6 +9,8 @@ export interface TreeSnapshot {
   objectDirectory: string;
   /** The commit that was checked out; absent on an unborn branch. */
   head?: string;
+  /** Untracked files too large to copy. The tree holds a stand-in for each, which is not its content. */
+  leftOut?: string[];
 }
 
 export interface ReviewRequest {
@@ -111,4 +113,21 @@ export interface Messages {
   staticFindings: { request: StaticFindingsRequest; answer: StaticFindingsAnswer };
   /** pi-fallow and pi-review tell pi-io-tools. */
   anchorsShown: { request: { files: ShownFile[] }; answer: true };
+}
+
+export type MessageName = keyof Messages;
+
+/** Packages are installed and updated apart, so every one of these is an ordinary case. */
+export type Reply<T> =
+  | { status: "answered"; value: T }
+  | { status: "absent" }
+  | { status: "incompatible"; version: unknown }
+  | { status: "failed"; reason: string };
+
+/** What travels on the bus. Its shape is the same in every version. */
+export interface Envelope {
+  version: number;
+  request: unknown;
+  /** Called during `emit`, so the asker knows at once whether anyone is there and needs no timeout. */
+  reply(version: number, answer?: unknown): void;
 }
