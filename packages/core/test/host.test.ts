@@ -9,15 +9,7 @@ import {
   resolveUserPath,
   splitArguments,
 } from "pi-workbench-core/host";
-import {
-  createSandbox,
-  hasTerminal,
-  runPi,
-  startRpc,
-  startTerminal,
-  testdir,
-  writeFiles,
-} from "pi-workbench-tooling/testkit";
+import { createSandbox, hasTerminal, runPi, startRpc, startTerminal, testdir } from "pi-workbench-tooling/testkit";
 import { describe, expect, it } from "vitest";
 
 const extensions = [join(import.meta.dirname, "fixtures/output-extension.ts")];
@@ -55,6 +47,21 @@ describe("showOutput", () => {
     expect((await pi.close()).code).toBe(0);
   });
 
+  it("keeps the model's part for the next prompt while the agent is at work", async () => {
+    const readAfterSaying = async () => {
+      await pi.send({ type: "prompt", message: "/say" });
+      return { tool: "read", args: { path: "none" } };
+    };
+    const pi = await startRpc({ extensions, script: [readAfterSaying] });
+    await pi.prompt("one");
+    await pi.prompt("two");
+    expect(pi.requests.map((request) => JSON.stringify(request).includes("for the model"))).toEqual([
+      false,
+      false,
+      true,
+    ]);
+  });
+
   it.skipIf(!hasTerminal())("draws in the transcript (needs tmux)", async () => {
     const terminal = await startTerminal({ extensions });
     await terminal.submit("/say");
@@ -67,12 +74,48 @@ it("loads lazy modules whole when their imports overlap", async () => {
   expect((await runPi({ extensions, mode: "print", prompt: "/load" })).stdout).toBe("function,function,function\n");
 });
 
-it("trusts a project with no resources of Pi's only after a saved decision", async () => {
-  const sandbox = await createSandbox({ cwd: testdir({ ".pi/io-tools/settings.json": "{}" }) });
-  const trusted = async () => (await runPi({ sandbox, extensions, mode: "print", prompt: "/trusted" })).stdout;
-  expect(await trusted()).toBe("false\n");
-  writeFiles(sandbox.agentDir, { "trust.json": JSON.stringify({ [sandbox.cwd]: true }) });
-  expect(await trusted()).toBe("true\n");
+describe("a project whose only resource is a package's settings", () => {
+  const project = () => testdir({ ".pi/probe/settings.json": '{"value": "own"}' });
+  const settingIn = async (options) =>
+    (await runPi({ ...options, extensions, mode: "print", prompt: "/setting" })).stdout;
+
+  it("counts as trusted only where the user has said so", async () => {
+    const cwd = project();
+    const [unasked, approved, refused, always] = await Promise.all([
+      settingIn({ cwd }),
+      settingIn({ cwd, args: ["--approve"] }),
+      settingIn({ cwd, args: ["--no-approve"], settings: { defaultProjectTrust: "always" } }),
+      settingIn({ cwd, settings: { defaultProjectTrust: "always" } }),
+    ]);
+    expect(unasked).toMatch(/^value is default\n.*probe.settings.json is ignored because .* Run \/trust/);
+    expect(refused).toMatch(/^value is default\n.* started with --no-approve/);
+    expect([approved, always]).toEqual(["value is own\n", "value is own\n"]);
+  });
+
+  it.skipIf(!hasTerminal())("is read once the way out has been followed (needs tmux)", async () => {
+    const sandbox = await createSandbox({ cwd: project() });
+    const terminal = await startTerminal({ sandbox, extensions });
+    await terminal.submit("/trust");
+    await terminal.waitFor("→   Trust");
+    await terminal.press("Enter");
+    await terminal.waitFor("Saved trust decision: trusted");
+    await terminal.close();
+    expect(await settingIn({ sandbox })).toBe("value is own\n");
+  });
+});
+
+it("runs turns of the user's agent, and says how each ended", async () => {
+  const { stdout } = await runPi({
+    extensions,
+    mode: "print",
+    prompt: ["/turn work", "/turn fail", "/turn cancel"],
+    script: [{ tool: "ls" }, "Finished", { status: 400, message: "No credit" }],
+  });
+  expect(stdout.split("\n", 3).map((line) => JSON.parse(line))).toMatchObject([
+    { status: "finished", text: "Finished", output: 20 },
+    { status: "interrupted", cause: "model-failed", reason: expect.stringContaining("No credit") },
+    { status: "interrupted", cause: "cancelled" },
+  ]);
 });
 
 describe("splitArguments", () => {

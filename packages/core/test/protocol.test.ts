@@ -1,6 +1,7 @@
 import { createEventBus } from "@earendil-works/pi-coding-agent";
 import { answer, ask } from "pi-workbench-core/protocol";
 import { expect, it } from "vitest";
+import * as released from "./fixtures/released-protocol.ts";
 
 const call = (toolName) => ({ toolName, input: {} });
 
@@ -30,3 +31,17 @@ it("acts on neither a question nor an answer in another version", async () => {
   bus.emit("pi-workbench:reviewAvailable", { version: 2, request: {}, reply: (...reply) => replies.push(reply) });
   expect(replies).toEqual([[1]]);
 });
+
+it.each(["reviewAvailable", "review", "callEffect", "planMode", "staticFindings", "anchorsShown"])(
+  "exchanges %s with a released package, both ways",
+  async (name) => {
+    for (const [asker, answerer] of [
+      [{ ask }, released],
+      [released, { answer }],
+    ]) {
+      const bus = createEventBus();
+      answerer.answer(bus, name, (request) => ({ echo: request }));
+      expect(await asker.ask(bus, name, { a: 1 })).toEqual({ status: "answered", value: { echo: { a: 1 } } });
+    }
+  },
+);

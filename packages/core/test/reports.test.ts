@@ -1,8 +1,9 @@
 import { chmodSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { openReport, reportDirectory, saveReport, writeFileAtomically } from "pi-workbench-core/reports";
+import { openReport, readVersioned, reportDirectory, saveReport, writeFileAtomically } from "pi-workbench-core/reports";
+import { withScratch } from "pi-workbench-core/scratch";
 import { testdir } from "pi-workbench-tooling/testkit";
-import { beforeAll, expect, it } from "vitest";
+import { beforeAll, expect, it, onTestFinished, vi } from "vitest";
 
 beforeAll(() => {
   process.env.TMPDIR = testdir();
@@ -38,4 +39,33 @@ it("leaves nothing behind when a write fails", async () => {
   const folder = testdir({ "taken/file": "" });
   await expect(writeFileAtomically(join(folder, "taken"), "x")).rejects.toThrow();
   expect(readdirSync(folder)).toEqual(["taken"]);
+});
+
+it("gives the cause and the way out when the temporary directory cannot be written", async () => {
+  // Root may write to a folder whatever its mode, but not below a file.
+  const unusable = join(testdir({ file: "" }), "file");
+  vi.stubEnv("TMPDIR", unusable);
+  onTestFinished(() => vi.unstubAllEnvs());
+  const message = `The temporary directory ${unusable} cannot be written: not a directory. Start Pi with TMPDIR set`;
+  await expect(saveReport("a", "b")).rejects.toThrow(message);
+  await expect(withScratch("a", async () => {})).rejects.toThrow(message);
+});
+
+it.each([
+  ['\uFEFF{"version":1,"old":"a"}\r\n', { status: "ok", value: "a" }],
+  ['{"version":2,"name":"b"}', { status: "ok", value: "b" }],
+  ['{"version":3,"name":"c"}', { status: "unknown-version" }],
+  ['{"version":2}', { status: "damaged" }],
+  ['{"version":1}', { status: "damaged" }],
+  ['{"version":"1"}', { status: "damaged" }],
+  ["null", { status: "damaged" }],
+  ["{", { status: "damaged" }],
+])("reads the versioned file %s", (text, result) => {
+  const readers = { 1: ({ old }) => old.trim(), 2: ({ name }) => name };
+  expect(readVersioned(join(testdir({ file: text }), "file"), readers)).toMatchObject(result);
+});
+
+it("tells a versioned file that is missing from one that cannot be read", () => {
+  expect(readVersioned(join(testdir(), "none"), {}).status).toBe("missing");
+  expect(readVersioned(testdir(), {}).status).toBe("unreadable");
 });

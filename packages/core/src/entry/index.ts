@@ -1,6 +1,9 @@
 // All that an extension needs while it registers. One file, because every import here is paid at each start of Pi.
-import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { readdirSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { type EventBus, type ExtensionAPI, getAgentDir } from "@earendil-works/pi-coding-agent";
 import { Text } from "@earendil-works/pi-tui";
+import type { Envelope, MessageName, Messages, Reply } from "../protocol/messages.ts";
 
 export type OutputLevel = "info" | "warning" | "error";
 
@@ -85,4 +88,94 @@ function isFiller(value: unknown): boolean {
 /** Whether this Pi is a child agent, which a package started for one job and which no person watches. */
 export function isChildAgent(): boolean {
   return Number(process.env.PI_SUBAGENT_DEPTH) > 0;
+}
+
+/** `folder` and each folder above it, nearest first. */
+export function foldersUpFrom(folder: string): string[] {
+  const folders: string[] = [];
+  for (let next = resolve(folder); next !== folders.at(-1); next = dirname(next)) folders.push(next);
+  return folders;
+}
+
+/** Holds a note for each temporary file or folder that is in use, or that a killed Pi left. */
+export function leftoverNotesDirectory(): string {
+  return join(getAgentDir(), "pi-workbench-leftovers");
+}
+
+const leftovers = lazy(() => import("../scratch/leftovers.ts"));
+
+/** Deletes the temporary files that a killed Pi left, of any package. With none in use, it costs one look at a folder. */
+export function removeLeftoversAtStart(pi: ExtensionAPI): void {
+  pi.on("session_start", async () => {
+    if (!isChildAgent() && holdsAnything(leftoverNotesDirectory())) (await leftovers()).removeLeftovers();
+  });
+}
+
+function holdsAnything(directory: string): boolean {
+  try {
+    return readdirSync(directory).length > 0;
+  } catch {
+    return false;
+  }
+}
+
+// Raise only the message that changes, so that the others still work between an old package and a new one.
+const MESSAGE_VERSIONS: Record<MessageName, number> = {
+  reviewAvailable: 1,
+  review: 1,
+  callEffect: 1,
+  planMode: 1,
+  staticFindings: 1,
+  anchorsShown: 1,
+};
+
+type RequestOf<N extends MessageName> = Messages[N]["request"];
+type AnswerOf<N extends MessageName> = Messages[N]["answer"];
+
+const channel = (name: MessageName): string => `pi-workbench:${name}`;
+
+/** Sends a message, and waits for the first package that takes it up. Never rejects. */
+export async function ask<N extends MessageName>(
+  events: EventBus,
+  name: N,
+  request: RequestOf<N>,
+): Promise<Reply<AnswerOf<N>>> {
+  const replies: { version: number; answer: unknown }[] = [];
+  const envelope: Envelope = {
+    version: MESSAGE_VERSIONS[name],
+    request,
+    reply: (version, answer) => replies.push({ version, answer }),
+  };
+  try {
+    events.emit(channel(name), envelope);
+    const reply = replies.find(({ version }) => version === envelope.version);
+    if (reply) return { status: "answered", value: (await reply.answer) as AnswerOf<N> };
+    return replies[0] ? { status: "incompatible", version: replies[0].version } : { status: "absent" };
+  } catch (error) {
+    return { status: "failed", reason: error instanceof Error ? error.message : String(error) };
+  }
+}
+
+/** Answers a message. A handler that returns `undefined`, and not a promise of it, leaves the message to others. */
+export function answer<N extends MessageName>(
+  events: EventBus,
+  name: N,
+  handle: (request: RequestOf<N>) => AnswerOf<N> | Promise<AnswerOf<N>> | undefined,
+): () => void {
+  const version = MESSAGE_VERSIONS[name];
+  return events.on(channel(name), (data) => {
+    const envelope = data as Partial<Envelope> | undefined;
+    if (typeof envelope?.reply !== "function") return;
+    if (envelope.version !== version) return envelope.reply(version);
+    let result: unknown;
+    try {
+      result = handle(envelope.request as RequestOf<N>);
+    } catch (error) {
+      result = Promise.reject(error);
+    }
+    if (result === undefined) return;
+    // The asker may take another package's answer and never look at this one.
+    Promise.resolve(result).catch(() => {});
+    envelope.reply(version, result);
+  });
 }

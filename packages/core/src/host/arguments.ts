@@ -22,8 +22,9 @@ export function splitArguments(input: string): string[] {
       word = (word ?? "") + character;
     }
   }
-  if (quote)
+  if (quote) {
     throw new Error(`The arguments have an unclosed ${quote} quote. Close it, or write \\${quote} for the character.`);
+  }
   return word === undefined ? words : [...words, word];
 }
 

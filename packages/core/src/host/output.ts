@@ -22,9 +22,12 @@ export async function showOutput(pi: ExtensionAPI, ctx: ExtensionContext, output
   const { type, level = "info", data, forModel } = output;
   const text = plainText(output.text);
   if (ctx.mode === "print") await writeAll(level === "error" ? 2 : 1, `${text}\n`);
-  else pi.appendEntry<OutputEntry>(type, { version: 1, level, text, ...(ctx.mode !== "tui" && { data }) });
+  else pi.appendEntry<OutputEntry>(type, { version: 1, level, text, data: ctx.mode === "tui" ? undefined : data });
   if (ctx.mode === "rpc") ctx.ui.notify(text, level);
-  if (forModel) pi.sendMessage({ customType: type, content: forModel, display: false }, { triggerTurn: false });
+  if (!forModel) return;
+  // In the middle of a run it would end a request with a user's message, for which Copilot charges.
+  const delivery = ctx.isIdle() ? { triggerTurn: false } : { deliverAs: "nextTurn" as const };
+  pi.sendMessage({ customType: type, content: forModel, display: false }, delivery);
 }
 
 /** Makes a one-shot run of Pi exit with `code`, for CI. An interactive session is not affected. */

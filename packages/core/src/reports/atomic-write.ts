@@ -1,20 +1,38 @@
 import { randomBytes } from "node:crypto";
-import { mkdir, rename, rm, writeFile } from "node:fs/promises";
+import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { removeIfKilled } from "../scratch/leftovers.ts";
+
+interface WriteOptions {
+  /** Waits for the disk, so that a power cut cannot leave an empty file. On by default. */
+  flush?: boolean;
+}
 
 /** Replaces a file so that readers see all of the old content or all of the new. Only the owner can read it. */
+export function writeFileAtomicallySync(
+  path: string,
+  content: string | Uint8Array,
+  { flush = true }: WriteOptions = {},
+): void {
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  const temporary = join(dirname(path), `.${randomBytes(8).toString("hex")}.tmp`);
+  const callOff = removeIfKilled(temporary);
+  try {
+    writeFileSync(temporary, content, { mode: 0o600, flag: "wx", flush });
+    renameSync(temporary, path);
+  } catch (error) {
+    rmSync(temporary, { force: true });
+    throw error;
+  } finally {
+    callOff();
+  }
+}
+
+/** `writeFileAtomicallySync`, with its failure as a rejection. */
 export async function writeFileAtomically(
   path: string,
   content: string | Uint8Array,
-  { flush = true } = {},
+  options?: WriteOptions,
 ): Promise<void> {
-  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-  const temporary = join(dirname(path), `.${randomBytes(8).toString("hex")}.tmp`);
-  try {
-    await writeFile(temporary, content, { mode: 0o600, flag: "wx", flush });
-    await rename(temporary, path);
-  } catch (error) {
-    await rm(temporary, { force: true });
-    throw error;
-  }
+  writeFileAtomicallySync(path, content, options);
 }

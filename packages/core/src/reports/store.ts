@@ -1,7 +1,7 @@
 import { createHash, randomBytes } from "node:crypto";
-import { lstat, mkdir, mkdtemp, readFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { explainTemporaryFailure, reportDirectory } from "../scratch/directory.ts";
 import { writeFileAtomically } from "./atomic-write.ts";
 
 export interface SavedReport {
@@ -24,12 +24,10 @@ export async function saveReport(
   extension = "json",
 ): Promise<SavedReport> {
   const digest = sha256(content);
-  const path = join(
-    await reportDirectory(owner),
-    `${randomBytes(3).toString("hex")}-${digest.slice(0, 8)}.${extension}`,
-  );
+  const name = `${randomBytes(3).toString("hex")}-${digest.slice(0, 8)}.${extension}`;
+  const path = join(await reportDirectory(owner), name);
   // Not worth waiting for the disk: the digest exposes a report that a power cut damaged.
-  await writeFileAtomically(path, content, { flush: false });
+  await writeFileAtomically(path, content, { flush: false }).catch(explainTemporaryFailure);
   return { path, digest, bytes: Buffer.byteLength(content) };
 }
 
@@ -46,17 +44,6 @@ export async function openReport({ path, digest }: { path: string; digest?: stri
     if (code === "ENOENT") return { status: "missing", reason: `${path} no longer exists.` };
     return { status: "unreadable", reason: `${path} cannot be read: ${message}` };
   }
-}
-
-/** A folder in the system's temporary directory that only this user can enter, named for the package `owner`. */
-export async function reportDirectory(owner: string): Promise<string> {
-  const uid = process.getuid?.();
-  const directory = join(tmpdir(), uid === undefined ? owner : `${owner}-${uid}`);
-  await mkdir(directory, { recursive: true, mode: 0o700 }).catch(() => {});
-  const stats = await lstat(directory).catch(() => undefined);
-  const isPrivate = stats?.isDirectory() && (uid === undefined || (stats.uid === uid && (stats.mode & 0o077) === 0));
-  // The name is predictable, so on a shared machine someone else may have taken it.
-  return isPrivate ? directory : mkdtemp(`${directory}-`);
 }
 
 function sha256(content: string | Uint8Array): string {

@@ -1,0 +1,2 @@
+export { explainTemporaryFailure, makeScratch, withScratch } from "./directory.ts";
+export { removeIfKilled } from "./leftovers.ts";
