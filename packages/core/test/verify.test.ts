@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { detectVerification, runVerification, shellVerification } from "pi-workbench-core/verify";
 import { testdir, testRepo } from "pi-workbench-tooling/testkit";
 import { expect, it } from "vitest";
+import { whyCannotStart } from "../src/verify/cannot-start.ts";
 
 const manifest = (scripts, rest = {}) => JSON.stringify({ scripts, ...rest });
 
@@ -46,4 +47,34 @@ it("goes by the exit status, and keeps the end of long output", async () => {
   expect(result.output).toMatch(/^\[\d+ earlier bytes of stdout left out\]\nx{3000,4000} last\nbad/);
   expect((await runVerification(shellVerification("true && echo ok", cwd))).passed).toBe(true);
   expect((await runVerification(shellVerification("sleep 60", cwd), { timeoutMs: 50 })).outcome.kind).toBe("timed-out");
+});
+
+it("says that a check cannot start when its program is not installed, behind npm too", async () => {
+  const cwd = testdir({ "package.json": manifest({ check: "no-such-checker --all" }), "check.sh": "true" });
+  expect(await runVerification(await detectVerification(cwd))).toMatchObject({
+    passed: false,
+    cannotStart: true,
+    outcome: { kind: "not-started" },
+    summary: expect.stringMatching(
+      /^npm run check could not start: .* not installed \(.*no-such-checker.*not found\)$/,
+    ),
+  });
+  for (const line of ["echo built && no-such-checker", "./check.sh"]) {
+    expect(await runVerification(shellVerification(line, cwd))).toMatchObject({ cannotStart: true });
+  }
+  expect(await runVerification(shellVerification("false", cwd))).toMatchObject({ cannotStart: false });
+});
+
+it.each([
+  [true, 1, "> a@1 test /a\n> vitest\n\n\u2009ELIFECYCLE\u2009 Test failed.", "sh: 1: vitest: not found"],
+  [true, 1, "> test\n> vitest", "'vitest' is not recognized as an internal or external command,\noperable program"],
+  [true, 1, "", "/usr/bin/python3: No module named pytest"],
+  [true, 2, "cc a.c\npytest", "make: pytest: No such file or directory\nmake: *** [Makefile:2: test] Error 127"],
+  [true, 101, "", "error: no such command: `nextest`"],
+  [false, 2, "pytest", "make: *** [Makefile:2: test] Error 1"],
+  [false, 1, "FAIL runs the helper", "sh: 1: helper: not found"],
+  [false, 1, "", "Traceback (most recent call last):\nModuleNotFoundError: No module named 'renamed'"],
+  [false, 0, "", "sh: 1: optional: not found"],
+])("tells a launcher's complaint from a failing check (%#)", (cannotStart, code, stdout, stderr) => {
+  expect(whyCannotStart({ outcome: { kind: "exited", code }, stdout, stderr }) !== undefined).toBe(cannotStart);
 });

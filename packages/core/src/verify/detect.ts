@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { dirname, join, resolve } from "node:path";
+import { join } from "node:path";
+import { foldersUpFrom } from "../entry/index.ts";
 
 /** Plain JSON, so that it can be stored. */
 export interface VerificationCommand {
@@ -30,7 +31,7 @@ const LOCKFILES = [
  * from `cwd` up to the top of its repository. Throws when a manifest on the way cannot be read.
  */
 export async function detectVerification(cwd: string): Promise<VerificationCommand | undefined> {
-  const folders = foldersUpToRepository(resolve(cwd));
+  const folders = foldersUpToRepository(cwd);
   for (const [index, folder] of folders.entries()) {
     const scripts = (await readManifest(folder))?.scripts;
     const script = SCRIPTS.find((name) => isRealScript(scripts?.[name]));
@@ -50,12 +51,9 @@ export function shellVerification(line: string, cwd: string): VerificationComman
 
 /** Outside a repository only `cwd` counts: a manifest further up belongs to something else. */
 function foldersUpToRepository(cwd: string): string[] {
-  const folders: string[] = [];
-  for (let folder = cwd; !folders.includes(folder); folder = dirname(folder)) {
-    folders.push(folder);
-    if (existsSync(join(folder, ".git"))) return folders;
-  }
-  return [cwd];
+  const folders = foldersUpFrom(cwd);
+  const top = folders.findIndex((folder) => existsSync(join(folder, ".git")));
+  return folders.slice(0, Math.max(top, 0) + 1);
 }
 
 // `npm init` writes a test script that only fails.

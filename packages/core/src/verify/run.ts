@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
-import { describeOutcome, type ProcessOutcome, runProcess, succeeded } from "../process/index.ts";
+import { describeOutcome, type ProcessOutcome, type ProcessResult, runProcess, succeeded } from "../process/index.ts";
+import { whyCannotStart } from "./cannot-start.ts";
 import type { VerificationCommand } from "./detect.ts";
 
 export interface VerifyOptions {
@@ -10,6 +11,8 @@ export interface VerifyOptions {
 
 export interface Verification {
   passed: boolean;
+  /** The check did not judge the code, as when a program that it runs is not installed. */
+  cannotStart: boolean;
   outcome: ProcessOutcome;
   /** A clause such as `npm run check exited 1`. */
   summary: string;
@@ -35,15 +38,20 @@ export async function runVerification(
     maxBytes: BYTES_PER_STREAM,
     keep: "tail",
   });
-  const { outcome, omitted } = result;
-  const streams = (["stdout", "stderr"] as const).map((stream) => {
-    const text = stripVTControlCharacters(result[stream]).trim();
-    return omitted[stream] > 0 ? `[${omitted[stream]} earlier bytes of ${stream} left out]\n${text}` : text;
-  });
+  const stdout = stripVTControlCharacters(result.stdout).trim();
+  const stderr = stripVTControlCharacters(result.stderr).trim();
+  const reason = whyCannotStart({ outcome: result.outcome, stdout, stderr });
+  const outcome: ProcessOutcome = reason ? { kind: "not-started", reason } : result.outcome;
+  const streams = [noted(stdout, "stdout", result), noted(stderr, "stderr", result)];
   return {
     passed: succeeded(outcome),
+    cannotStart: outcome.kind === "not-found" || outcome.kind === "not-started",
     outcome,
     summary: describeOutcome(outcome.kind === "not-found" ? program : display, outcome),
     output: streams.filter(Boolean).join("\n"),
   };
+}
+
+function noted(text: string, stream: "stdout" | "stderr", { omitted }: ProcessResult): string {
+  return omitted[stream] > 0 ? `[${omitted[stream]} earlier bytes of ${stream} left out]\n${text}` : text;
 }

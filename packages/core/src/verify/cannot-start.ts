@@ -1,0 +1,55 @@
+import type { ProcessOutcome } from "../process/index.ts";
+
+interface Ending {
+  outcome: ProcessOutcome;
+  stdout: string;
+  stderr: string;
+}
+
+// What POSIX shells and cmd.exe exit with. npm, Yarn and Bun pass these on.
+const STATUSES: Record<number, string> = {
+  126: "a program that it needs cannot be run",
+  127: "a program that it needs is not installed",
+  9009: "a program that it needs is not installed",
+};
+
+// make exits 2 whatever its recipe did, and names the recipe's status.
+const MAKE_STATUS = /^g?make(?:\[\d+\])?: \*\*\* .*Error (\d+)$/m;
+
+/** How shells and launchers say that they have nothing to run. Some exit 1 then, as a failing check does. */
+const COMPLAINTS = [
+  /^\S*sh: .*(?:not found|No such file or directory|Permission denied)/,
+  /^\S*env: .*No such file or directory/,
+  /^g?make(?:\[\d+\])?: .*(?:No such file or directory|not found)/,
+  /^'.+' is not recognized as an internal or external command/,
+  /^command not found: /i,
+  /^\S*python[\d.]*(?:\.exe)?: No module named /,
+  /^error: (?:no such (?:sub)?command:|Failed to spawn:|'cargo-\w+' is not installed)/,
+  /^npm (?:error|ERR!) (?:could not determine executable to run|npx canceled due to missing packages)/,
+  /^bundler: command not found: /,
+  /ERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL.*not found/,
+];
+
+/** What package managers print around a script: its name, its command line, and that it failed. */
+const BANNER = /^(?:$|[>$] |yarn run v|info Visit |ELIFECYCLE|WARN\s)/;
+
+/** Why a check that failed has not judged the code at all, as when its program is not installed. */
+export function whyCannotStart({ outcome, stdout, stderr }: Ending): string | undefined {
+  if (outcome.kind !== "exited" || outcome.code === 0) return undefined;
+  const errors = ownLines(stderr);
+  const status = outcome.code === 2 ? Number(MAKE_STATUS.exec(stderr)?.[1]) : outcome.code;
+  const meaning = STATUSES[status];
+  if (meaning) return `${meaning} (${errors.findLast(isComplaint) ?? `exit status ${status}`})`;
+  // A test that fails may print the same words, but not before all else.
+  const [first] = [...ownLines(stdout), ...errors];
+  return first && isComplaint(first) ? `${STATUSES[127]} (${first})` : undefined;
+}
+
+function ownLines(output: string): string[] {
+  const lines = output.split("\n").map((line) => line.trim());
+  return lines.filter((line) => !BANNER.test(line));
+}
+
+function isComplaint(line: string): boolean {
+  return COMPLAINTS.some((pattern) => pattern.test(line));
+}
