@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { messageText, runPi, testdir } from "pi-workbench-tooling/testkit";
+import { conversationFaults, messageText, runPi, testdir, timesPaidFor } from "pi-workbench-tooling/testkit";
 import { expect, it } from "vitest";
 
 const parent = join(import.meta.dirname, "fixtures/parent-extension.ts");
@@ -15,19 +15,20 @@ async function runAgents(jobs, options) {
 const answerTool = (name) => ({
   name,
   description: name,
-  parameters: { type: "object", properties: { line: { type: "integer", minimum: 1 } } },
+  parameters: { type: "object", properties: { line: { type: "integer" } } },
+  checkedAgainst: { type: "object", properties: { line: { type: "integer", minimum: 1 } } },
 });
 const both = [answerTool("verdict"), answerTool("findings")];
 const shared = "A long diff.";
-const reviewer = (prompt, index) => ({
+const reviewer = (name) => ({
   shared,
-  prompt,
+  prompt: `Call ${name}`,
   tools: ["read"],
-  answerTool: both[index],
+  answerTool: answerTool(name),
   otherAnswerTools: both,
 });
-const reviewers = [reviewer("Call findings", 1), reviewer("Call verdict", 0)];
-const toolAskedFor = (request) => /Call (\w+)/.exec(JSON.stringify(request.messages ?? request.input))[1];
+const reviewers = [reviewer("findings"), reviewer("verdict")];
+const toolAskedFor = (request) => /Call (\w+)/.exec(JSON.stringify(request.messages))[1];
 
 it("gives a child the user's flags, and keeps what it wrote beside a tool call", async () => {
   const cwd = testdir({ "rules.md": "Rule from a file" });
@@ -43,38 +44,32 @@ it("gives a child the user's flags, and keeps what it wrote beside a tool call",
   expect(results).toMatchObject([{ status: "done", text: "See above", earlierText: "The report" }]);
 });
 
-it.each(["timer", "session_shutdown", "agent_end"])("ends a child that a %s keeps alive", async (way) => {
-  const { results } = await runAgents([{ prompt: "Say", tools: [] }], { args: ["--linger", way], script: ["Said"] });
-  expect(results).toMatchObject([{ status: "done", text: "Said" }]);
+it("ends children that another extension keeps alive, and counts their answers", async () => {
+  const jobs = ["timer", "session_shutdown", "agent_end"].map((way) => ({ prompt: `Linger ${way}`, tools: [] }));
+  const { results } = await runAgents(jobs, { script: () => "Said" });
+  expect(results).toMatchObject(jobs.map(() => ({ status: "done", text: "Said" })));
 });
 
-it("gives children one cached prefix on Anthropic, and refuses another job's answer", async () => {
+it("has Anthropic cache shared text once, and refuses another job's answer and an invalid one", async () => {
+  const call = (tool, line) => [{ thinking: "Hm" }, { tool, args: { line } }];
   const { requests, results } = await runAgents(reviewers, {
-    api: "anthropic-messages",
-    script: (request) => ({ tool: request.messages.length === 1 ? "findings" : "verdict", args: { line: 0 } }),
+    provider: "anthropic",
+    script: [call("findings", 0), call("findings", 1), call("verdict", -1), call("verdict", 2)],
   });
-  const prefixes = requests.map(({ tools, system, messages }) =>
-    JSON.stringify([tools, system, messages[0].content[0]]),
-  );
-  expect(new Set(prefixes).size).toBe(1);
-  expect(requests.map(toolAskedFor)).toEqual(["findings", "verdict", "verdict"]);
-  expect(requests[0].messages[0].content).toEqual([
-    { type: "text", text: shared, cache_control: { type: "ephemeral" } },
-    { type: "text", text: "\n\nCall findings", cache_control: { type: "ephemeral" } },
-  ]);
-  expect(JSON.stringify(requests[2].messages.at(-1))).toContain(
-    "findings is for agents with another job. Call verdict.",
-  );
-  expect(results.map(({ answers }) => answers)).toEqual([[{}], [{}]]);
+  expect(requests.map(toolAskedFor)).toEqual(["findings", "verdict", "verdict", "verdict"]);
+  expect(timesPaidFor(requests, shared)).toBe(1);
+  expect(conversationFaults(requests.slice(1))).toEqual([]);
+  expect(messageText(requests[2].messages.at(-1))).toBe("findings is for agents with another job. Call verdict.");
+  expect(messageText(requests[3].messages.at(-1))).toMatch(/Validation failed.*line/s);
+  expect(results.map(({ answers }) => answers)).toEqual([[{}], [{ line: 2 }]]);
 });
 
 it("gives children one cache key on OpenAI, and goes on when the first fails", async () => {
   const { requests, results } = await runAgents(reviewers, {
-    api: "openai-responses",
+    provider: "openai",
     script: [{ status: 400, message: "No" }, { tool: "verdict" }],
   });
-  expect(requests.map(toolAskedFor)).toEqual(["findings", "verdict"]);
-  expect(requests[0].prompt_cache_key).toMatch(/^\w{32}$/);
-  expect(requests[1].prompt_cache_key).toBe(requests[0].prompt_cache_key);
+  const keys = requests.map(({ wire }) => wire.body.prompt_cache_key);
+  expect(keys).toEqual([expect.stringMatching(/^\w{32}$/), keys[0]]);
   expect(results.map(({ status }) => status)).toEqual(["failed", "done"]);
 });

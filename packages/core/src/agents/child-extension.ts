@@ -1,5 +1,6 @@
 // Loaded into every child agent, for what Pi's command line cannot do: take any text as the prompt, limit the turns,
 // demand an answer in a schema, and mark what children share. It imports little, since each child pays at start-up.
+import { type ToolCall, validateToolArguments } from "@earendil-works/pi-ai";
 import type { ExtensionAPI, ToolDefinition } from "@earendil-works/pi-coding-agent";
 import { withoutFillers } from "../entry/index.ts";
 import { withBreakpointAfter } from "./breakpoint.ts";
@@ -29,14 +30,17 @@ export default function childAgent(pi: ExtensionAPI): void {
 }
 
 function answerDefinition(tool: AnswerTool, answerWith: string | undefined): ToolDefinition {
-  const { name, parameters } = tool;
+  const { checkedAgainst, ...declared } = tool;
+  const { name, parameters } = declared;
   return {
-    ...tool,
+    ...declared,
     label: name,
     prepareArguments: (input) => {
       // Before the arguments are checked, or the model would be told to mend a call that it must not make.
       if (name !== answerWith) throw new Error(`${name} is for agents with another job. Call ${answerWith}.`);
-      return withEnumsInLowerCase(withoutFillers(input, parameters), parameters);
+      const answer = withEnumsInLowerCase(withoutFillers(input, parameters), parameters) as ToolCall["arguments"];
+      const call: ToolCall = { type: "toolCall", id: "", name, arguments: answer };
+      return checkedAgainst ? validateToolArguments({ ...declared, parameters: checkedAgainst }, call) : answer;
     },
     execute: async (_id, details) => ({ content: [{ type: "text", text: "Received." }], details, terminate: true }),
   };

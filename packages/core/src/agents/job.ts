@@ -6,6 +6,8 @@ export interface AnswerTool {
   name: string;
   description: string;
   parameters: object;
+  /** A stricter schema that calls must also meet, for rules that a provider's strict mode does not take. */
+  checkedAgainst?: object;
   constrainedSampling?: ToolDefinition["constrainedSampling"];
 }
 

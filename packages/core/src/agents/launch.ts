@@ -69,7 +69,8 @@ export function childCommand(parent: AgentParent, job: AgentJob): { program: str
   args.push("-e", CHILD_EXTENSION);
   args.push(...inheritedFlags(own), ...modelFlags(parent, job, own.apiKey), ...toolFlags(childTools(job)));
   args.push("--thinking", job.thinking ?? parent.thinking);
-  if (parent.approved !== undefined) args.push(parent.approved ? "--approve" : "--no-approve");
+  const approved = parent.approved ?? own.projectTrustOverride;
+  if (approved !== undefined) args.push(approved ? "--approve" : "--no-approve");
   if (job.shared) args.push("--session-id", cacheKey(job.shared));
   return { program, args };
 }

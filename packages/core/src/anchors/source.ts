@@ -26,7 +26,8 @@ export class Source {
       if (newline < 0) break;
       starts.push(newline + 1);
     }
-    const [start, next] = [starts[number - 1], starts[number]];
+    const start = starts[number - 1];
+    const next = starts[number];
     if (start === undefined || start === text.length) return undefined;
     if (next === undefined) return text.slice(start);
     return text.slice(start, text[next - 2] === "\r" ? next - 2 : next - 1);
