@@ -39,7 +39,12 @@ export function startProcess(command: string, args: readonly string[], options: 
   if (signal?.aborted) return neverStarted({ kind: "cancelled" });
   let child: ChildProcess;
   try {
-    child = spawn(command, args, { cwd, env, stdio, detached: process.platform !== "win32", windowsHide: true });
+    const detached = process.platform !== "win32";
+    const spawnOptions = { cwd, env, stdio, detached, windowsHide: true };
+    // cmd.exe knows no `\"`, which is how Node would pass a quote in its line. With /s it strips one outer pair.
+    child = isCommandLine(command, args)
+      ? spawn(command, args.with(-1, `"${args.at(-1)}"`), { ...spawnOptions, windowsVerbatimArguments: true })
+      : spawn(command, args, spawnOptions);
   } catch (error) {
     return neverStarted(spawnFailure(error as NodeJS.ErrnoException, cwd));
   }
@@ -81,6 +86,10 @@ export function startProcess(command: string, args: readonly string[], options: 
       return done;
     },
   };
+}
+
+function isCommandLine(command: string, args: readonly string[]): boolean {
+  return /(?:^|\\)cmd\.exe$/i.test(command) && args.at(-3) === "/s" && args.at(-2) === "/c";
 }
 
 function ending(child: ChildProcess, cwd: string | undefined): Promise<ProcessOutcome> {

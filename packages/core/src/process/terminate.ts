@@ -1,5 +1,6 @@
 import { execFile } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { KILL_GRACE_SECONDS } from "./watchdog.ts";
@@ -15,10 +16,7 @@ const POLL_MS = 50;
 
 /** Ends the process group that `leader` started and every group that its descendants started: SIGTERM, then SIGKILL. */
 export async function terminateTree(leader: number): Promise<void> {
-  if (process.platform === "win32") {
-    await run("taskkill", ["/pid", String(leader), "/T", "/F"], { windowsHide: true }).catch(() => {});
-    return;
-  }
+  if (process.platform === "win32") return terminateOnWindows(leader);
   if (!signalGroup(leader, 0)) return;
   const groups = descendantGroups(leader, (await listProcesses()) ?? []);
   for (const group of groups) signalGroup(group, "SIGTERM");
@@ -30,9 +28,25 @@ export async function terminateTree(leader: number): Promise<void> {
   for (const group of groups) signalGroup(group, "SIGKILL");
 }
 
-function signalGroup(group: number, signal: NodeJS.Signals | 0): boolean {
+async function terminateOnWindows(leader: number): Promise<void> {
+  // By its full path, since Windows looks for a bare name in the working folder first.
+  const taskkill = join(process.env.SystemRoot ?? "C:\\Windows", "System32", "taskkill.exe");
+  const options = { windowsHide: true, timeout: KILL_GRACE_SECONDS * 1000 };
   try {
-    return process.kill(-group, signal);
+    await run(taskkill, ["/pid", String(leader), "/T", "/F"], options);
+  } catch {
+    // A policy may block taskkill, and Wine's has no /T. Whoever waits for the leader must not wait for ever.
+    sendSignal(leader, "SIGKILL");
+  }
+}
+
+function signalGroup(group: number, signal: NodeJS.Signals | 0): boolean {
+  return sendSignal(-group, signal);
+}
+
+function sendSignal(target: number, signal: NodeJS.Signals | 0): boolean {
+  try {
+    return process.kill(target, signal);
   } catch {
     return false;
   }

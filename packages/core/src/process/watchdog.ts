@@ -1,5 +1,7 @@
 import { spawn } from "node:child_process";
-import type { Socket } from "node:net";
+import type { Writable } from "node:stream";
+
+type Input = Writable & { unref?(): void };
 
 export const KILL_GRACE_SECONDS = 5;
 
@@ -18,7 +20,7 @@ for group in $groups; do kill -s KILL -- "-$group"; done
 const LINGER_MS = 60_000;
 
 const groups = new Set<number>();
-let pipe: Socket | undefined;
+let pipe: Input | undefined;
 let retirement: NodeJS.Timeout | undefined;
 
 /** Has a process group ended if this process dies first. Returns the function that calls the watch off. */
@@ -45,7 +47,7 @@ function retire(): void {
   pipe = undefined;
 }
 
-function startWatchdog(): Socket | undefined {
+function startWatchdog(): Input | undefined {
   const watchdog = spawn("/bin/sh", ["-c", SCRIPT], {
     cwd: "/",
     detached: true,
@@ -54,7 +56,9 @@ function startWatchdog(): Socket | undefined {
   });
   // Work goes on without a watchdog: only the clean-up after a SIGKILL is lost.
   watchdog.on("error", () => {}).unref();
-  const input = (watchdog.stdin as Socket | null)?.on("error", () => {}).unref();
+  const input: Input | undefined = watchdog.stdin?.on("error", () => {});
+  // On Bun the pipe is no socket: it has no `unref`, and keeps nothing alive.
+  input?.unref?.();
   watchdog.on("close", () => {
     if (pipe === input) pipe = undefined;
   });

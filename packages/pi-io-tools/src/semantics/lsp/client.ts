@@ -1,5 +1,4 @@
 import { Writable } from "node:stream";
-import { fileURLToPath, pathToFileURL } from "node:url";
 import { describeOutcome, type RunningProcess, startProcess } from "pi-workbench-core/process";
 import {
   CancellationTokenSource,
@@ -11,6 +10,7 @@ import {
   type MessageConnection,
 } from "vscode-languageserver-protocol/node";
 import type { Provider } from "./providers.ts";
+import { pathOf, uriOf } from "./uri.ts";
 
 /** A position as the server counts: lines and UTF-16 characters from 0. */
 export interface Place {
@@ -41,8 +41,6 @@ const CAPABILITIES = {
   textDocument: { diagnostic: { dynamicRegistration: true } },
 };
 
-const uriOf = (path: string): string => pathToFileURL(path).href;
-
 /** One running language server. */
 export class LanguageClient {
   readonly provider: Provider;
@@ -59,7 +57,11 @@ export class LanguageClient {
     this.provider = provider;
     this.#root = root;
     const [command = "", ...args] = provider.command();
-    this.#process = startProcess(command, args, { cwd: root, stdio: ["pipe", "pipe", "ignore"] });
+    this.#process = startProcess(command, args, {
+      cwd: root,
+      env: { ...process.env, ...provider.env },
+      stdio: ["pipe", "pipe", "ignore"],
+    });
     const { stdin, stdout } = this.#process.child ?? {};
     // A failed write would be an unhandled rejection inside the transport. The server's exit reports it instead.
     const input = new Writable({ write: (chunk, _encoding, next) => void stdin?.write(chunk, () => next()) });
@@ -170,7 +172,7 @@ export class LanguageClient {
     const params = { textDocument: { uri: uriOf(path) }, position: { line, character }, ...extra };
     const found = await this.#request<Location | Location[] | null>(method, params, signal);
     return [found ?? []].flat().map(({ uri, range }) => ({
-      path: uri.startsWith("file:") ? fileURLToPath(uri) : uri,
+      path: pathOf(uri, this.#root),
       ...range.start,
       isWholeFile: range.start.line + range.start.character === 0 && (range.end.line > 0 || range.end.character === 0),
     }));

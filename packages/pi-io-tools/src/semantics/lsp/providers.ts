@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
-import { basename, dirname, extname, join } from "node:path";
+import { dirname, extname, join } from "node:path";
 import { displayPath } from "pi-workbench-core/host";
+import { SCRIPT_RUNTIME } from "pi-workbench-core/process";
 import { findUp } from "../../search/ripgrep.ts";
 import { codeLanguageOf } from "../../syntax/languages.ts";
 import { baseUrlOverlays } from "./base-url.ts";
@@ -12,6 +13,8 @@ export interface Provider {
   /** With its version. */
   name: string;
   command(): string[];
+  /** Added to the environment. */
+  env?: NodeJS.ProcessEnv;
   languageId(path: string): string;
   initializationOptions?: object;
   settings(root: string, section: string | undefined): object;
@@ -55,12 +58,8 @@ export const TYPESCRIPT: Provider = {
 export const PYRIGHT: Provider = {
   family: "python",
   name: `Pyright ${versionOf("pyright")}`,
-  // A standalone build of Pi is no Node.
-  command: () => [
-    basename(process.execPath).startsWith("node") ? process.execPath : "node",
-    require.resolve("pyright/langserver.index.js"),
-    "--stdio",
-  ],
+  command: () => [...SCRIPT_RUNTIME.command, require.resolve("pyright/langserver.index.js"), "--stdio"],
+  env: SCRIPT_RUNTIME.env,
   languageId: () => "python",
   settings: (root, section) =>
     section === "python" ? { pythonPath: interpreterIn(root), analysis: { autoSearchPaths: true } } : {},
