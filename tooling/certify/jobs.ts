@@ -22,6 +22,9 @@ const PROJECT = {
   "src/index.ts": 'import { total } from "./cart";\nconsole.log(total([1]));\n',
   "src/cart.ts": "export const total = (prices: number[]) => prices.length;\nexport const leftover = 1;\n",
   "report.py": "def summarise():\n    return 1\n\nsummarise()\n",
+  // The standalone binary runs Pyright as Bun, which must not run a project's own code.
+  "bunfig.toml": 'preload = ["./preload.cjs"]\n',
+  "preload.cjs": "process.exit(1);\n",
 };
 
 /** A user's Pi directory, into which packages are installed and from which they are then used. */
@@ -100,6 +103,10 @@ export const MAIN_JOBS: Record<PackageName, (installation: Installation) => Prom
       [{ tool: "grep", args: { pattern: "console" } }, /2:[0-9a-f]{3}\|console/],
       [{ tool: "search", args: { pattern: "summarise()", language: "python" } }, /4:[0-9a-f]{3}\|summarise/],
       [{ tool: "refs", args: { name: "summarise", path: "report.py", line: 1 } }, /4:[0-9a-f]{3}\|summarise/],
+      [
+        { tool: "rename", args: { path: "report.py", line: 1, name: "summarise", newName: "f", apply: true } },
+        /^Renamed/,
+      ],
       [{ tool: "rename", args: { path: "src/cart.ts", line: 1, name: "total", newName: "sum", apply: true } }, /sum/],
       [{ tool: "bash", args: { command: "seq 3000; echo 'Error: early'; seq 9000; exit 1" } }, /3001: Error: early/],
     ];
@@ -119,6 +126,8 @@ export const MAIN_JOBS: Record<PackageName, (installation: Installation) => Prom
     });
     assert.match(run.stdout, /The total ignores prices/);
     assert.equal(run.code, 1);
+    const spawn = { tool: "subagent", args: { mode: "single", prompts: ["Look around."] } };
+    assert.match(texts(await use({ steps: [spawn, "The child's answer."] })).join(), /The child's answer\./);
   },
 
   async "pi-plan"({ use }) {

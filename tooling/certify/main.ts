@@ -1,85 +1,69 @@
 // Installs the packages in every supported way on every supported host, uses them, and prints what passed.
-import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import {
-  CURRENT_HOST,
-  cleanUp,
-  type Host,
-  oldestHost,
-  PACKAGES,
-  type PackageName,
-  packageDirectory,
-  startRegistry,
-} from "../testkit/index.ts";
-import { serveCheckout } from "./git-server.ts";
-import { createInstallation, MAIN_JOBS } from "./jobs.ts";
+import { assertStoryEndedWell } from "../demo/outcome.ts";
+import { runStory } from "../demo/story.ts";
+import { CURRENT_HOST, cleanUp, type Host, oldestHost } from "../testkit/index.ts";
+import { CHECKOUT_ROUTE, certifyRoute, type Route, startRoutes } from "./routes.ts";
+import { BUN_VERSION, standaloneHost } from "./standalone.ts";
+import { WINDOWS_JOBS } from "./windows-jobs.ts";
+import { createWindows, WINDOWS_NODE_VERSION } from "./wine.ts";
 
-interface Route {
-  name: string;
-  sources: string[];
-  packages: readonly PackageName[];
-  env?: NodeJS.ProcessEnv;
-}
+const PARTS: Record<string, () => Promise<void>> = {
+  installs: async () => certifyHosts([CURRENT_HOST, oldestHost(), standaloneHost()], await startRoutes()),
+  checkout: () => certifyHosts([CURRENT_HOST], [CHECKOUT_ROUTE]),
+  standalone: () => certifyHosts([standaloneHost()], [CHECKOUT_ROUTE]),
+  windows: certifyWindows,
+};
 
-async function certify(host: Host, { sources, packages, env }: Route): Promise<void> {
-  const installation = await createInstallation({ host, env });
-  const offeredTools = async (): Promise<unknown> => (await installation.use({})).requests.at(-1)?.tools;
-  const before = await offeredTools();
-  for (const source of sources) await installation.manage("install", source);
-  for (const name of packages) await MAIN_JOBS[name](installation);
-  for (const source of sources) await installation.manage("remove", source);
-  assert.doesNotMatch((await installation.manage("list")).stdout, /pi-(?:io|fallow|review|plan|repo|workbench)/);
-  assert.deepEqual(await offeredTools(), before);
-}
-
-function describeHost({ node, cli }: Host): string {
-  const version = (...args: string[]): string =>
-    execFileSync(node, [...args, "--version"], { encoding: "utf8" }).trim();
-  return `Pi ${version(cli)}, Node ${version().slice(1)}`;
-}
-
-try {
-  const registry = await startRegistry();
-  for (const name of PACKAGES) await registry.addWorkspace(name);
-  // A git install follows the lockfile, whose checksums are those of the real tarballs, so it needs the user's own registry.
-  const usersNpm = Object.fromEntries(
-    Object.entries(process.env).filter(([name]) =>
-      /^npm_config_(?:userconfig|globalconfig|cache|registry)$|_proxy$|^NODE_EXTRA_CA_CERTS$/i.test(name),
-    ),
-  );
-  const routes: Route[] = [
-    ...PACKAGES.map((name) => ({
-      name: `\`npm:${name}\` alone`,
-      sources: [`npm:${name}`],
-      packages: [name],
-      env: registry.env,
-    })),
-    {
-      name: "All five from npm",
-      sources: PACKAGES.map((name) => `npm:${name}`),
-      packages: PACKAGES,
-      env: registry.env,
-    },
-    { name: "`git:`, all five", sources: [`git:${await serveCheckout()}`], packages: PACKAGES, env: usersNpm },
-    ...PACKAGES.map((name) => ({
-      name: `\`./packages/${name}\` alone`,
-      sources: [packageDirectory(name)],
-      packages: [name],
-    })),
-  ];
-
-  const hosts = [CURRENT_HOST, oldestHost()];
-  console.log(`| Install, main job, \`pi remove\` | ${hosts.map(describeHost).join(" | ")} |\n|---|---|---|`);
+async function certifyHosts(hosts: Host[], routes: Route[]): Promise<void> {
+  printHeading("Install, main job, `pi remove`", hosts.map(describeHost));
   for (const route of routes) {
-    const results = await Promise.allSettled(hosts.map((host) => certify(host, route)));
-    console.log(
-      `| ${route.name} | ${results.map(({ status }) => (status === "fulfilled" ? "passed" : "FAILED")).join(" | ")} |`,
+    await printRow(
+      route.name,
+      hosts.map((host) => certifyRoute(host, route)),
     );
-    for (const result of results.filter((settled) => settled.status === "rejected")) {
-      console.error(result.reason);
-      process.exitCode = 1;
-    }
   }
+  await printRow(
+    "The demo's task",
+    hosts.map(async (host) => assertStoryEndedWell(await runStory({ host }))),
+  );
+}
+
+async function certifyWindows(): Promise<void> {
+  const windows = createWindows();
+  printHeading("Windows builds under Wine", [`Node ${WINDOWS_NODE_VERSION}`]);
+  for (const [name, job] of Object.entries(WINDOWS_JOBS)) await printRow(name, [job(windows)]);
+}
+
+function describeHost({ node, cli, command }: Host): string {
+  const version = (program: string, ...args: string[]): string =>
+    execFileSync(program, [...args, "--version"], { encoding: "utf8" }).trim();
+  if (command) return `Pi ${version(...command)}, standalone (Bun ${BUN_VERSION})`;
+  return `Pi ${version(node, cli)}, Node ${version(node).slice(1)}`;
+}
+
+function printHeading(title: string, columns: string[]): void {
+  console.log(`\n| ${title} | ${columns.join(" | ")} |\n|---|${"---|".repeat(columns.length)}`);
+}
+
+async function printRow(name: string, checks: Promise<void>[]): Promise<void> {
+  const results = await Promise.allSettled(checks);
+  const cells = results.map(({ status }) => (status === "fulfilled" ? "passed" : "FAILED"));
+  console.log(`| ${name} | ${cells.join(" | ")} |`);
+  for (const result of results.filter((settled) => settled.status === "rejected")) {
+    console.error(result.reason);
+    process.exitCode = 1;
+  }
+}
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : ["installs", "windows"];
+try {
+  const parts = names.map((name) => {
+    const part = PARTS[name];
+    if (!part) throw new Error(`There is no part "${name}". Choose from ${Object.keys(PARTS).join(", ")}.`);
+    return part;
+  });
+  for (const part of parts) await part();
 } finally {
   await cleanUp();
 }

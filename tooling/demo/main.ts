@@ -24,7 +24,7 @@ console.log(
   "The model here is a script, so no API key is needed. Pi, the tools, Fallow and the child agents are real.",
 );
 try {
-  const { code, stderr, cwd } = await runStory(narrate);
+  const { code, stderr, cwd } = await runStory({}, narrate);
   show("git diff", git(cwd, "diff"));
   process.stderr.write(stderr);
   process.exitCode = code ?? 1;

@@ -6,6 +6,7 @@ import {
   type PiEvent,
   type PiResult,
   reviewerOf,
+  type SandboxOptions,
   type Step,
   spawnPi,
 } from "../testkit/index.ts";
@@ -61,7 +62,10 @@ const TURNS: (Step | ((request: ModelRequest) => Step))[] = [
 ];
 
 /** Plans, approves, implements and reviews one change in the real Pi, with all five packages. Only the model is scripted. */
-export async function runStory(onEvent?: (event: PiEvent) => void): Promise<PiResult> {
+export async function runStory(
+  setting: Pick<SandboxOptions, "host" | "provider"> = {},
+  onEvent?: (event: PiEvent) => void,
+): Promise<PiResult> {
   const turns = [...TURNS];
   const script = (request: ModelRequest): Step | undefined => {
     const reviewer = reviewerOf(request);
@@ -71,7 +75,7 @@ export async function runStory(onEvent?: (event: PiEvent) => void): Promise<PiRe
     return typeof turn === "function" ? turn(request) : turn;
   };
   const args = ["--plan", "--mode", "json", "-p", "Add a bulk discount, and tidy the cart.", "/plan-approve flow"];
-  const pi = await spawnPi({ packages: PACKAGES, cwd: createShop(), script, args }, onEvent);
+  const pi = await spawnPi({ ...setting, packages: PACKAGES, cwd: createShop(), script, args }, onEvent);
   pi.child.stdin.end();
   return pi.done;
 }

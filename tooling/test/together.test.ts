@@ -3,36 +3,7 @@ import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { expect, it } from "vitest";
 import { createShop } from "../demo/project.ts";
-import { runStory } from "../demo/story.ts";
 import { answerReviewer, messageText, PACKAGES, REPO_ROOT, runPi, testRepo, writeFiles } from "../testkit/index.ts";
-
-it("runs the demo's story from plan to clean review", async () => {
-  const { code, stderr, cwd, toolResults, events } = await runStory();
-  expect({ code, stderr }).toEqual({ code: 0, stderr: "" });
-  const expected = [
-    ["repo_state", /clean/],
-    ["bash", /^Blocked in plan mode: sed -i/],
-    ["write_plan", /^Saved/],
-    ["grep", /4 matches/],
-    ["read", /prices\.reduce/],
-    ["edit", /^Edited/],
-    ["rename", /^Renamed calc -> cartTotal/],
-    ["bash", /^\[Reduced \(vitest\)[\s\S]*100 passed/],
-    ["fallow_run", /OLD_TAX_RATE/],
-    ["edit", /^Edited/],
-    ["edit", /^Edited/],
-  ];
-  expect(toolResults).toMatchObject(
-    expected.map(([toolName, text]) => ({ toolName, text: expect.stringMatching(text) })),
-  );
-  expect(JSON.stringify(events)).toContain("Flow finished after 2 passes: clean");
-  expect(
-    readFileSync(join(cwd, "src/cart.ts"), "utf8").trimEnd(),
-  ).toBe(`export function cartTotal(prices: number[]): number {
-  const total = prices.reduce((sum, price) => sum + price, 0);
-  return total >= 100 ? total * 0.9 : total;
-}`);
-});
 
 it("adds what a change introduced to its review as static evidence, whose anchor survives a shift of the file", async () => {
   const cwd = createShop();

@@ -1,8 +1,7 @@
-import { devNull } from "node:os";
-
 /** Keeps git, Pi and Fallow away from the user's configuration and from the network. */
 export const QUIET_ENV = {
-  GIT_CONFIG_GLOBAL: devNull,
+  // Git for Windows knows this name too.
+  GIT_CONFIG_GLOBAL: "/dev/null",
   GIT_CONFIG_NOSYSTEM: "1",
   GIT_AUTHOR_NAME: "test",
   GIT_AUTHOR_EMAIL: "test@example.invalid",

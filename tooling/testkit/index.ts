@@ -7,7 +7,7 @@ export { type ModelApi, PROVIDERS, type Provider } from "./model/providers.ts";
 export * from "./model/script.ts";
 export * from "./paths.ts";
 export * from "./pi.ts";
-export { installPinned, oldestHost } from "./pinned.ts";
+export { installPinned, makeOnce, npmInstall, oldestHost } from "./pinned.ts";
 export { type Registry, startRegistry } from "./registry.ts";
 export * from "./reviewers.ts";
 export { createSandbox, type PiOptions, type Sandbox, type SandboxOptions } from "./sandbox.ts";

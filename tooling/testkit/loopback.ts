@@ -16,6 +16,8 @@ export async function serve(handle: Handler): Promise<string> {
       response.end(JSON.stringify({ error: { message: String(error) } }));
     }
   });
+  // On a busy machine, a client may reuse a connection just as the server drops it for being idle.
+  server.keepAliveTimeout = 0;
   await once(server.listen(0, "127.0.0.1"), "listening");
   onCleanUp(() => {
     server.closeAllConnections();

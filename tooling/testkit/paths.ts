@@ -13,11 +13,15 @@ export function packageDirectory(name: PackageName | "core"): string {
 export interface Host {
   node: string;
   cli: string;
+  /** What starts Pi in place of those two, as for its standalone binary. */
+  command?: readonly [program: string, ...args: string[]];
 }
 
+/** `PI_WORKBENCH_BINARY` names a standalone build of Pi, to run any test on. */
 export const CURRENT_HOST: Host = {
   node: process.execPath,
   cli: join(REPO_ROOT, "node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js"),
+  command: process.env.PI_WORKBENCH_BINARY ? [process.env.PI_WORKBENCH_BINARY] : undefined,
 };
 
 /** The npm shims of the two Fallow versions that we test against. */

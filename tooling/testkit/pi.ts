@@ -53,8 +53,8 @@ export function toolResultsOf(events: PiEvent[]): ToolResult[] {
 
 /** Starts the real Pi with its standard input open. */
 export async function spawnPi(options: PiOptions, onEvent?: (event: PiEvent) => void): Promise<PiProcess> {
-  const { sandbox, args } = await preparePi(options);
-  const child = spawn(sandbox.host.node, args, { cwd: sandbox.cwd, env: sandbox.env });
+  const { sandbox, program, args } = await preparePi(options);
+  const child = spawn(program, args, { cwd: sandbox.cwd, env: sandbox.env });
   onCleanUp(() => child.kill("SIGKILL"));
   const events: PiEvent[] = [];
   const output = { stdout: "", stderr: "" };

@@ -12,17 +12,27 @@ const CACHE = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "pi-
  * Returns the `node_modules` folder that holds them. No install script runs.
  */
 export function installPinned(...specs: string[]): string {
-  const directory = join(CACHE, specs.join("+").replaceAll("/", "_"));
+  const directory = makeOnce(specs.join("+").replaceAll("/", "_"), (staging) => npmInstall(staging, ...specs));
+  return join(directory, "node_modules");
+}
+
+/** A folder in the machine's cache, which `fill` makes if it is not there yet. */
+export function makeOnce(name: string, fill: (folder: string) => void): string {
+  const directory = join(CACHE, name);
   if (!existsSync(directory)) {
     mkdirSync(CACHE, { recursive: true });
     const staging = mkdtempSync(join(CACHE, "staging-"));
-    writeFileSync(join(staging, "package.json"), '{"private":true}\n');
-    execFileSync("npm", ["install", "--prefix", staging, "--ignore-scripts", "--loglevel=error", ...specs], {
-      stdio: ["ignore", 2, 2],
-    });
+    fill(staging);
     renameSync(staging, directory);
   }
-  return join(directory, "node_modules");
+  return directory;
+}
+
+export function npmInstall(folder: string, ...args: string[]): void {
+  writeFileSync(join(folder, "package.json"), '{"private":true}\n');
+  execFileSync("npm", ["install", "--prefix", folder, "--ignore-scripts", "--loglevel=error", ...args], {
+    stdio: ["ignore", 2, 2],
+  });
 }
 
 /** The oldest host that we support: Pi 0.84.3 on Node 22.19. Linux and macOS only. */

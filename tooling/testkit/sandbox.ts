@@ -60,9 +60,11 @@ export async function createSandbox(options: SandboxOptions = {}): Promise<Sandb
   return { home, agentDir, cwd: options.cwd ?? testdir(), env, host, requests };
 }
 
-/** The sandbox that `options` ask for, and the arguments that make its Node start Pi. */
-export async function preparePi(options: PiOptions): Promise<{ sandbox: Sandbox; args: string[] }> {
+/** The sandbox that `options` ask for, and the command that starts Pi in it. */
+export async function preparePi(options: PiOptions): Promise<{ sandbox: Sandbox; program: string; args: string[] }> {
   const sandbox = options.sandbox ?? (await createSandbox(options));
   const extensions = [...(options.packages ?? []).map(packageDirectory), ...(options.extensions ?? [])];
-  return { sandbox, args: [sandbox.host.cli, ...extensions.flatMap((path) => ["-e", path]), ...(options.args ?? [])] };
+  const { node, cli, command = [node, cli] } = sandbox.host;
+  const [program, ...start] = command;
+  return { sandbox, program, args: [...start, ...extensions.flatMap((path) => ["-e", path]), ...(options.args ?? [])] };
 }

@@ -34,7 +34,7 @@ export function hasTerminal(): boolean {
 
 /** Starts the real Pi in a private tmux server, and waits until it takes input. */
 export async function startTerminal(options: PiOptions & { columns?: number; rows?: number }): Promise<Terminal> {
-  const { sandbox, args } = await preparePi(options);
+  const { sandbox, program, args } = await preparePi(options);
   const folder = testdir({ config: TMUX_CONFIG.map((setting) => `set -g ${setting}\n`).join("") });
   const tmux = async (...command: string[]): Promise<string> => {
     const server = ["-u", "-S", join(folder, "socket"), "-f", join(folder, "config")];
@@ -47,7 +47,7 @@ export async function startTerminal(options: PiOptions & { columns?: number; row
     ...size(options.columns ?? 100, options.rows ?? 30),
     "-c",
     sandbox.cwd,
-    sandbox.host.node,
+    program,
     ...args,
   );
 

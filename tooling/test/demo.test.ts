@@ -1,0 +1,14 @@
+import { expect, it } from "vitest";
+import { assertStoryEndedWell } from "../demo/outcome.ts";
+import { runStory } from "../demo/story.ts";
+import { conversationFaults, PROVIDERS, reviewerOf } from "../testkit/index.ts";
+
+it.each(PROVIDERS)("runs the demo's story from plan to clean review on %s", async (provider) => {
+  const run = await runStory({ provider });
+  assertStoryEndedWell(run);
+  const own = run.requests.filter((request) => !reviewerOf(request));
+  const approval = own.findIndex(({ tools }) => tools.every((tool) => tool.function.name !== "write_plan"));
+  expect([own.slice(0, approval), own.slice(approval)].map(conversationFaults)).toEqual([[], []]);
+  // The task, the approval and the findings to fix.
+  expect(own.filter(({ wire }) => wire.charged)).toHaveLength(provider === "github-copilot" ? 3 : 0);
+});
