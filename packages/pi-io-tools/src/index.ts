@@ -6,12 +6,14 @@ import { answer } from "pi-workbench-core/protocol";
 import { journalDirectory, OUTPUT_TYPE, settingsPath } from "./locations.ts";
 import type { Session } from "./session.ts";
 import type { ResolvedSettings } from "./settings/index.ts";
-import { effectOf, registerTools } from "./tools/register.ts";
+import type { Tool } from "./tools/definitions.ts";
+import { registerTools } from "./tools/register.ts";
 
 const settingsModule = lazy(() => import("./settings/index.ts"));
 const settingsCommand = lazy(() => import("./settings/command.ts"));
 const sessionModule = lazy(() => import("./session.ts"));
-const elision = lazy(() => import("./tools/elide-writes.ts"));
+const elision = lazy(() => import("./conversation/elide-writes.ts"));
+const compaction = lazy(() => import("./conversation/compaction.ts"));
 const reducer = lazy(() => import("./reducer/index.ts"));
 const recovery = lazy(() => import("./rename/recover.ts"));
 
@@ -20,6 +22,8 @@ export default function ioTools(pi: ExtensionAPI): void {
   let session: Promise<Session> | undefined;
   /** Set once the file tools are registered. */
   let openSession: (() => Promise<Session>) | undefined;
+  let tools: Tool[] = [];
+  const toolNamed = (wanted: string): Tool | undefined => tools.find(({ name }) => name === wanted);
 
   const settingsFor = (ctx: ExtensionContext): Promise<ResolvedSettings> => {
     settings ??= settingsModule().then(({ loadSettings }) => loadSettings(ctx));
@@ -42,7 +46,7 @@ export default function ioTools(pi: ExtensionAPI): void {
       session ??= sessionModule().then(({ Session }) => new Session(pi, ctx, () => settingsFor(ctx)));
       return session;
     };
-    await registerTools(pi, ctx, openSession);
+    tools = await registerTools(pi, ctx, openSession);
   });
 
   pi.on("session_shutdown", async () => (await session)?.close());
@@ -51,7 +55,18 @@ export default function ioTools(pi: ExtensionAPI): void {
     if (!openSession || !messages.some((message) => message.role === "toolResult" && message.toolName === "write"))
       return undefined;
     const { fileTools } = await settingsFor(ctx);
-    return fileTools?.write.callRecordInContext === "elide" ? (await elision()).elideWrites(messages) : undefined;
+    return (await elision()).elideWrites(messages, fileTools?.write.callRecordInContext ?? "full");
+  });
+
+  // Pi runs this for every call of a message before it starts any. A tool that loaded only then would read
+  // its file after a later `bash` call had changed it.
+  pi.on("tool_call", async (event) => {
+    const tool = toolNamed(event.toolName);
+    if (tool) await (await openSession?.())?.prepare(tool, event);
+  });
+
+  pi.on("session_before_compact", async (event) => {
+    (await compaction()).listModifiedFiles(event, (await session)?.changedByScripts ?? []);
   });
 
   pi.on("tool_result", async (event, ctx) => {
@@ -76,7 +91,7 @@ export default function ioTools(pi: ExtensionAPI): void {
     },
   });
 
-  answer(pi.events, "callEffect", (call) => openSession && effectOf(call));
+  answer(pi.events, "callEffect", ({ toolName, input }) => toolNamed(toolName)?.effect(input));
   answer(pi.events, "anchorsShown", ({ files }) =>
     openSession?.().then(({ ledger }) => {
       for (const file of files) ledger.adopt(file);

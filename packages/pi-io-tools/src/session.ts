@@ -3,33 +3,29 @@ import {
   createReadToolDefinition,
   type ExtensionAPI,
   type ExtensionContext,
+  type ToolCallEvent,
   type ToolDefinition,
 } from "@earendil-works/pi-coding-agent";
 import { lazy } from "pi-workbench-core/entry";
 import { Ledger } from "./anchors/ledger.ts";
+import type { Call } from "./call.ts";
+import { chooseCallRecord } from "./conversation/call-record.ts";
 import type { ToolOutput } from "./output/listing.ts";
+import { searchReadsOf } from "./output/search-reads.ts";
 import type { Servers } from "./semantics/servers.ts";
 import type { ResolvedSettings } from "./settings/index.ts";
-import type { Call } from "./tools/call.ts";
-import type { ToolInput, ToolName } from "./tools/definitions.ts";
+import type { Tool } from "./tools/definitions.ts";
 
 type Execute = ToolDefinition["execute"];
-type Tool<N extends ToolName> = (input: ToolInput<N>, call: Call) => Promise<ToolOutput | { image: string }>;
 
-const TOOLS: { [N in ToolName]: () => Promise<Tool<N>> } = {
-  read: lazy(async () => (await import("./tools/read.ts")).read),
-  write: lazy(async () => (await import("./tools/write.ts")).write),
-  edit: lazy(async () => (await import("./tools/edit.ts")).edit),
-  grep: lazy(async () => (await import("./tools/grep.ts")).grep),
-  search: lazy(async () => (await import("./tools/search.ts")).search),
-  refs: lazy(async () => (await import("./tools/refs.ts")).refs),
-  rename: lazy(async () => (await import("./tools/rename.ts")).rename),
-};
 const serversModule = lazy(() => import("./semantics/servers.ts"));
 
 /** What the file tools keep for one Pi session: the anchors that they showed, and their language servers. */
 export class Session {
   readonly ledger: Ledger;
+  /** Files that our tools changed for a codemode script, whose calls leave no result in the session. */
+  readonly changedByScripts = new Set<string>();
+  readonly #scriptCalls = new Set<string>();
   readonly #pi: ExtensionAPI;
   readonly #settings: () => Promise<ResolvedSettings>;
   #servers: Promise<Servers> | undefined;
@@ -40,36 +36,36 @@ export class Session {
     this.#settings = settings;
   }
 
-  async execute<N extends ToolName>(
-    name: N,
-    ...[id, input, signal, onUpdate, ctx]: Parameters<Execute>
-  ): ReturnType<Execute> {
+  /** Loads all that a call needs, so that it starts at once. */
+  async prepare(tool: Tool, { toolCallId, parentToolCallId }: ToolCallEvent): Promise<void> {
+    if (parentToolCallId) this.#scriptCalls.add(toolCallId);
+    await this.#settings();
+    await tool.load();
+  }
+
+  async execute(tool: Tool, ...[id, input, signal, onUpdate, ctx]: Parameters<Execute>): ReturnType<Execute> {
+    const isForScript = this.#scriptCalls.delete(id);
     const { fileTools: settings } = await this.#settings();
     if (!settings) throw new Error("The file tools have been switched off in /io-tools-settings. Run /reload.");
-    const tool = await TOOLS[name]();
-    const servers = (): Promise<Servers> => {
-      this.#servers ??= serversModule().then(({ Servers }) => new Servers());
-      return this.#servers;
+    const run = await tool.load();
+    const call: Call = {
+      cwd: ctx.cwd,
+      settings,
+      ledger: this.ledger,
+      servers: () => this.#startServers(),
+      callRecord: () => chooseCallRecord(settings.write.callRecordInContext, id, ctx.sessionManager.getBranch()),
+      signal,
+      progress: (text) => onUpdate?.({ content: [{ type: "text", text }], details: undefined }),
     };
-    const progress = (text: string): void => onUpdate?.({ content: [{ type: "text", text }], details: undefined });
     try {
-      const output = await tool(input as ToolInput<N>, {
-        cwd: ctx.cwd,
-        settings,
-        ledger: this.ledger,
-        servers,
-        signal,
-        progress,
-      });
-      if (!("image" in output)) return toResult(output);
-      const autoResizeImages = this.#pi.getSettings?.().images?.autoResize ?? true;
-      return await createReadToolDefinition(ctx.cwd, { autoResizeImages }).execute(
-        id,
-        { path: output.image },
-        signal,
-        undefined,
-        ctx,
-      );
+      const output = await run(input as Record<string, unknown>, call);
+      if ("image" in output) {
+        const autoResizeImages = this.#pi.getSettings?.().images?.autoResize ?? true;
+        const piRead = createReadToolDefinition(ctx.cwd, { autoResizeImages });
+        return await piRead.execute(id, { path: output.image }, signal, undefined, ctx);
+      }
+      if (isForScript) for (const path of output.details?.modifiedFiles ?? []) this.changedByScripts.add(path);
+      return toResult(output, ctx.cwd);
     } finally {
       this.ledger.trim();
     }
@@ -78,8 +74,17 @@ export class Session {
   async close(): Promise<void> {
     await (await this.#servers)?.stopAll();
   }
+
+  #startServers(): Promise<Servers> {
+    this.#servers ??= serversModule().then(({ Servers }) => new Servers());
+    return this.#servers;
+  }
 }
 
-function toResult({ text, lines, data, details = {} }: ToolOutput): AgentToolResult<unknown> {
-  return { content: [{ type: "text", text }], details, structuredContent: { ...data, text, lines } };
+function toResult({ text, lines, data, details }: ToolOutput, cwd: string): AgentToolResult<unknown> {
+  return {
+    content: [{ type: "text", text }],
+    details: { searchReads: searchReadsOf(lines, cwd), ...details },
+    structuredContent: { ...data, text, lines },
+  };
 }

@@ -69,3 +69,9 @@ export function failure(promise) {
     (error) => error.message,
   );
 }
+
+/** The path of a session that version 0.1 stored: three writes, a read of `twins.py` and a rename. */
+export function releasedSession(cwd) {
+  const text = readFileSync(join(import.meta.dirname, "fixtures/released/session.jsonl"), "utf8");
+  return join(testdir({ "session.jsonl": text.replaceAll("<cwd>", cwd) }), "session.jsonl");
+}

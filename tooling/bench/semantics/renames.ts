@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { analyse, requireOutline } from "../../../packages/pi-io-tools/src/syntax/analyse.ts";
+import { analyse, requireParsed } from "../../../packages/pi-io-tools/src/syntax/analyse.ts";
 import { TextDocument } from "../../../packages/pi-io-tools/src/text/document.ts";
 import { commitFiles, git, installPinned, REPO_ROOT, testRepo } from "../../testkit/index.ts";
 import { randomFrom, rename, sessionIn } from "../file-tools/tools.ts";
@@ -152,7 +152,7 @@ async function candidatesIn(cwd: string, folder: string): Promise<{ wide: Candid
   );
   for (const path of names.sort().map((name) => join(folder, name))) {
     const document = new TextDocument(readFileSync(join(cwd, path), "utf8"));
-    for (const entry of requireOutline(await analyse(path, document), path)) {
+    for (const entry of requireParsed(await analyse(path, document), path).outline()) {
       const name = entry.path.at(-1) ?? "";
       if (!/^\w+$/.test(name) || /^(?:constructor|default|__\w+__)$/.test(name)) continue;
       const rows = document.slice(entry).map((text) => (/^\s*[@*/]/.test(text) ? -1 : text.search(`\\b${name}\\b`)));

@@ -3,12 +3,12 @@ import { appendFileSync, linkSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { SgRoot } from "@ast-grep/napi";
-import { createEditTool, createReadTool } from "@earendil-works/pi-coding-agent";
 import { rgPath } from "@vscode/ripgrep";
 import { parseTree } from "../../../packages/pi-io-tools/src/syntax/tree.ts";
 import { installPinned, testdir, writeFiles } from "../../testkit/index.ts";
 import { corpusRepo } from "../corpus.ts";
 import { driftTrials } from "../file-tools/drift.ts";
+import { sessionRow } from "../file-tools/session.ts";
 import { tokenRows } from "../file-tools/tokens.ts";
 import { cpuTimed, edit, grep, read, search, sessionIn } from "../file-tools/tools.ts";
 import { compare, type Row, type Trial, timed } from "../measure.ts";
@@ -40,31 +40,6 @@ async function countParses(work: () => Promise<unknown>): Promise<number> {
   await work().finally(() => Object.assign(prototype, { root }));
   if (count === 0) throw new Error("No parse was seen.");
   return count;
-}
-
-async function* againstPi(): AsyncIterable<Row> {
-  const cwd = testdir({ ours: plainText(3000), theirs: plainText(3000) });
-  const [call, piRead, piEdit] = [sessionIn(cwd), createReadTool(cwd), createEditTool(cwd)];
-  const common = { atMost: 1.5, pairs: 101 };
-  yield compare({
-    ...common,
-    work: "`read` of a 3,000-line file by a new session, against Pi's",
-    ours: timed(() => read({ path: "ours" }, sessionIn(cwd))),
-    baseline: timed(() => piRead.execute("", { path: "theirs" })),
-  });
-  yield compare({
-    ...common,
-    work: "The same, with 2,000 lines shown by both",
-    ours: timed(() => read({ path: "ours", limit: 2000 }, sessionIn(cwd))),
-    baseline: timed(() => piRead.execute("", { path: "theirs" })),
-  });
-  const [ours, theirs] = [toggling("ours", "item 1500 ", "changed "), toggling("theirs", "item 1500 ", "changed ")];
-  yield compare({
-    ...common,
-    work: "`edit` of that file, against Pi's",
-    ours: timed(() => edit(ours(), call)),
-    baseline: timed(() => piEdit.execute("", theirs())),
-  });
 }
 
 async function* onCorpus(corpus: string): AsyncIterable<Row> {
@@ -170,8 +145,8 @@ async function hugeLogs(): Promise<Row> {
 
 export default async function* fileTools(): AsyncIterable<Row> {
   yield hugeLogs();
-  yield* againstPi();
   const corpus = corpusRepo();
+  yield sessionRow(corpus);
   yield* onCorpus(corpus);
   yield* tokenRows(dirname(rgPath));
   yield* driftTrials(corpus);

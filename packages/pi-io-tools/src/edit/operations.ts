@@ -1,5 +1,4 @@
 import { type Anchor, parseAnchor } from "pi-workbench-core/anchors";
-import type { EditInput } from "../tools/definitions.ts";
 
 export type Operation =
   | { op: "replace"; anchor: Anchor; end: Anchor | undefined; text: string }
@@ -8,8 +7,9 @@ export type Operation =
   | { op: "replace_symbol"; symbol: string; text: string }
   | { op: "replace_text"; oldText: string; text: string };
 
-type Entry = EditInput["edits"][number];
-type Field = Exclude<keyof Entry, "op">;
+type Field = "anchor" | "end" | "text" | "symbol" | "oldText" | "newText";
+/** An edit as the model gives it. */
+type Entry = { op?: Operation["op"] } & Partial<Record<Field, string>>;
 
 const FIELDS: Record<Operation["op"], Field[]> = {
   replace: ["anchor", "end", "text"],
@@ -23,8 +23,9 @@ const ALL_FIELDS = new Set(Object.values(FIELDS).flat());
 
 /** Reads one flat entry of `edits`. A field that its operation would ignore is refused, since it was meant to do something. */
 export function parseOperation(entry: Entry): Operation {
-  const op = entry.op ?? "replace_text";
-  // Some models fill every field of a schema, with empty strings where they have nothing to say.
+  // With `oldText` and no anchor, `replace` can mean only one thing.
+  const isByText = entry.op === "replace" && entry.oldText && !entry.anchor;
+  const op = isByText ? "replace_text" : (entry.op ?? "replace_text");
   const stray = [...ALL_FIELDS].find((field) => entry[field] && !FIELDS[op].includes(field));
   if (stray && !entry.op) throw new Error(`It has ${stray} but no op. Give one of: ${Object.keys(FIELDS).join(", ")}.`);
   if (stray) throw new Error(`${op} takes ${FIELDS[op].join(", ")}, and not ${stray}.`);

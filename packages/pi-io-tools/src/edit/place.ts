@@ -4,13 +4,15 @@ import type { OpenFile } from "../anchors/ledger.ts";
 import { Listing } from "../output/listing.ts";
 import type { FileToolsSettings } from "../settings/schema.ts";
 import { codeLanguageOf } from "../syntax/languages.ts";
-import { findSymbol, type Outline } from "../syntax/outline.ts";
+import { errorNear, findSymbol, type Parsed } from "../syntax/outline.ts";
 import { formatRange, type LineRange, linesOf } from "../text/document.ts";
 import { similarityTo } from "../text/similarity.ts";
 import { matchText } from "./match-text.ts";
 import type { Operation } from "./operations.ts";
 import type { Change } from "./plan.ts";
 import { showCandidates, suggestLines } from "./suggestions.ts";
+
+const LINES_PAST_ERROR = 10;
 
 const REFUSALS = {
   replaced: "its line was replaced or deleted by an earlier edit",
@@ -25,12 +27,12 @@ export class Placer {
   readonly notes = new Set<string>();
   readonly #file: OpenFile;
   readonly #settings: FileToolsSettings;
-  readonly #outline: Outline | undefined;
+  readonly #parsed: Parsed | undefined;
 
-  constructor(file: OpenFile, settings: FileToolsSettings, outline: Outline | undefined) {
+  constructor(file: OpenFile, settings: FileToolsSettings, parsed: Parsed | undefined) {
     this.#file = file;
     this.#settings = settings;
-    this.#outline = outline;
+    this.#parsed = parsed;
   }
 
   place(operation: Operation): Change {
@@ -81,7 +83,16 @@ export class Placer {
   }
 
   #symbol(name: string, text: string): LineRange {
-    const symbol = findSymbol(this.#outline ?? [], name, this.#file.shown);
+    const symbol = findSymbol(this.#parsed?.outline() ?? [], name, this.#file.shown);
+    const { document } = this.#file.snapshot;
+    const error = this.#parsed && errorNear(symbol, this.#parsed, document);
+    if (error) {
+      const last = Math.min(Math.max(symbol.last, error.last ?? error.line) + LINES_PAST_ERROR, document.lineCount);
+      throw this.#showing(
+        `The parser failed at line ${error.line} (${error.message}), so it cannot tell where ${name} ends. Replace it by anchors or by oldText.`,
+        { first: symbol.commentFirst, last },
+      );
+    }
     if (!symbol.ownsLines) {
       throw this.#showing(`${name} shares a line with other code, so replace it by anchor or by oldText.`, symbol);
     }

@@ -11,7 +11,8 @@ export interface ToolOutput {
   text: string;
   lines: ListedLine[];
   data: Record<string, Json>;
-  details?: Record<string, Json>;
+  /** Stored with the result. A compaction lists `modifiedFiles`, as it does the paths of `edit` and `write`. */
+  details?: Record<string, Json> & { modifiedFiles?: string[] };
 }
 
 export interface Budget {

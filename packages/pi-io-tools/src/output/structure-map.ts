@@ -4,6 +4,7 @@ import { type Outline, type OutlineEntry, qualifiedName, type SyntaxProblem } fr
 import type { LineRange } from "../text/document.ts";
 import { callText } from "./format.ts";
 import type { Budget, ToolOutput } from "./listing.ts";
+import { searchReadsOf } from "./search-reads.ts";
 
 const ANCHOR_BYTES = 16;
 
@@ -55,7 +56,8 @@ export function structureMap(
     lines.push(`[${level.length - shown.length} more entries omitted: ${rest}]`);
   }
   lines.push("[For source, read with symbol, or with offset and limit.]");
-  return { text: lines.join("\n"), lines: [], data: { symbols } };
+  const named = symbols.map(({ first }) => ({ path: file.real, line: first }));
+  return { text: lines.join("\n"), lines: [], data: { symbols }, details: { searchReads: searchReadsOf(named, "/") } };
 }
 
 function label(entry: OutlineEntry): string {

@@ -1,10 +1,10 @@
 import { displayPath } from "pi-workbench-core/host";
+import type { Call } from "../call.ts";
 import { accountFor } from "../semantics/account.ts";
 import { describeAuthority, findSourceFile, openProject, tokenAt, withQuery } from "../semantics/query.ts";
 import type { Token } from "../semantics/sources.ts";
 import { wordOffsets } from "../semantics/tokens/scan.ts";
 import { isText } from "../semantics/tokens/token.ts";
-import type { Call } from "../tools/call.ts";
 import type { RenameInput } from "../tools/definitions.ts";
 import { accountBlockers, type Blocker, clashes } from "./blockers.ts";
 import { declarationsBuiltFrom } from "./built-declarations.ts";

@@ -1,5 +1,6 @@
 import { realpathSync } from "node:fs";
 import { displayPath } from "pi-workbench-core/host";
+import type { Call } from "../call.ts";
 import type { Query } from "../semantics/query.ts";
 import { findRelation, type Relation } from "../semantics/relation.ts";
 import { Resolver } from "../semantics/resolver.ts";
@@ -9,7 +10,6 @@ import { wordOffsets } from "../semantics/tokens/scan.ts";
 import { isText } from "../semantics/tokens/token.ts";
 import { Snapshot } from "../text/snapshot.ts";
 import { applySplices } from "../text/splice.ts";
-import type { Call } from "../tools/call.ts";
 import { type Blocker, blocker } from "./blockers.ts";
 import type { FileChange } from "./plan.ts";
 import { addedErrors, filesToCheck } from "./type-check.ts";

@@ -1,11 +1,11 @@
 import { countOf, oneLine } from "pi-workbench-core/host";
+import type { Call } from "../call.ts";
 import type { CompileError } from "../semantics/lsp/client.ts";
 import type { Query } from "../semantics/query.ts";
 import type { Relation } from "../semantics/relation.ts";
 import type { Resolver } from "../semantics/resolver.ts";
 import { siteAt } from "../semantics/sites.ts";
 import { codeLanguageOf } from "../syntax/languages.ts";
-import type { Call } from "../tools/call.ts";
 import { type Blocker, blocker } from "./blockers.ts";
 
 const MAX_CHECKED_FILES = 2000;

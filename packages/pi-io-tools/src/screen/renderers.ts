@@ -8,79 +8,57 @@ import {
   type ToolDefinition,
 } from "@earendil-works/pi-coding-agent";
 import { Text } from "@earendil-works/pi-tui";
+import { anchorFor, splitLines } from "pi-workbench-core/anchors";
 import { oneLine, plainText } from "pi-workbench-core/host/text";
 import { ANCHORED_LINE, FILE_HEADING } from "../output/format.ts";
-import type { ToolName } from "../tools/definitions.ts";
+import type { Tool } from "../tools/definitions.ts";
 
 type Args = Record<string, unknown>;
 
-/** Lines of a result that show before it is expanded. */
-const COLLAPSED: Record<ToolName, number> = {
-  read: 0,
-  write: 12,
-  edit: 30,
-  grep: 12,
-  search: 12,
-  refs: 12,
-  rename: 12,
-};
 const COLLAPSED_ERROR = 12;
 
-export function renderersFor(name: ToolName): Pick<ToolDefinition, "renderShell" | "renderCall" | "renderResult"> {
+export function renderersFor(tool: Tool): Pick<ToolDefinition, "renderShell" | "renderCall" | "renderResult"> {
   return {
     // Pi's own `edit` draws its frame itself, and a replacement would inherit that.
     renderShell: "default",
     renderCall: (args, theme, { isPartial }) =>
-      new Text(callLines(name, (args ?? {}) as Args, theme, isPartial).join("\n"), 0, 0),
+      new Text(callLines(tool, (args ?? {}) as Args, theme, isPartial).join("\n"), 0, 0),
     renderResult: (result, { expanded, isPartial }, theme, { args, isError }) => {
-      const limit = expanded ? Number.POSITIVE_INFINITY : isError ? COLLAPSED_ERROR : isPartial ? 1 : COLLAPSED[name];
-      const lines = resultLines(result, stringOf((args as Args | undefined)?.path), limit, isError, theme);
+      const collapsed = isError ? COLLAPSED_ERROR : isPartial ? 1 : tool.collapsedLines;
+      const limit = expanded ? Number.POSITIVE_INFINITY : collapsed;
+      const lines = resultLines(result, (args ?? {}) as Args, limit, isError, theme);
       return new Text(lines.length > 0 ? `\n${lines.join("\n")}` : "", 0, 0);
     },
   };
 }
 
-function callLines(name: ToolName, args: Args, theme: Theme, isPending: boolean): string[] {
-  const shown = (value: unknown): string => oneLine(stringOf(value), 120);
-  const [path, line] = [shown(args.path), args.line ? `:${shown(args.line)}` : ""];
-  const where = path && `in ${path}${line}`;
-  const range =
-    args.offset || args.limit
-      ? `:${Number(args.offset) || 1}${args.limit ? `-${(Number(args.offset) || 1) + Number(args.limit) - 1}` : ""}`
-      : "";
-  const parts: Record<ToolName, [subject: string, ...rest: unknown[]]> = {
-    read: [path + theme.fg("warning", range), shown(args.symbol), args.map && "(map)"],
-    write: [path],
-    edit: [path],
-    grep: [
-      `/${shown(args.pattern)}/`,
-      where,
-      args.glob && `(${shown(args.glob)})`,
-      args.mode !== "matches" && shown(args.mode),
-    ],
-    search: [shown(args.pattern), where, args.language && `(${shown(args.language)})`],
-    refs: [shown(args.name), where],
-    rename: [`${shown(args.name)} → ${shown(args.newName)}`, where, !args.apply && "(dry run)"],
-  };
-  const [subject, ...rest] = parts[name];
-  const title = `${theme.fg("toolTitle", theme.bold(name))} ${theme.fg("accent", subject)} ${theme.fg("muted", rest.filter(Boolean).join(" "))}`;
-  if (name !== "write" || !isPending || !args.content) return [title];
-  // While the model is still writing, show the end of what it has so far.
-  const tail = plainText(stringOf(args.content).slice(-2000)).split("\n").slice(-COLLAPSED.write);
+function callLines(tool: Tool, args: Args, theme: Theme, isPending: boolean): string[] {
+  const [subject = "", ...rest] = tool.title(args).map((part) => oneLine(stringOf(part), 160));
+  const title = [
+    theme.fg("toolTitle", theme.bold(tool.name)),
+    theme.fg("accent", subject),
+    theme.fg("muted", rest.filter(Boolean).join(" ")),
+  ].join(" ");
+  if (!isPending || !args.content) return [title];
+  // While the model is still writing a file, show the end of what it has so far.
+  const tail = plainText(stringOf(args.content).slice(-2000)).split("\n").slice(-tool.collapsedLines);
   return [title, "", ...highlight(tail, stringOf(args.path), theme)];
 }
 
 function resultLines(
   result: AgentToolResult<unknown>,
-  path: string,
+  args: Args,
   limit: number,
   isError: boolean,
   theme: Theme,
 ): string[] {
-  const details = (result.details ?? {}) as { diff?: unknown; notes?: unknown };
+  const details = (result.details ?? {}) as { diff?: unknown; notes?: unknown; callRecord?: unknown };
   const text = result.content.map((part) => (part.type === "text" ? part.text : "")).join("\n");
   const hasDiff = typeof details.diff === "string" && !isError;
-  const all = (hasDiff ? stringOf(details.diff) : text).split("\n");
+  // This result leaves the file to its call, which the screen no longer shows.
+  const listed = details.callRecord === "shortened" ? withContent(text, stringOf(args.content)) : text;
+  const all = (hasDiff ? stringOf(details.diff) : listed).split("\n");
+  const path = stringOf(args.path);
   const visible = all.slice(0, limit).map(plainText);
   const lines = hasDiff ? renderDiff(visible.join("\n")).split("\n") : styleListing(visible, path, isError, theme);
   if (limit > 0 && visible.length < all.length) {
@@ -90,6 +68,11 @@ function resultLines(
   }
   const notes = Array.isArray(details.notes) ? details.notes : [];
   return [...lines, ...notes.map((note) => theme.fg("warning", plainText(String(note))))];
+}
+
+function withContent(result: string, content: string): string {
+  const rows = splitLines(content).map((text, index) => `${anchorFor(index + 1, text)}|${text}`);
+  return [...result.split("\n").slice(0, -1), "", ...rows].join("\n");
 }
 
 // Consecutive source lines are highlighted together, so that comments and strings can span them.

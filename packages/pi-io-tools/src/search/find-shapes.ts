@@ -3,7 +3,7 @@ import { type FileName, reasonOf } from "../files/locate.ts";
 import { outlineOf } from "../syntax/code.ts";
 import { type CodeLanguage, MAX_PARSE_BYTES, TOO_LARGE } from "../syntax/languages.ts";
 import type { Outline, SyntaxProblem } from "../syntax/outline.ts";
-import { parseOneOfMany, syntaxErrors } from "../syntax/tree.ts";
+import { parseTree, syntaxErrors } from "../syntax/tree.ts";
 import type { LineRange } from "../text/document.ts";
 import { textProblem } from "../text/encoding.ts";
 import { Snapshot } from "../text/snapshot.ts";
@@ -46,7 +46,7 @@ export async function searchFile(
 
   const snapshot = new Snapshot(bytes);
   const { document } = snapshot;
-  const root = await parseOneOfMany(language, document.text);
+  const root = await parseTree(language, document.text);
   const matches: ShapeMatch[] = [];
   const nearMisses: Shape["variants"] = [];
   for (const node of root.findAll({ rule: { any: [shape.rule, ...shape.variants.map(({ rule }) => rule)] } })) {

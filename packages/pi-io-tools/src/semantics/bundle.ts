@@ -1,5 +1,6 @@
 import { countOf, messageOf } from "pi-workbench-core/host";
 import type { OpenFile } from "../anchors/ledger.ts";
+import type { Call } from "../call.ts";
 import type { FoundFile } from "../files/locate.ts";
 import type { Listing } from "../output/listing.ts";
 import type { FileToolsSettings } from "../settings/schema.ts";
@@ -8,7 +9,6 @@ import { describeSymbol, type Outline, type OutlineEntry, qualifiedName } from "
 import { parseTree, syntaxErrors } from "../syntax/tree.ts";
 import { formatRange, TextDocument } from "../text/document.ts";
 import type { Snapshot } from "../text/snapshot.ts";
-import type { Call } from "../tools/call.ts";
 import type { Place } from "./lsp/client.ts";
 import { type Provider, providerFor } from "./lsp/providers.ts";
 import { openProject } from "./query.ts";

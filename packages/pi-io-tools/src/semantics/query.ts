@@ -1,10 +1,10 @@
 import { setImmediate, setTimeout } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { countOf } from "pi-workbench-core/host";
+import type { Call } from "../call.ts";
 import { type FoundFile, findFile, readSnapshot } from "../files/locate.ts";
 import { type FileSetOptions, listFiles } from "../search/file-set.ts";
 import { MAX_PARSE_BYTES, TOO_LARGE } from "../syntax/languages.ts";
-import type { Call } from "../tools/call.ts";
 import { type Provider, providerFor } from "./lsp/providers.ts";
 import { findRelation } from "./relation.ts";
 import { Resolver } from "./resolver.ts";
@@ -100,9 +100,11 @@ export async function tokenAt({ resolver }: Query, file: FoundFile, { line, colu
     (token) => token.source.real === file.real && token.half !== "key" && !isText(token),
   );
   const onLine = inFile.filter((token) => line === undefined || token.line === line);
-  const matches = onLine.filter(
+  const atColumn = onLine.filter(
     (token) => column === undefined || (token.column <= column && column < token.column + name.length),
   );
+  // Models that must fill every field give column 1.
+  const matches = column === 1 && atColumn.length === 0 ? onLine : atColumn;
   const [first] = matches;
   const listed = (tokens: Token[], field: "line" | "column"): string =>
     [...new Set(tokens.map((token) => token[field]))].slice(0, 20).join(", ");

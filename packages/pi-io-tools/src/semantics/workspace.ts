@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
+import type { Call } from "../call.ts";
 import { stampOf } from "../files/locate.ts";
 import { MAX_PARSE_BYTES } from "../syntax/languages.ts";
-import type { Call } from "../tools/call.ts";
 import { type FileEvent, LanguageClient, ServerStopped } from "./lsp/client.ts";
 import { type Provider, providerFor } from "./lsp/providers.ts";
 import { SourceCache, serverText } from "./sources.ts";

@@ -66,10 +66,10 @@ export const SCHEMA = {
       fullContentMaxBytes: bytes(32_768, "A written file of more bytes is shown as head and tail."),
       headLines: lines(50, "Lines in that head.", 0),
       tailLines: lines(10, "Lines in that tail.", 0),
-      callRecordInContext: oneOf<"elide" | "full">(
-        "elide",
-        ["elide", "full"],
-        "elide sends the model a written file once, as its anchored result; full also sends the call.",
+      callRecordInContext: oneOf<"auto" | "elide" | "full">(
+        "auto",
+        ["auto", "elide", "full"],
+        "auto sends the model a written file once; elide does so even where that is charged; full sends it twice.",
       ),
     },
     localBundleBudget: {

@@ -1,9 +1,9 @@
 import { lazy } from "pi-workbench-core/entry";
-import type { EditPlan } from "../edit/plan.ts";
+import { messageOf, oneLine } from "pi-workbench-core/host/text";
 import type { TextDocument } from "../text/document.ts";
-import { followLine } from "../text/splice.ts";
-import { codeLanguageOf, dataFormatOf, MAX_PARSE_BYTES, TOO_LARGE } from "./languages.ts";
-import type { Outline, Parsed, SyntaxProblem } from "./outline.ts";
+import { followLine, type Hunk } from "../text/splice.ts";
+import { codeLanguageOf, dataFormatOf, hasParser, MAX_PARSE_BYTES, TOO_DEEP, TOO_LARGE } from "./languages.ts";
+import type { Parsed, SyntaxProblem } from "./outline.ts";
 
 /** `skipped` is a clause that follows the file's name. */
 type Analysis = Parsed | { skipped: string };
@@ -21,34 +21,35 @@ const FORMATS = {
   toml: lazy(() => import("./formats/toml.ts")),
 };
 
-/** Parses a file with whichever parser suits its name, and loads no other. */
-export async function analyse(path: string, document: TextDocument): Promise<Analysis> {
-  const [language, format] = [codeLanguageOf(path), dataFormatOf(path)];
-  if ((language || format) && Buffer.byteLength(document.text) > MAX_PARSE_BYTES) return { skipped: TOO_LARGE };
-  if ((language || format) && document.lineCount === 1 && /\r./.test(document.text)) return { skipped: BARE_CR };
-  if (language) return (await code()).parseCode(language, document);
-  return format ? (await FORMATS[format]()).parseFormat(document) : { skipped: NO_PARSER };
+/** Parses a file and outlines it. A parser is an extra, so whatever goes wrong with it is a reason, and never thrown. */
+export function analyse(path: string, document: TextDocument): Promise<Analysis> {
+  return attempt(path, document, (parsed) => {
+    const outline = parsed.outline();
+    return { outline: () => outline, errors: parsed.errors };
+  });
 }
 
-export function requireOutline(analysis: Analysis, path: string): Outline {
+export function requireParsed(analysis: Analysis, path: string): Parsed {
   if ("skipped" in analysis) throw new Error(`${path} ${analysis.skipped}; use grep, or read with offset and limit.`);
-  return analysis.outline();
+  return analysis;
 }
 
 /** The grammars reject some valid code, so only errors that were not there before count. Parses at most twice. */
 export async function introducedErrors(
   path: string,
   before: TextDocument,
-  { after, hunks }: EditPlan,
-  parsedBefore: Analysis | undefined,
+  { after, hunks }: { after: TextDocument; hunks: readonly Hunk[] },
+  parsedBefore: Parsed | undefined,
 ): Promise<{ errors: SyntaxProblem[]; skipped?: string }> {
-  const now = await analyse(path, after);
-  if ("skipped" in now) return now.skipped === NO_PARSER ? { errors: [] } : { errors: [], skipped: now.skipped };
-  const errors = now.errors();
-  if (errors.length === 0) return { errors };
-  const then = parsedBefore ?? (await analyse(path, before));
-  if ("skipped" in then) return { errors: [], skipped: then.skipped };
-  for (const old of then.errors()) {
+  if (!hasParser(path)) return { errors: [] };
+  const errorsIn = (parsed: Parsed): { errors: SyntaxProblem[] } => ({ errors: parsed.errors() });
+  const now = await attempt(path, after, errorsIn);
+  if ("skipped" in now) return { errors: [], ...now };
+  const { errors } = now;
+  if (errors.length === 0) return now;
+  const then = parsedBefore ? errorsIn(parsedBefore) : await attempt(path, before, errorsIn);
+  if ("skipped" in then) return { errors: [], ...then };
+  for (const old of then.errors) {
     const line = followLine(hunks, old.line);
     const hunk = hunks.find(({ oldStart, oldEnd }) => oldStart <= old.line && old.line < oldEnd);
     const index = errors.findIndex((error) =>
@@ -59,4 +60,25 @@ export async function introducedErrors(
     if (index >= 0) errors.splice(index, 1);
   }
   return { errors };
+}
+
+/** Uses whichever parser suits the file's name, and loads no other. */
+async function attempt<T>(
+  path: string,
+  document: TextDocument,
+  use: (parsed: Parsed) => T,
+): Promise<T | { skipped: string }> {
+  const language = codeLanguageOf(path);
+  const format = dataFormatOf(path);
+  if (!hasParser(path)) return { skipped: NO_PARSER };
+  if (Buffer.byteLength(document.text) > MAX_PARSE_BYTES) return { skipped: TOO_LARGE };
+  if (document.lineCount === 1 && /\r./.test(document.text)) return { skipped: BARE_CR };
+  try {
+    if (language) return use(await (await code()).parseCode(language, document));
+    return format ? use((await FORMATS[format]()).parseFormat(document)) : { skipped: NO_PARSER };
+  } catch (error) {
+    // The parsers that recurse run out of stack some thousands of levels down.
+    if (error instanceof RangeError) return { skipped: TOO_DEEP };
+    return { skipped: `was not parsed, because ${oneLine(messageOf(error), 300).replace(/\.$/, "")}` };
+  }
 }

@@ -1,10 +1,10 @@
 import type { SgNode } from "@ast-grep/napi";
-import { oneLine } from "pi-workbench-core/host";
+import { oneLine } from "pi-workbench-core/host/text";
 import type { TextDocument } from "../text/document.ts";
 import { type Declaration, declarationKinds, describeDeclaration } from "./declarations.ts";
-import type { CodeLanguage } from "./languages.ts";
+import { type CodeLanguage, TOO_DEEP } from "./languages.ts";
 import type { Outline, OutlineEntry, Parsed } from "./outline.ts";
-import { anyKind, kindOf, parseTree, syntaxErrors } from "./tree.ts";
+import { anyKind, isTooDeep, kindOf, parseTree, syntaxErrors } from "./tree.ts";
 
 const WRAPPERS = new Set([
   "export_statement",
@@ -22,6 +22,7 @@ export async function parseCode(language: CodeLanguage, document: TextDocument):
 }
 
 export function outlineOf(language: CodeLanguage, root: SgNode, document: TextDocument): Outline {
+  if (isTooDeep(root)) throw new RangeError(`The file ${TOO_DEEP}.`);
   const outline: Outline = [];
   const open: { entry: OutlineEntry; end: number }[] = [];
   let signature: OutlineEntry | undefined;

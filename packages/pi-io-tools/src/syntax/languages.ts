@@ -5,6 +5,8 @@ type DataFormat = "markdown" | "json" | "yaml" | "toml";
 
 export const MAX_PARSE_BYTES = 2 * 1024 * 1024;
 export const TOO_LARGE = "is over 2 MB, too large to parse";
+export const MAX_NESTING = 500;
+export const TOO_DEEP = `is nested over ${MAX_NESTING} levels deep, the most that a Structure Map takes`;
 
 const CODE: Record<string, CodeLanguage> = {
   ".js": "javascript",
@@ -34,6 +36,10 @@ export function codeLanguageOf(path: string): CodeLanguage | undefined {
 
 export function dataFormatOf(path: string): DataFormat | undefined {
   return DATA[extname(path).toLowerCase()];
+}
+
+export function hasParser(path: string): boolean {
+  return (codeLanguageOf(path) ?? dataFormatOf(path)) !== undefined;
 }
 
 /** Reads a language's name or one of its extensions. */

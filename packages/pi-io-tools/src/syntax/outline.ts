@@ -1,4 +1,4 @@
-import { formatRange, type LineRange } from "../text/document.ts";
+import { formatRange, type LineRange, type TextDocument } from "../text/document.ts";
 import { nearNames } from "../text/similarity.ts";
 
 /** A declaration, a heading or a key. Its lines take in decorators and `export`. */
@@ -19,6 +19,8 @@ export type Outline = OutlineEntry[];
 
 export interface SyntaxProblem {
   line: number;
+  /** Where what could not be parsed ends, if that is known. */
+  last?: number;
   message: string;
 }
 
@@ -76,4 +78,21 @@ export function enclosingSymbol(outline: Outline, { first, last }: LineRange): O
 /** `method Class.run 10-24`. */
 export function describeSymbol(entry: OutlineEntry | undefined): string {
   return entry ? `${entry.kind} ${qualifiedName(entry)} ${formatRange(entry)}` : TOP_LEVEL;
+}
+
+/**
+ * The syntax error, if any, for which an entry's range cannot be trusted. A parser that has failed may end a
+ * declaration early, and what it leaves over comes out as errors or as entries of its own.
+ */
+export function errorNear(entry: OutlineEntry, parsed: Parsed, document: TextDocument): SyntaxProblem | undefined {
+  const errors = parsed.errors();
+  const indentOf = (line: number): number => document.line(line).search(/\S/);
+  let below = entry.last + 1;
+  while (below <= document.lineCount && indentOf(below) < 0) below++;
+  // The line above may hold a decorator or a modifier, unless it ends a statement.
+  const first = /[;}]\s*$|^\s*$/.test(document.line(entry.first - 1)) ? entry.first : entry.first - 1;
+  const last = parsed.outline().some((other) => other.first === below) ? entry.last : below;
+  const near = errors.find((error) => error.line <= last && (error.last ?? error.line) >= first);
+  const seemsToGoOn = indentOf(below) > indentOf(entry.first);
+  return near ?? (seemsToGoOn ? errors[0] : undefined);
 }

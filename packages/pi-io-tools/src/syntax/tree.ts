@@ -1,32 +1,69 @@
-import python from "@ast-grep/lang-python";
-import { Lang, type NapiConfig, parse, parseAsync, registerDynamicLanguage, type SgNode } from "@ast-grep/napi";
-import { oneLine } from "pi-workbench-core/host";
-import type { CodeLanguage } from "./languages.ts";
+import { createRequire } from "node:module";
+import type { NapiConfig, SgNode } from "@ast-grep/napi";
+import { messageOf, oneLine } from "pi-workbench-core/host/text";
+import { type CodeLanguage, MAX_NESTING } from "./languages.ts";
 import type { SyntaxProblem } from "./outline.ts";
 
-const GRAMMARS = { javascript: Lang.JavaScript, typescript: Lang.TypeScript, tsx: Lang.Tsx, python: "python" };
+type Engine = typeof import("@ast-grep/napi");
 
-registerDynamicLanguage({ python });
+const GRAMMARS = { javascript: "JavaScript", typescript: "TypeScript", tsx: "Tsx", python: "python" };
 
 // Trees live in native memory that V8 does not count, so dead ones would pile up uncollected.
 // A buffer that is never written takes no real memory, and tells V8 that a tree is worth collecting.
 const BALLAST_PER_CHARACTER = 100;
 const ballast = new WeakMap<SgNode, Buffer>();
 
-/** Parses off the main thread. Offsets in the tree count UTF-16 units, as JavaScript's strings do. */
-export async function parseTree(language: CodeLanguage, text: string): Promise<SgNode> {
-  return (await parseAsync(GRAMMARS[language], text)).root();
+// Not imported: some hosts have no build of the parser, and what needs none must still load there.
+const load = createRequire(import.meta.url);
+let hasPython = false;
+
+const USUAL_DEPTH = 80;
+const ANY_NODE = { any: [{ kind: "ERROR" }, { not: { kind: "ERROR" } }] };
+
+function engineFor(language: CodeLanguage): Engine {
+  try {
+    const engine: Engine = load("@ast-grep/napi");
+    if (language === "python" && !hasPython) registerPython(engine);
+    return engine;
+  } catch (error) {
+    const [reason] = messageOf(error).split(/\n|(?<=\.) /, 1);
+    throw new Error(`the ${language} parser is not available here: ${reason}`, { cause: error });
+  }
 }
 
-/** The same for one file of many, at the price of more frequent garbage collection. */
-export async function parseOneOfMany(language: CodeLanguage, text: string): Promise<SgNode> {
-  const root = await parseTree(language, text);
+function registerPython(engine: Engine): void {
+  engine.registerDynamicLanguage({ python: load("@ast-grep/lang-python") });
+  try {
+    engine.parse(GRAMMARS.python, "");
+  } catch (error) {
+    // A process has one registration, and any later one is ignored in silence.
+    throw new Error("another package registered its ast-grep grammars first", { cause: error });
+  }
+  hasPython = true;
+}
+
+/** Parses off the main thread. Offsets in the tree count UTF-16 units, as JavaScript's strings do. */
+export async function parseTree(language: CodeLanguage, text: string): Promise<SgNode> {
+  const root = (await engineFor(language).parseAsync(GRAMMARS[language], text)).root();
   ballast.set(root, Buffer.allocUnsafeSlow(text.length * BALLAST_PER_CHARACTER));
   return root;
 }
 
 export function parseSnippet(language: CodeLanguage, text: string): SgNode {
-  return parse(GRAMMARS[language], text).root();
+  return engineFor(language).parse(GRAMMARS[language], text).root();
+}
+
+/** Finding a node's parent takes a step for each level, so work on such a tree would grow with the square of its depth. */
+export function isTooDeep(root: SgNode): boolean {
+  // A block takes two levels of the tree. The rule for a great depth is slow to build, and few files need it.
+  return reaches(root, USUAL_DEPTH) && reaches(root, 2 * MAX_NESTING);
+}
+
+// A rule cannot be nested far, but it can name the one below it.
+function reaches(root: SgNode, levels: number): boolean {
+  const utils: NapiConfig["utils"] = { depth0: ANY_NODE };
+  for (let depth = 1; depth <= levels; depth++) utils[`depth${depth}`] = { has: { matches: `depth${depth - 1}` } };
+  return root.matches({ rule: { matches: `depth${levels}` }, utils });
 }
 
 export function kindOf(node: SgNode | null | undefined): string {
@@ -43,12 +80,13 @@ export function isField(parent: SgNode | null | undefined, field: string, node: 
 
 export function syntaxErrors(root: SgNode): SyntaxProblem[] {
   // A token that the parser had to supply, as in `f(1;`, is no ERROR node, only an empty one.
-  const nodes = root.findAll({ rule: { any: [{ kind: "ERROR" }, { regex: "^$" }] } });
-  return nodes.flatMap((node) => {
-    const line = node.range().start.line + 1;
+  // Only leaves are asked for their text, or each character would be copied once for every level above it.
+  const supplied = { all: [{ not: { has: ANY_NODE } }, { regex: "^$" }] };
+  return root.findAll({ rule: { any: [{ kind: "ERROR" }, supplied] } }).flatMap((node) => {
+    const { start, end } = node.range();
+    const place = { line: start.line + 1, last: end.line + 1 };
     if (kindOf(node) === "ERROR")
-      return { line, message: `unexpected ${oneLine(node.text().split(/\r?\n/, 1)[0] ?? "", 40)}` };
-    if (node.id() === root.id()) return [];
-    return { line, message: `missing ${kindOf(node)}` };
+      return { ...place, message: `unexpected ${oneLine(node.text().split(/\r?\n/, 1)[0] ?? "", 40)}` };
+    return node.id() === root.id() ? [] : { ...place, message: `missing ${kindOf(node)}` };
   });
 }

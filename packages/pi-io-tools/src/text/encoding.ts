@@ -1,5 +1,15 @@
 import { isUtf8 } from "node:buffer";
 
+const MAX_NUL_SHARE = 0.1;
+
+/** Whether bytes are of no use as lines. Text in another encoding is of use, and so is UTF-8 with a stray NUL. */
+export function isBinary(bytes: Buffer): boolean {
+  if (!bytes.includes(0)) return false;
+  let nuls = 0;
+  for (let at = bytes.indexOf(0); at >= 0; at = bytes.indexOf(0, at + 1)) nuls++;
+  return nuls > bytes.length * MAX_NUL_SHARE || !isUtf8(bytes);
+}
+
 /** Why bytes are not text that we can change safely, as a clause that follows the file's name. Undefined if they are. */
 export function textProblem(bytes: Buffer, firstLine = 1): string | undefined {
   const mark = bytes.length >= 2 && firstLine === 1 ? bytes.readUInt16BE() : 0;

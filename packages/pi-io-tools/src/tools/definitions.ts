@@ -1,6 +1,52 @@
-// What the model is told about each tool. Every word here rides on every request.
+// One descriptor a tool. They share a file because every file loaded here slows each start of Pi,
+// and every word of a description or schema rides on every request.
 import type { ToolDefinition } from "@earendil-works/pi-coding-agent";
-import { type Static, type TBoolean, type TInteger, type TOptional, type TString, type TUnsafe, Type } from "typebox";
+import { lazy, type Meaningful, withoutFillers } from "pi-workbench-core/entry";
+import type { CallEffect } from "pi-workbench-core/protocol";
+import {
+  type Static,
+  type TBoolean,
+  type TInteger,
+  type TObject,
+  type TOptional,
+  type TString,
+  type TUnsafe,
+  Type,
+} from "typebox";
+import type { Call } from "../call.ts";
+import type { ToolOutput } from "../output/listing.ts";
+
+type Fields = Record<string, unknown>;
+
+/** An image is for Pi's own `read` to attach. */
+type Run<Input> = (input: Input, call: Call) => Promise<ToolOutput | { image: string }>;
+
+export interface Tool<P extends TObject = TObject> {
+  name: string;
+  parameters: P;
+  /** What Pi and the model are told. */
+  definition: Pick<
+    ToolDefinition,
+    | "description"
+    | "promptSnippet"
+    | "promptGuidelines"
+    | "annotations"
+    | "outputSchema"
+    | "executionMode"
+    | "constrainedSampling"
+  >;
+  /** What a call would do. Plan mode decides by it. */
+  effect(input: Partial<Static<P>>): CallEffect;
+  /** The call on screen: its subject, then the rest. The input may still be arriving. */
+  title(input: Partial<Static<P>>): unknown[];
+  /** Lines of a result that show before it is expanded. */
+  collapsedLines: number;
+  /** The optional fields in which `0`, `""` or `false` is more than filler. */
+  meaningful?: Meaningful;
+  /** Forgives near misses in the arguments, before they are validated. */
+  normalise?(input: Fields): Fields;
+  load(): Promise<Run<Static<P>>>;
+}
 
 const described = (description?: string): { description?: string } => (description ? { description } : {});
 const text = (description?: string): TOptional<TString> => Type.Optional(Type.String(described(description)));
@@ -12,67 +58,6 @@ const choice = <T extends string>(...values: T[]): TOptional<TUnsafe<T>> =>
 const path = Type.String();
 const fileSet = { cached: flag(), others: flag(), ignored: flag() };
 
-const PARAMETERS = {
-  read: Type.Object({
-    path,
-    offset: count("First line, from 1"),
-    limit: count(),
-    map: flag("List declarations, headings or keys"),
-    symbol: text("name, Class.method or top-level.name"),
-    bundle: flag("false: symbol without its same-file dependencies"),
-  }),
-  write: Type.Object({ path, content: Type.String(), exact: flag("Do not keep the old file's BOM or CRLF") }),
-  edit: Type.Object({
-    path,
-    edits: Type.Array(
-      Type.Object({
-        op: choice("replace", "delete", "insert_before", "insert_after", "replace_symbol", "replace_text"),
-        anchor: text("LINE:HASH"),
-        end: text("Anchor of the last line, inclusive"),
-        text: text("Whole new lines, without anchors"),
-        symbol: text(),
-        oldText: text(),
-        newText: text(),
-      }),
-    ),
-  }),
-  grep: Type.Object({
-    pattern: Type.String(),
-    path: text(),
-    glob: text(),
-    ignoreCase: flag(),
-    literal: flag(),
-    context: count(),
-    limit: count(),
-    multiline: flag(),
-    mode: choice("matches", "count", "symbols"),
-  }),
-  search: Type.Object({ pattern: Type.String(), language: text(), path: text(), limit: count(), ...fileSet }),
-  refs: Type.Object({ name: Type.String(), path: text(), line: count(), column: count(), limit: count(), ...fileSet }),
-  rename: Type.Object({
-    path,
-    line: Type.Integer(),
-    name: Type.String(),
-    column: count("Only if name has two bindings on the line"),
-    newName: Type.String(),
-    apply: flag(),
-    detail: choice("summary", "sample", "full"),
-    strings: flag("Also rename in strings"),
-    comments: flag("Also rename in comments"),
-    ...fileSet,
-  }),
-};
-
-export type ToolName = keyof typeof PARAMETERS;
-export type ToolInput<N extends ToolName> = Static<(typeof PARAMETERS)[N]>;
-export type ReadInput = ToolInput<"read">;
-export type WriteInput = ToolInput<"write">;
-export type EditInput = ToolInput<"edit">;
-export type GrepInput = ToolInput<"grep">;
-export type SearchInput = ToolInput<"search">;
-export type RefsInput = ToolInput<"refs">;
-export type RenameInput = ToolInput<"rename">;
-
 const LISTED_LINE = Type.Object({ path, line: Type.Integer(), anchor: Type.String(), text: Type.String() });
 const RESULT = Type.Object({ text: Type.String(), lines: Type.Array(LISTED_LINE) }, { additionalProperties: true });
 const IMAGE = Type.Object({
@@ -82,71 +67,250 @@ const IMAGE = Type.Object({
   note: Type.String(),
 });
 
-const READS = { readOnlyHint: true, openWorldHint: false };
-const WRITES = { readOnlyHint: false, destructiveHint: true, openWorldHint: false };
+const READS = { annotations: { readOnlyHint: true, openWorldHint: false }, outputSchema: RESULT };
+// One sequential tool makes Pi run its whole message in order, so a `git commit` after an edit holds that edit.
+const WRITES = {
+  annotations: { readOnlyHint: false, destructiveHint: true, openWorldHint: false },
+  outputSchema: RESULT,
+  executionMode: "sequential",
+} as const;
+// Claude takes 16 optional parameters over all strict tools. `read`, `write`, `edit` and Pi's `bash` have 14.
+const STRICT = { type: "json_schema", strict: "prefer" } as const;
 
-type Wording = Pick<
-  ToolDefinition,
-  "description" | "promptSnippet" | "promptGuidelines" | "annotations" | "outputSchema" | "prepareArguments"
->;
+const onlyReads = (): CallEffect => ({ effect: "read" });
+const changesFile = (input: { path?: string }): CallEffect => ({ effect: "write", reason: `it changes ${input.path}` });
 
-const WORDING: Record<ToolName, Wording> = {
-  read: {
+// One of the two switched off narrows the file set. Both would select nothing.
+const FILE_SET_CHOICES: Meaningful = {
+  cached: ({ others }) => others !== false,
+  others: ({ cached }) => cached !== false,
+};
+
+const READ = Type.Object({
+  path,
+  offset: count("First line, from 1"),
+  limit: count(),
+  map: flag("List declarations, headings or keys"),
+  symbol: text("name, Class.method or top-level.name"),
+  bundle: flag("false: symbol without its same-file dependencies"),
+});
+
+const read: Tool<typeof READ> = {
+  name: "read",
+  parameters: READ,
+  definition: {
+    ...READS,
     description:
       "Read a text file as LINE:HASH|text lines, or an image. A large file gives its Structure Map: then read a symbol, or a range with offset and limit.",
     promptSnippet: "Read files, symbols and maps",
     promptGuidelines: ["Use read and grep, not cat, sed or rg: their LINE:HASH anchors go straight into edit."],
-    annotations: READS,
     outputSchema: Type.Union([RESULT, IMAGE]),
+    constrainedSampling: STRICT,
   },
-  write: {
-    description: "Create or replace a whole file, with its parent folders. Returns anchors.",
+  effect: onlyReads,
+  title: ({ path = "", offset, limit, symbol, map }) => {
+    const first = Number(offset) || 1;
+    const last = limit ? `-${first + Number(limit) - 1}` : "";
+    return [offset || limit ? `${path}:${first}${last}` : path, symbol, map && "(map)"];
+  },
+  collapsedLines: 0,
+  // Nobody asks for no lines, so a call that does has every field filled in.
+  meaningful: { map: ({ limit }) => limit !== 0, bundle: ({ limit }) => limit !== 0 },
+  load: lazy(async () => (await import("./read.ts")).read),
+};
+
+const WRITE = Type.Object({
+  path,
+  content: Type.String({ description: "No final newline is added" }),
+  exact: flag("Do not keep the old file's BOM or CRLF"),
+});
+
+const write: Tool<typeof WRITE> = {
+  name: "write",
+  parameters: WRITE,
+  definition: {
+    ...WRITES,
+    description: "Create or replace a whole file, with its parent folders.",
     promptSnippet: "Create or replace files",
-    annotations: { ...WRITES, idempotentHint: true },
+    annotations: { ...WRITES.annotations, idempotentHint: true },
+    constrainedSampling: STRICT,
   },
-  edit: {
+  effect: changesFile,
+  title: ({ path }) => [path],
+  collapsedLines: 12,
+  load: lazy(async () => (await import("./write.ts")).write),
+};
+
+const EDIT = Type.Object({
+  path,
+  edits: Type.Array(
+    Type.Object({
+      op: choice("replace", "delete", "insert_before", "insert_after", "replace_symbol", "replace_text"),
+      anchor: text("LINE:HASH"),
+      end: text("Anchor of the last line, inclusive"),
+      text: text("Whole indented lines, no anchors. One final newline is ignored; empty is one blank line"),
+      symbol: text("Includes its export and decorators"),
+      oldText: text(),
+      newText: text(),
+    }),
+  ),
+});
+
+const edit: Tool<typeof EDIT> = {
+  name: "edit",
+  parameters: EDIT,
+  definition: {
+    ...WRITES,
     description:
       "Edit one file, all or nothing. Edits refer to the file before the call and must not overlap. By op: replace(anchor,end?,text), delete(anchor,end?), insert_before/insert_after(anchor,text), replace_symbol(symbol,text), replace_text(oldText,newText; oldText must be unique). Returns fresh anchors; older ones keep working for untouched lines.",
     promptSnippet: "Edit files by anchor, symbol or text",
     promptGuidelines: ["Batch a file's changes in one edit. Results of edit and write need no rereading."],
-    annotations: WRITES,
-    prepareArguments: normaliseEdits,
+    constrainedSampling: STRICT,
   },
-  grep: {
+  effect: changesFile,
+  title: ({ path }) => [path],
+  collapsedLines: 30,
+  meaningful: {
+    text: ({ op, anchor, symbol }) => op !== "delete" && Boolean(anchor || symbol),
+    oldText: ({ anchor, symbol }) => !anchor && !symbol,
+    newText: ({ oldText }) => Boolean(oldText),
+  },
+  normalise: withListOfEdits,
+  load: lazy(async () => (await import("./edit.ts")).edit),
+};
+
+const GREP = Type.Object({
+  pattern: Type.String(),
+  path: text(),
+  glob: text(),
+  ignoreCase: flag(),
+  literal: flag(),
+  context: count(),
+  limit: count(),
+  multiline: flag(),
+  mode: choice("matches", "count", "symbols"),
+});
+
+const grep: Tool<typeof GREP> = {
+  name: "grep",
+  parameters: GREP,
+  definition: {
+    ...READS,
     description:
       "Search file contents by ripgrep regex, honouring .gitignore. Returns anchored lines; mode gives counts per file or groups by enclosing symbol.",
     promptSnippet: "Search text",
-    annotations: READS,
   },
-  search: {
+  effect: onlyReads,
+  title: ({ pattern = "", path, glob, mode }) => [
+    `/${pattern}/`,
+    place(path),
+    glob && `(${glob})`,
+    mode !== "matches" && mode,
+  ],
+  collapsedLines: 12,
+  load: lazy(async () => (await import("./grep.ts")).grep),
+};
+
+const SEARCH = Type.Object({ pattern: Type.String(), language: text(), path: text(), limit: count(), ...fileSet });
+
+const search: Tool<typeof SEARCH> = {
+  name: "search",
+  parameters: SEARCH,
+  definition: {
+    ...READS,
     description:
       "Find JS, TS or Python code by syntax: pattern is code in which $_ is one node and $$$ any number, as in f($_, $$$). Covers tracked (cached) and untracked (others) files; ignored adds the rest.",
     promptSnippet: "Search code by shape",
-    annotations: READS,
   },
-  refs: {
+  effect: onlyReads,
+  title: ({ pattern, path, language }) => [pattern, place(path), language && `(${language})`],
+  collapsedLines: 12,
+  meaningful: FILE_SET_CHOICES,
+  load: lazy(async () => (await import("./search.ts")).search),
+};
+
+const REFS = Type.Object({
+  name: Type.String(),
+  path: text(),
+  line: count(),
+  column: count(),
+  limit: count(),
+  ...fileSet,
+});
+
+const refs: Tool<typeof REFS> = {
+  name: "refs",
+  parameters: REFS,
+  definition: {
+    ...READS,
     description:
       "Find references in JS, TS or Python by language server. With path and line: that one binding. With name alone: every binding of the name. File set as in search.",
     promptSnippet: "Find a symbol's references",
-    annotations: READS,
   },
-  rename: {
+  effect: onlyReads,
+  title: ({ name, path, line }) => [name, place(path, line)],
+  collapsedLines: 12,
+  meaningful: FILE_SET_CHOICES,
+  normalise: withoutIdleCursor,
+  load: lazy(async () => (await import("./refs.ts")).refs),
+};
+
+const RENAME = Type.Object({
+  path,
+  line: Type.Integer(),
+  name: Type.String(),
+  column: count("Only if name has two bindings on the line"),
+  newName: Type.String(),
+  apply: flag(),
+  detail: choice("summary", "sample", "full"),
+  strings: flag("Also rename in strings"),
+  comments: flag("Also rename in comments"),
+  ...fileSet,
+});
+
+const rename: Tool<typeof RENAME> = {
+  name: "rename",
+  parameters: RENAME,
+  definition: {
+    ...WRITES,
     description:
       "Rename the JS, TS or Python binding at path and line across the project. A dry run unless apply is true. Blocks on unproven uses and collisions. File set as in search.",
     promptSnippet: "Rename a symbol safely",
-    annotations: WRITES,
   },
+  effect: ({ apply }) => (apply ? { effect: "write", reason: "it applies a rename" } : { effect: "read" }),
+  title: ({ name = "", newName = "", path, line, apply }) => [
+    `${name} → ${newName}`,
+    place(path, line),
+    !apply && "(dry run)",
+  ],
+  collapsedLines: 12,
+  meaningful: FILE_SET_CHOICES,
+  load: lazy(async () => (await import("./rename.ts")).rename),
 };
 
-export const TOOL_NAMES = Object.keys(PARAMETERS) as ToolName[];
+// Pi validates a call against its own tool's schema, which a list of different tools cannot say in types.
+export const TOOLS = [read, write, edit, grep, search, refs, rename] as unknown as Tool[];
 
-export function definitionOf(name: ToolName): Omit<ToolDefinition, "execute"> {
-  return { name, label: name, parameters: PARAMETERS[name], outputSchema: RESULT, ...WORDING[name] };
+export type ReadInput = Static<typeof READ>;
+export type WriteInput = Static<typeof WRITE>;
+export type EditInput = Static<typeof EDIT>;
+export type GrepInput = Static<typeof GREP>;
+export type SearchInput = Static<typeof SEARCH>;
+export type RefsInput = Static<typeof REFS>;
+export type RenameInput = Static<typeof RENAME>;
+
+/** The arguments as the model meant them. */
+export function prepareArguments({ parameters, normalise, meaningful }: Tool, input: unknown): Fields {
+  const isObject = typeof input === "object" && input !== null;
+  return withoutFillers(isObject && normalise ? normalise(input as Fields) : input, parameters, meaningful);
+}
+
+function place(path: string | undefined, line?: number): string | undefined {
+  return path && `in ${path}${line ? `:${line}` : ""}`;
 }
 
 /** Models send `edits` as JSON text, as a list of such texts or as one object, or put a single edit beside `path`. */
-function normaliseEdits(input: unknown): unknown {
-  if (typeof input !== "object" || input === null) return input;
+function withListOfEdits({ path, edits, ...rest }: Fields): Fields {
   const parse = (value: unknown): unknown => {
     try {
       return typeof value === "string" ? JSON.parse(value) : value;
@@ -154,7 +318,14 @@ function normaliseEdits(input: unknown): unknown {
       return value;
     }
   };
-  const { path, edits, ...rest } = input as Record<string, unknown>;
-  const single = "oldText" in rest || "op" in rest ? [rest] : [];
-  return { path, edits: [...[parse(edits) ?? []].flat().map(parse), ...single] };
+  const single = rest.oldText || rest.op ? [rest] : [];
+  return { path, edits: [...[parse(edits) || []].flat().map(parse), ...single] };
+}
+
+/** Models fill a position with 1, which says nothing where there is no file or no line to be in. */
+function withoutIdleCursor(input: Fields): Fields {
+  const fields = { ...input };
+  if (fields.line === 1 && (!fields.path || fields.path === ".")) delete fields.line;
+  if (fields.column === 1 && !fields.line) delete fields.column;
+  return fields;
 }

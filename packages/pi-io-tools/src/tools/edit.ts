@@ -1,6 +1,7 @@
 import { withFileMutationQueue } from "@earendil-works/pi-coding-agent";
 import { countOf, messageOf } from "pi-workbench-core/host";
 import type { OpenFile } from "../anchors/ledger.ts";
+import type { Call } from "../call.ts";
 import { describeChange } from "../edit/diff.ts";
 import { parseOperation } from "../edit/operations.ts";
 import { refusePastedMarks } from "../edit/pasted.ts";
@@ -11,11 +12,10 @@ import { assertWritable, replaceFile } from "../files/replace.ts";
 import { omissionNotice } from "../output/format.ts";
 import { Listing, type ToolOutput } from "../output/listing.ts";
 import type { FileToolsSettings } from "../settings/schema.ts";
-import { analyse, introducedErrors, requireOutline } from "../syntax/analyse.ts";
+import { analyse, introducedErrors, requireParsed } from "../syntax/analyse.ts";
 import { widen } from "../text/document.ts";
 import { Snapshot } from "../text/snapshot.ts";
 import type { Hunk } from "../text/splice.ts";
-import type { Call } from "./call.ts";
 import type { EditInput } from "./definitions.ts";
 
 const MAX_EXPLAINED = 3;
@@ -37,11 +37,11 @@ async function editLocked({ path, edits }: EditInput, call: Call): Promise<ToolO
   assertWritable(found);
   const snapshot = readSnapshot(found);
   const before = snapshot.document;
-  const parsed = edits.some(({ op }) => op === "replace_symbol") ? await analyse(found.shown, before) : undefined;
-  const outline = parsed && requireOutline(parsed, found.shown);
+  const needsSymbols = edits.some(({ op }) => op === "replace_symbol");
+  const parsed = needsSymbols ? requireParsed(await analyse(found.shown, before), found.shown) : undefined;
 
   const file = ledger.open(found, snapshot, stampOf(found.stats));
-  const placer = new Placer(file, settings, outline);
+  const placer = new Placer(file, settings, parsed);
   const plan = planOrRefuse(file, edits, (entry) => {
     const operation = parseOperation(entry);
     if ("text" in operation) refusePastedMarks(operation.text, ledger, file.history, before);

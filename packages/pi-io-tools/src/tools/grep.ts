@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { statSync } from "node:fs";
 import { join, relative } from "node:path";
 import { countOf, displayPath, messageOf, resolveUserPath } from "pi-workbench-core/host";
+import type { Call } from "../call.ts";
 import { type FoundFile, findPath, MAX_SNAPSHOT_BYTES, readBytes } from "../files/locate.ts";
 import { streamLines } from "../files/stream-lines.ts";
 import type { Row, ToolOutput } from "../output/listing.ts";
@@ -15,7 +16,6 @@ import { describeSymbol, enclosingSymbol, type Outline } from "../syntax/outline
 import { linesOf, widen } from "../text/document.ts";
 import { textProblem } from "../text/encoding.ts";
 import { Snapshot } from "../text/snapshot.ts";
-import type { Call } from "./call.ts";
 import type { GrepInput } from "./definitions.ts";
 
 const MAX_CONTEXT = 200;

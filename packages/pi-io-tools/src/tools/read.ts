@@ -2,19 +2,19 @@ import { closeSync, openSync, readSync } from "node:fs";
 import { DEFAULT_MAX_BYTES } from "@earendil-works/pi-coding-agent";
 import { lazy } from "pi-workbench-core/entry";
 import { countOf } from "pi-workbench-core/host";
-import { type FoundFile, findFile, MAX_SNAPSHOT_BYTES, readSnapshot, reasonOf } from "../files/locate.ts";
+import type { Call } from "../call.ts";
+import { type FoundFile, findFile, MAX_SNAPSHOT_BYTES, readBytes, reasonOf } from "../files/locate.ts";
 import { streamLines } from "../files/stream-lines.ts";
 import { callText } from "../output/format.ts";
 import { type Budget, Listing, type ToolOutput } from "../output/listing.ts";
 import { streamedRows } from "../output/streamed-rows.ts";
 import { structureMap } from "../output/structure-map.ts";
-import { analyse, requireOutline } from "../syntax/analyse.ts";
-import { codeLanguageOf, dataFormatOf, MAX_PARSE_BYTES, TOO_LARGE } from "../syntax/languages.ts";
-import { describeSymbol, findSymbol } from "../syntax/outline.ts";
+import { analyse, requireParsed } from "../syntax/analyse.ts";
+import { codeLanguageOf, hasParser, MAX_PARSE_BYTES, TOO_LARGE } from "../syntax/languages.ts";
+import { describeSymbol, errorNear, findSymbol } from "../syntax/outline.ts";
 import type { LineRange } from "../text/document.ts";
-import { textProblem } from "../text/encoding.ts";
-import type { Snapshot } from "../text/snapshot.ts";
-import type { Call } from "./call.ts";
+import { isBinary, textProblem } from "../text/encoding.ts";
+import { Snapshot } from "../text/snapshot.ts";
 import type { ReadInput } from "./definitions.ts";
 
 const bundles = lazy(() => import("../semantics/bundle.ts"));
@@ -27,11 +27,23 @@ export async function read(input: ReadInput, call: Call): Promise<ToolOutput | {
   const file = findFile(call.cwd, input.path);
   const head = firstBytes(file);
   if (IMAGE_SIGNATURE.test(head.toString("hex"))) return { image: file.real };
-  if ((input.symbol || input.map) && file.stats.size > MAX_PARSE_BYTES) {
+  if (input.symbol && file.stats.size > MAX_PARSE_BYTES) {
     throw new Error(`${file.shown} ${TOO_LARGE}; use grep, or read with offset and limit.`);
   }
   if (file.stats.size > MAX_SNAPSHOT_BYTES) return readStreamed(file, head, input, call);
-  const snapshot = readSnapshot(file);
+  const snapshot = new Snapshot(readBytes(file));
+  const problem = textProblem(snapshot.bytes);
+  if (isBinary(snapshot.bytes)) throw new Error(`${file.shown} ${problem}.`);
+  return noting(await readWhole(file, snapshot, input, call), file, problem);
+}
+
+function noting(output: ToolOutput, file: FoundFile, encodingProblem: string | undefined): ToolOutput {
+  if (!encodingProblem) return output;
+  const note = `[Shown as UTF-8, with \uFFFD for bytes that are not. edit refuses ${file.shown}, which ${encodingProblem}.]`;
+  return { ...output, text: `${output.text}\n${note}` };
+}
+
+async function readWhole(file: FoundFile, snapshot: Snapshot, input: ReadInput, call: Call): Promise<ToolOutput> {
   if (input.symbol) return readSymbol(file, snapshot, input.symbol, input.bundle ?? true, call);
 
   const { defaultMaxLines, defaultMaxBytes, smallFileGraceMultiplier: grace, maxLineChars } = call.settings.read;
@@ -39,12 +51,12 @@ export async function read(input: ReadInput, call: Call): Promise<ToolOutput | {
   const isWhole = input.offset === undefined && input.limit === undefined;
   const isSmall = lineCount <= defaultMaxLines * grace && snapshot.bytes.length <= defaultMaxBytes * grace;
   const range = rangeOf(input);
-  if (input.map || (isWhole && !isSmall && input.map === undefined)) {
-    const analysis = await analyse(file.shown, snapshot.document);
-    const outline = input.map || !("skipped" in analysis) ? requireOutline(analysis, file.shown) : [];
-    if (!("skipped" in analysis) && (input.map || outline.length > 0)) {
+  const wantsMap = input.map ?? (isWhole && !isSmall && hasParser(file.shown));
+  const analysis = wantsMap ? await analyse(file.shown, snapshot.document) : undefined;
+  if (analysis && !("skipped" in analysis)) {
+    const outline = analysis.outline();
+    if (input.map || outline.length > 0)
       return structureMap(call.ledger.open(file, snapshot), outline, analysis.errors(), range, budgetFor({}, call));
-    }
   }
   assertInside(file, range, lineCount);
   const listing = new Listing(maxLineChars, isSmall && input.limit === undefined ? undefined : budgetFor(input, call));
@@ -52,7 +64,8 @@ export async function read(input: ReadInput, call: Call): Promise<ToolOutput | {
     ...range,
     last: Math.min(range.last, lineCount),
   });
-  return finish(listing, file, input, next, lineCount);
+  if (analysis && "skipped" in analysis) listing.note(noMap(file, analysis.skipped));
+  return finish(listing, file, next, lineCount);
 }
 
 async function readSymbol(
@@ -62,7 +75,8 @@ async function readSymbol(
   wantsBundle: boolean,
   call: Call,
 ): Promise<ToolOutput> {
-  const outline = requireOutline(await analyse(file.shown, snapshot.document), file.shown);
+  const parsed = requireParsed(await analyse(file.shown, snapshot.document), file.shown);
+  const outline = parsed.outline();
   const symbol = findSymbol(outline, name, file.shown);
   const bundler = wantsBundle && codeLanguageOf(file.shown) ? await bundles() : undefined;
   const bundle = await bundler?.findBundle(file, snapshot, outline, symbol, call);
@@ -72,32 +86,40 @@ async function readSymbol(
   const listing = new Listing(maxLineChars, { maxLines: defaultMaxLines * grace, maxBytes: defaultMaxBytes * grace });
   listing.note(`[${describeSymbol(symbol)}]`);
   listing.show(open, { first: symbol.commentFirst, last: symbol.last });
+  const error = errorNear(symbol, parsed, snapshot.document);
+  if (error) {
+    const rest = callText("read", { path: file.shown, offset: symbol.last + 1 });
+    const advice = symbol.last < snapshot.document.lineCount ? ` What follows: ${rest}` : "";
+    listing.note(`[This range may be wrong: the parser failed at line ${error.line} (${error.message}).${advice}]`);
+  }
   const status = bundle && bundler?.showBundle(listing, open, bundle, call.settings.localBundleBudget);
   return listing.output({ lineCount: snapshot.document.lineCount, ...(status && { bundle: status }) });
 }
 
 async function readStreamed(file: FoundFile, head: Buffer, input: ReadInput, call: Call): Promise<ToolOutput> {
-  if (head.includes(0)) throw new Error(`${file.shown} ${textProblem(head)}.`);
+  if (isBinary(head)) throw new Error(`${file.shown} ${textProblem(head)}.`);
   const listing = new Listing(call.settings.read.maxLineChars, budgetFor(input, call));
   const toRow = streamedRows(file, call.ledger.history(file), listing.maxLineChars);
   const range = rangeOf(input);
+  let problem: string | undefined;
   const take: Parameters<typeof streamLines>[2] = (line) => {
-    const problem = line.bytes.length === line.length && textProblem(line.bytes, line.line);
-    if (problem) throw new Error(`${file.shown} ${problem}.`);
+    if (line.bytes.length === line.length) problem ??= textProblem(line.bytes, line.line);
     return listing.offer(toRow(line));
   };
   const lineCount = await streamLines(file, [range], take, { countAll: true, signal: call.signal });
   assertInside(file, range, lineCount);
-  return finish(listing, file, input, range.first + listing.lineCount, lineCount);
+  const isWhole = input.offset === undefined && input.limit === undefined;
+  if (input.map ?? (isWhole && hasParser(file.shown))) listing.note(noMap(file, TOO_LARGE));
+  return noting(finish(listing, file, range.first + listing.lineCount, lineCount), file, problem);
 }
 
-function finish(listing: Listing, file: FoundFile, input: ReadInput, next: number, lineCount: number): ToolOutput {
+function noMap(file: FoundFile, reason: string): string {
+  return `[No Structure Map: ${file.shown} ${reason}.]`;
+}
+
+function finish(listing: Listing, file: FoundFile, next: number, lineCount: number): ToolOutput {
   const { shown: path } = file;
   if (lineCount === 0) listing.note(`[${path} is empty.]`);
-  const wantedMap = input.offset === undefined && input.limit === undefined && input.map === undefined;
-  if (wantedMap && file.stats.size > MAX_PARSE_BYTES && (codeLanguageOf(path) || dataFormatOf(path))) {
-    listing.note(`[No Structure Map: ${path} ${TOO_LARGE}.]`);
-  }
   if (next <= lineCount)
     listing.note(`[Lines ${next}-${lineCount} omitted: ${callText("read", { path, offset: next })}]`);
   return listing.output({ lineCount, ...(next <= lineCount && { nextOffset: next }) });

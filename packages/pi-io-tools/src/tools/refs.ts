@@ -1,3 +1,4 @@
+import type { Call } from "../call.ts";
 import { findPath } from "../files/locate.ts";
 import type { Json, ToolOutput } from "../output/listing.ts";
 import { MatchList } from "../search/match-list.ts";
@@ -5,7 +6,6 @@ import { PYRIGHT, TYPESCRIPT } from "../semantics/lsp/providers.ts";
 import { assertName, findSourceFile, openProject, readProject, tokenAt, withQuery } from "../semantics/query.ts";
 import { allReferences, type ReferenceReport, referencesOf } from "../semantics/references.ts";
 import { orderSites } from "../semantics/sites.ts";
-import type { Call } from "./call.ts";
 import type { RefsInput } from "./definitions.ts";
 
 const TIERS = ["binding-proven", "name match", "unresolved"] as const;

@@ -1,5 +1,6 @@
 import { withFileMutationQueue } from "@earendil-works/pi-coding-agent";
 import { countOf } from "pi-workbench-core/host";
+import type { Call } from "../call.ts";
 import { Listing, type ToolOutput } from "../output/listing.ts";
 import { writeAll } from "../rename/journal.ts";
 import type { FileChange } from "../rename/plan.ts";
@@ -7,7 +8,6 @@ import { type Proof, proveRename } from "../rename/prove.ts";
 import { showBlockers, showChanges } from "../rename/report.ts";
 import { assertName } from "../semantics/query.ts";
 import { Snapshot } from "../text/snapshot.ts";
-import type { Call } from "./call.ts";
 import type { RenameInput } from "./definitions.ts";
 
 export async function rename(input: RenameInput, call: Call): Promise<ToolOutput> {
@@ -51,7 +51,8 @@ export async function rename(input: RenameInput, call: Call): Promise<ToolOutput
     call.ledger,
     budget,
   );
-  return listing.output({ ...data, status: input.apply ? "applied" : "ready" });
+  if (!input.apply) return listing.output({ ...data, status: "ready" });
+  return { ...listing.output({ ...data, status: "applied" }), details: { modifiedFiles: data.files } };
 }
 
 function leftAlone({ otherBindings, mentions, stale }: Proof): string[] {

@@ -1,5 +1,6 @@
 import { join, relative } from "node:path";
 import { countOf, displayPath, messageOf, resolveUserPath } from "pi-workbench-core/host";
+import type { Call } from "../call.ts";
 import { type FileName, findPath } from "../files/locate.ts";
 import { omissionNotice } from "../output/format.ts";
 import type { Json, ToolOutput } from "../output/listing.ts";
@@ -10,7 +11,6 @@ import { compileShape, requiredWords, type Shape } from "../search/pattern.ts";
 import { type CodeLanguage, codeLanguageOf, parseLanguage } from "../syntax/languages.ts";
 import { describeSymbol, enclosingSymbol, qualifiedName } from "../syntax/outline.ts";
 import { widen } from "../text/document.ts";
-import type { Call } from "./call.ts";
 import type { SearchInput } from "./definitions.ts";
 
 type Candidate = FileName & { language: CodeLanguage };

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { withFileMutationQueue } from "@earendil-works/pi-coding-agent";
 import { messageOf } from "pi-workbench-core/host";
 import type { OpenFile } from "../anchors/ledger.ts";
+import type { Call } from "../call.ts";
 import { refusePastedMarks } from "../edit/pasted.ts";
 import { type FileName, findFile, MAX_EDIT_BYTES, nameFile, readBytes } from "../files/locate.ts";
 import { replaceFile } from "../files/replace.ts";
@@ -11,7 +12,6 @@ import type { FileToolsSettings } from "../settings/schema.ts";
 import { BOM, TextDocument } from "../text/document.ts";
 import { textProblem } from "../text/encoding.ts";
 import { Snapshot } from "../text/snapshot.ts";
-import type { Call } from "./call.ts";
 import type { WriteInput } from "./definitions.ts";
 
 export function write(input: WriteInput, call: Call): Promise<ToolOutput> {
@@ -39,9 +39,18 @@ function writeLocked(file: FileName, { path, content, exact }: WriteInput, call:
   const bytes = snapshot.bytes.length;
   const keeping = kept.length > 0 ? `; kept its ${kept.join(" and ")}` : "";
   listing.note(`${size === undefined ? "Created" : "Replaced"} ${file.shown} (${bytes} bytes${keeping})`);
-  if (snapshot.document.lineCount > 0) listing.note("");
-  showWritten(listing, call.ledger.open(file, snapshot), call.settings.write);
-  return listing.output({ path: file.shown, created: size === undefined, bytes });
+  const callRecord = call.callRecord?.() ?? "full";
+  const written = call.ledger.open(file, snapshot);
+  if (callRecord === "shortened") listing.note(describeEnds(written));
+  else showWritten(listing, written, call.settings.write);
+  return { ...listing.output({ path: file.shown, created: size === undefined, bytes }), details: { callRecord } };
+}
+
+/** The anchors that need no text beside them to be told apart. */
+function describeEnds({ snapshot: { document }, history }: OpenFile): string {
+  if (document.lineCount === 0) return "[It is empty.]";
+  const anchorOf = (line: number): string => history.issue(line, document.line(line));
+  return `[It holds your content, from ${anchorOf(1)} to ${anchorOf(document.lineCount)}. oldText and replace_symbol need no anchors.]`;
 }
 
 function oldDocument(file: FileName): TextDocument {
@@ -63,6 +72,7 @@ function inConventionsOf(old: TextDocument | undefined, content: string): { text
 
 function showWritten(listing: Listing, file: OpenFile, gate: FileToolsSettings["write"]): void {
   const { lineCount } = file.snapshot.document;
+  if (lineCount > 0) listing.note("");
   const fits = lineCount <= gate.fullContentMaxLines && file.snapshot.bytes.length <= gate.fullContentMaxBytes;
   if (fits || gate.headLines + gate.tailLines >= lineCount) {
     listing.show(file, { first: 1, last: lineCount });

@@ -311,6 +311,20 @@ describe("replace_symbol", () => {
     ).toBe("class A:\r\n    def g(self): ...\r\n\r\ny = 1\r\n");
   });
 
+  test.each([
+    ["A", "interface A {\n  (x: string): void\n  <T>(x: T): void\n}\n"],
+    ["B", "interface B<in out T> {\n  a: T\n}\n"],
+    ["f", "function f() {\n  g(1));\n  }\n  const left = 1;\n}\n"],
+  ])("does not trust the range of %s, which is near a parse error", async (symbol, broken) => {
+    const tools = bench({ "f.ts": `function before() {\n}\n${broken}function after() {\n}\n` });
+    const replace = (name) => tools.edit("f.ts", { op: "replace_symbol", symbol: name, text: `type ${name} = 1;` });
+    expect(await failure(replace(symbol))).toMatch(/parser failed at line \d.*by anchors.*\n3:\w+\|/s);
+    expect(await tools.read("f.ts", { symbol, bundle: false })).toContain("This range may be wrong");
+    await replace("before");
+    await replace("after");
+    expect(tools.text("f.ts")).toBe(`type before = 1;\n${broken}type after = 1;\n`);
+  });
+
   test("refuses a symbol that shares its line", async () => {
     expect(await failure(replace("d", "x"))).toMatch(/shares a line/);
   });

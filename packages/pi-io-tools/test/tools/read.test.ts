@@ -53,6 +53,14 @@ describe("read", () => {
     expect(large[1]).toMatch(/clipped: 9000000 bytes in all/);
   });
 
+  test("shows text that is not clean UTF-8 as Pi does, and says that edit will refuse it", async () => {
+    const latin = (tail) => Buffer.from(`caf\xE9\n${tail}`, "latin1");
+    const tools = bench({ small: latin(""), large: latin("x\n".repeat(5e6)), nul: "const separator = '\0';\n" });
+    for (const path of ["small", "large"])
+      expect(bare(await tools.read(path))).toMatch(/^1\|caf\uFFFD\n.*edit refuses .*invalid byte 0xE9/s);
+    expect(bare(await tools.read("nul"))).toMatch(/^1\|const separator.*edit refuses nul, which holds NUL/s);
+  });
+
   test("names what is wrong with a path", async () => {
     const tools = bench({ "src/config.ts": "", data: Buffer.from([1, 0, 2]), latin: Buffer.from([0xe9]) });
     execFileSync("mkfifo", [join(tools.cwd, "pipe")]);
@@ -64,13 +72,12 @@ describe("read", () => {
       pipe: /FIFO/,
       "/dev/null": /a device/,
       data: /binary/,
-      latin: /0xE9/,
       loop: /loop/,
       "data/x": /not a folder/,
     };
     for (const [path, message] of Object.entries(cases)) expect(await failure(tools.read(path))).toMatch(message);
-    for (const path of ["src", "pipe", "data/x", "latin"])
-      expect(await failure(tools.write(path, "x"))).toMatch(cases[path]);
+    for (const path of ["src", "pipe", "data/x"]) expect(await failure(tools.write(path, "x"))).toMatch(cases[path]);
+    expect(await failure(tools.write("latin", "x"))).toMatch(/0xE9/);
     expect(await failure(tools.grep("x", { path: "pipe" }))).toMatch(/FIFO/);
   });
 });
@@ -117,9 +124,21 @@ describe("maps", () => {
   });
 
   test("are refused for a file whose lines end in a bare CR", async () => {
-    expect(await failure(bench({ "f.py": python.replaceAll("\n", "\r") }).read("f.py", { map: true }))).toMatch(
-      /bare CR/,
-    );
+    expect(await bench({ "f.py": python.replaceAll("\n", "\r") }).read("f.py", { map: true })).toMatch(/bare CR/);
+  });
+
+  test.each([
+    ["f.ts", "function f() {\n", "}\n"],
+    ["f.js", "f(() => { const x = 1;\n", "});\n"],
+    ["f.py", "[\n", "]\n"],
+    ["f.json", '{"a":\n', "}\n"],
+    ["f.yaml", "[\n", "]\n"],
+    ["f.md", "> ", "\n"],
+    ["f.md", "- ", "\n"],
+  ])("give way to plain lines in %s nested 5,000 deep with %j", async (path, open, close) => {
+    const tools = bench({ [path]: `${open.repeat(5000)}777${close.repeat(5000)}` });
+    expect(await tools.read(path)).toMatch(/^1:.*\[No Structure Map: .* over 500 levels deep/s);
+    expect(await tools.edit(path, { oldText: "777", newText: "8" })).not.toMatch(/stack|Warning/);
   });
 
   test("come first for a large file, drop nested entries before others, and say what they left out", async () => {

@@ -1,5 +1,5 @@
 import type { CodeLanguage } from "../../syntax/languages.ts";
-import { anyKind, kindOf, parseOneOfMany } from "../../syntax/tree.ts";
+import { anyKind, kindOf, parseTree } from "../../syntax/tree.ts";
 import { describePythonName, describePythonString } from "./python.ts";
 import { describeScriptName, describeScriptString, isEsModule, isModuleSpecifier, SCRIPT_NAMES } from "./script.ts";
 import type { Occurrence } from "./token.ts";
@@ -22,7 +22,7 @@ export function wordOffsets(text: string, name: string): number[] {
 export async function scanName(language: CodeLanguage, text: string, name: string): Promise<Occurrence[]> {
   const offsets = wordOffsets(text, name);
   if (offsets.length === 0) return [];
-  const root = await parseOneOfMany(language, text);
+  const root = await parseTree(language, text);
   const isPython = language === "python";
   const isModule = !isPython && isEsModule(root);
   const kinds = KINDS[language];

@@ -1,11 +1,13 @@
 import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import type { TextDocument } from "../../text/document.ts";
+import { MAX_NESTING, TOO_DEEP } from "../languages.ts";
 import type { Outline, Parsed } from "../outline.ts";
 import { bodyOf, dataEntry, lineInBody, MAX_DEPTH, type Shape } from "./data.ts";
 
 /** Comments and trailing commas are allowed in `.json` too, as tsconfig files have them. */
 export function parseFormat(document: TextDocument): Parsed {
   const text = bodyOf(document);
+  assertShallow(text);
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const entries = (parent: Node | undefined, path: string[]): Outline =>
@@ -25,4 +27,13 @@ export function parseFormat(document: TextDocument): Parsed {
     errors: () =>
       errors.map(({ error, offset }) => ({ line: lineInBody(document, offset), message: printParseErrorCode(error) })),
   };
+}
+
+function assertShallow(text: string): void {
+  let depth = 0;
+  for (const [token] of text.matchAll(/"(?:[^"\\\n]+|\\.)*"?|[[\]{}]/g)) {
+    if (token === "[" || token === "{") depth++;
+    if (token === "]" || token === "}") depth--;
+    if (depth > MAX_NESTING) throw new RangeError(`The file ${TOO_DEEP}.`);
+  }
 }

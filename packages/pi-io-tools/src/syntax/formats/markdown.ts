@@ -1,6 +1,10 @@
 import { Marked } from "@earendil-works/pi-tui";
 import type { TextDocument } from "../../text/document.ts";
+import { MAX_NESTING, TOO_DEEP } from "../languages.ts";
 import type { Outline, OutlineEntry, Parsed } from "../outline.ts";
+
+// The lexer reads a quote or a list again for each level of it.
+const TOO_DEEP_LINE = new RegExp(`^(?:> ?|[-*+] |\\d+[.)] | {2}|\\t){${MAX_NESTING}} *[-*+>\\d]`, "m");
 
 export function parseFormat(document: TextDocument): Parsed {
   return { outline: () => sections(document), errors: () => [] };
@@ -32,6 +36,7 @@ function* headings(document: TextDocument): Generator<{ line: number; depth: num
   // Front matter would read as a rule and an underlined heading.
   const skipped = document.line(1) === "---" ? document.lines.indexOf("---", 1) + 1 : 0;
   const source = document.lines.slice(skipped).join("\n").replaceAll("\r", " ");
+  if (TOO_DEEP_LINE.test(source)) throw new RangeError(`The file ${TOO_DEEP}.`);
   const marked = new Marked();
   let [offset, counted, line] = [0, 0, skipped + 1];
   for (const token of new marked.Lexer().blockTokens(source)) {

@@ -1,5 +1,6 @@
 import { isMap, isNode, isPair, isScalar, isSeq, parseAllDocuments } from "yaml";
 import type { TextDocument } from "../../text/document.ts";
+import { TOO_DEEP } from "../languages.ts";
 import type { Outline, Parsed } from "../outline.ts";
 import { bodyOf, dataEntry, lineInBody, MAX_DEPTH, type Shape } from "./data.ts";
 
@@ -7,6 +8,8 @@ export function parseFormat(document: TextDocument): Parsed {
   const text = bodyOf(document);
   // The check for repeated keys takes quadratic time.
   const documents = [...parseAllDocuments(text, { prettyErrors: false, uniqueKeys: false })];
+  const ranOutOfStack = documents.some(({ errors }) => errors.some(({ code }) => code === "RESOURCE_EXHAUSTION"));
+  if (ranOutOfStack) throw new RangeError(`The file ${TOO_DEEP}.`);
   const itemsOf = (node: unknown): unknown[] => (isMap(node) || isSeq(node) ? node.items : []);
   const rangeOf = (node: unknown): number[] => (isNode(node) && node.range) || [];
   // A block's own range runs on over the comments that follow it.

@@ -1,16 +1,14 @@
-import type { ContextEvent } from "@earendil-works/pi-coding-agent";
+import type { Assistant, CallRecord, CallRecordSetting, Message } from "./call-record.ts";
 
-type Message = ContextEvent["messages"][number];
-type Assistant = Extract<Message, { role: "assistant" }>;
 type ToolResult = Extract<Message, { role: "toolResult" }>;
 
 const MARK = "[`write` call record elided; result is authoritative — no verification read needed]";
 
 /**
- * Takes successful `write` calls out of a request, so that the model is not sent each file twice.
+ * Takes out of a request the `write` calls whose results say so, so that the model is not sent each file twice.
  * Every turn is judged on its own messages alone, which keeps an earlier request a prefix of a later one.
  */
-export function elideWrites(messages: readonly Message[]): Message[] {
+export function elideWrites(messages: readonly Message[], setting: CallRecordSetting): Message[] {
   const result: Message[] = [];
   for (let index = 0; index < messages.length; ) {
     const message = messages[index++] as Message;
@@ -22,23 +20,23 @@ export function elideWrites(messages: readonly Message[]): Message[] {
     while (messages[index]?.role === "toolResult" || messages[index]?.role === "system") index++;
     // A system message after the last result belongs to whatever comes next.
     while (index > start && messages[index - 1]?.role !== "toolResult") index--;
-    result.push(...elideTurn(message, messages.slice(start, index)));
+    result.push(...elideTurn(message, messages.slice(start, index), setting));
   }
   return result;
 }
 
-function elideTurn(assistant: Assistant, following: Message[]): Message[] {
+function elideTurn(assistant: Assistant, following: Message[], setting: CallRecordSetting): Message[] {
   const calls = assistant.content.filter((block) => block.type === "toolCall");
   const results = following.filter((message) => message.role === "toolResult");
   const elided = calls.flatMap((call) => {
     const [result, ...others] = results.filter(({ toolCallId }) => toolCallId === call.id);
     const isUnique = others.length === 0 && calls.filter(({ id }) => id === call.id).length === 1;
-    return call.name === "write" && isUnique && result && isAnchoredWrite(result) ? [result] : [];
+    return call.name === "write" && isUnique && result && standsAlone(result, setting) ? [result] : [];
   });
   const isElided = (id: string): boolean => elided.some(({ toolCallId }) => toolCallId === id);
   const content = assistant.content.filter((block) => block.type !== "toolCall" || !isElided(block.id));
   const didMore = content.some((block) => block.type === "toolCall" || (block.type === "text" && block.text.trim()));
-  // Providers check signed reasoning against what follows it, so such a message stays or goes as a whole.
+  // Only a write of version 0.1 is elided beside reasoning. Signed reasoning then stayed or went with its whole message.
   const isSigned = assistant.content.some((block) =>
     block.type === "thinking"
       ? block.thinkingSignature || block.redacted
@@ -52,10 +50,15 @@ function elideTurn(assistant: Assistant, following: Message[]): Message[] {
   ];
 }
 
-// A result of Pi's own `write`, from before this package was installed, does not hold the file.
-function isAnchoredWrite({ toolName, isError, content }: ToolResult): boolean {
+function standsAlone({ toolName, isError, content, details }: ToolResult, setting: CallRecordSetting): boolean {
   const [first] = content;
-  return toolName === "write" && !isError && first?.type === "text" && /^(?:Created|Replaced) /.test(first.text);
+  // A result that another `write` gave, or that another extension rewrote, may not hold the file.
+  const holdsFile =
+    first?.type === "text" && /^(?:Created|Replaced) (?:.+\n)+\n[\d[]|^\w+ .* \(0 bytes.*$/.test(first.text);
+  if (toolName !== "write" || isError || !holdsFile) return false;
+  const { callRecord } = (details ?? {}) as { callRecord?: CallRecord };
+  // Version 0.1 stored no choice. Its sessions go on in the shape in which they were sent.
+  return callRecord ? callRecord === "elided" : setting !== "full";
 }
 
 function transport({ content, timestamp }: ToolResult): Message {

@@ -1,0 +1,17 @@
+import type { Ledger } from "./anchors/ledger.ts";
+import type { CallRecord } from "./conversation/call-record.ts";
+import type { Servers } from "./semantics/servers.ts";
+import type { FileToolsSettings } from "./settings/schema.ts";
+
+/** What a tool needs besides its arguments. */
+export interface Call {
+  cwd: string;
+  settings: FileToolsSettings;
+  ledger: Ledger;
+  servers(): Promise<Servers>;
+  /** What becomes of a `write` call in later requests. Without a model's message, the result is whole. */
+  callRecord?(): CallRecord;
+  signal?: AbortSignal | undefined;
+  /** Tells the user what slow work is doing. */
+  progress(status: string): void;
+}
