@@ -27,7 +27,25 @@ export function chooseCallRecord(
   const dropsReasoning = hasReasoning(own) || (turn.some(hasReasoning) && !keepsEarlierReasoning(own.model));
   // An elided result travels as a user message, and Copilot charges for a request that ends in one.
   const isCharged = own.provider === "github-copilot";
-  return dropsReasoning || (isCharged && setting === "auto") ? "shortened" : "elided";
+  const costsMore = isCharged || movesUpdate(messages.slice(0, messages.lastIndexOf(own)), own);
+  return dropsReasoning || (costsMore && setting === "auto") ? "shortened" : "elided";
+}
+
+/**
+ * Pi sends a change of the system prompt or of the effort directly before the next assistant message.
+ * If eliding leaves nothing of that message, the change moves, and the request no longer begins with the last one.
+ */
+function movesUpdate(earlier: readonly Message[], own: Assistant): boolean {
+  const remains = own.content.some((block) =>
+    block.type === "toolCall" ? block.name !== "write" : block.type === "text" && block.text.trim(),
+  );
+  if (remains) return false;
+  const previous = earlier.findLast((message) => message.role === "assistant");
+  // The OpenAI API is told the effort before every answer, changed or not.
+  if (own.api === "openai-responses" && own.providerThinkingLevel) return true;
+  if (!previous) return earlier.filter(({ role }) => role === "system").length > 1;
+  const since = earlier.slice(earlier.lastIndexOf(previous));
+  return previous.providerThinkingLevel !== own.providerThinkingLevel || since.some(({ role }) => role === "system");
 }
 
 function hasReasoning({ content }: Assistant): boolean {

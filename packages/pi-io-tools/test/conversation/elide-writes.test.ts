@@ -38,9 +38,9 @@ test.each(PROVIDERS)("on %s each file is sent once, and no reasoning, cache or m
     expect([name, timesIn(last, `${name}_BODY`)]).toEqual([name, 1]);
   expect([timesIn(last, "alone_THOUGHT"), timesIn(last, "mixed_THOUGHT")]).toEqual([1, 1]);
   expect(requests.filter(({ wire }) => wire.charged)).toHaveLength(Number(provider === "github-copilot"));
-  // Gemini signs its calls, and so reasons in every message.
-  const mayElide = provider !== "github-copilot" && provider !== "google";
-  expect(elidedIn(last)).toEqual(mayElide ? ["one", "two", "three", "six"] : []);
+  // Gemini signs its calls, and so reasons in every message. OpenAI has its effort set before each answer.
+  const elided = { "github-copilot": [], google: [], openai: ["three"] };
+  expect(elidedIn(last)).toEqual(elided[provider] ?? ["one", "two", "three", "six"]);
 
   const strict = last.tools.filter((tool) => tool.function.strict).map((tool) => tool.function.name);
   if (provider === "anthropic" || provider === "openai-codex")
@@ -51,7 +51,7 @@ test.each(PROVIDERS)("on %s each file is sent once, and no reasoning, cache or m
 });
 
 test("the choice for a write holds through another model, another setting and a restart", async () => {
-  const script = [write("one"), "done", write("two"), "done", write("three"), "done", write("four")];
+  const script = [write("one"), "done", write("first"), write("two"), "done", write("three"), "done", write("four")];
   const pi = await startRpc({ packages, provider: "github-copilot", script });
   await pi.prompt("go");
   await pi.send({ type: "set_model", provider: "anthropic", modelId: "claude-opus-5-5" });
@@ -65,8 +65,8 @@ test("the choice for a write holds through another model, another setting and a 
   const { requests } = await restart("elide");
   expect(conversationFaults(requests.slice(2))).toEqual([]);
   expect(elidedIn(requests.at(-1))).toEqual(["two", "four"]);
-  const counts = ["one", "two", "three", "four"].map((name) => timesIn(requests.at(-1), `${name}_BODY`));
-  expect(counts).toEqual([1, 1, 2, 1]);
+  const counts = ["one", "first", "two", "three", "four"].map((name) => timesIn(requests.at(-1), `${name}_BODY`));
+  expect(counts).toEqual([1, 1, 1, 2, 1]);
 });
 
 test("a session of version 0.1 goes on in the shape in which it was sent", async () => {
