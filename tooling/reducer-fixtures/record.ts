@@ -1,5 +1,5 @@
 // Records the shell reducer's fixtures from the real tools: `npm run record:reducer`, or name some tools after `--`.
-// It needs Debian's python3-pytest; the rest comes from npm.
+// It needs Go, and Debian's python3-pytest and python3-pytest-cov; the rest comes from npm.
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { constants } from "node:os";
 import { delimiter, dirname, join } from "node:path";
@@ -10,11 +10,12 @@ import { BUILDS } from "./builds.ts";
 import { GIT } from "./git.ts";
 import { installTools } from "./installs.ts";
 import { LINTERS } from "./linters.ts";
+import { OTHER_RUNNERS } from "./other-runners.ts";
 import { FIXTURES } from "./recorded.ts";
 import type { Scenario, Tool } from "./scenario.ts";
 import { TEST_RUNNERS } from "./test-runners.ts";
 
-const pinned = installPinned("jest@30.5.2", "eslint@10.17.0", "esbuild@0.28.2", "pnpm@10.34.10");
+const pinned = installPinned("jest@30.5.2", "eslint@10.17.0", "esbuild@0.28.2", "pnpm@10.34.10", "mocha@12.0.3");
 const registry = await startRegistry();
 
 async function run(
@@ -84,7 +85,14 @@ async function record(tool: Tool): Promise<void> {
 
 try {
   const chosen = process.argv.slice(2);
-  for (const tool of [...TEST_RUNNERS, ...BUILDS, ...LINTERS, ...GIT, ...(await installTools(registry))]) {
+  for (const tool of [
+    ...TEST_RUNNERS,
+    ...OTHER_RUNNERS,
+    ...BUILDS,
+    ...LINTERS,
+    ...GIT,
+    ...(await installTools(registry)),
+  ]) {
     if (chosen.length === 0 || chosen.includes(tool.name)) await record(tool);
   }
 } finally {

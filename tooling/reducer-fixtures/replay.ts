@@ -6,7 +6,11 @@ import { resolveSettings } from "../../packages/pi-io-tools/src/settings/resolve
 import { onCleanUp } from "../testkit/index.ts";
 
 /** The event that Pi's own `bash` tool gives for a command that printed `output` and ended with `status`. */
-export async function piEventFor(output: string | Buffer, status = ""): Promise<BashToolResultEvent> {
+export async function piEventFor(
+  output: string | Buffer,
+  status = "",
+  command = "replay",
+): Promise<BashToolResultEvent> {
   const seconds = /timed out after (\d+)/.exec(status)?.[1];
   const bash = createBashToolDefinition(process.cwd(), {
     exposeSessionEnvironment: false,
@@ -20,13 +24,13 @@ export async function piEventFor(output: string | Buffer, status = ""): Promise<
     },
   });
   const result = await bash
-    .execute("call", { command: "replay" }, undefined, undefined, undefined as never)
+    .execute("call", { command }, undefined, undefined, undefined as never)
     .catch((error: Error) => ({ content: [{ type: "text" as const, text: error.message }], details: undefined }));
   const event: BashToolResultEvent = {
     type: "tool_result",
     toolName: "bash",
     toolCallId: "call",
-    input: {},
+    input: { command },
     ...result,
     isError: status !== "",
   };

@@ -15,6 +15,7 @@ const sessionModule = lazy(() => import("./session.ts"));
 const elision = lazy(() => import("./conversation/elide-writes.ts"));
 const compaction = lazy(() => import("./conversation/compaction.ts"));
 const reducer = lazy(() => import("./reducer/index.ts"));
+const reducedOutput = lazy(() => import("./screen/reduced-output.ts"));
 const recovery = lazy(() => import("./rename/recover.ts"));
 
 export default function ioTools(pi: ExtensionAPI): void {
@@ -47,6 +48,10 @@ export default function ioTools(pi: ExtensionAPI): void {
       return session;
     };
     tools = await registerTools(pi, ctx, openSession);
+  });
+
+  pi.on("session_start", async (_event, ctx) => {
+    if (ctx.mode === "tui") (await reducedOutput()).drawReducedOutput(pi);
   });
 
   pi.on("session_shutdown", async () => (await session)?.close());

@@ -51,6 +51,10 @@ export class FirstLines {
   add(number: number, text: string): void {
     if (this.count++ < this.#limit) this.lines.push({ number, text: detached(text) });
   }
+
+  get isFull(): boolean {
+    return this.count > this.#limit;
+  }
 }
 
 /** The last lines of a kind, in a ring, because this sees every line of the output. */
@@ -70,8 +74,13 @@ export class LastLines {
     if (++this.#next >= this.#limit) this.#next = 0;
   }
 
-  newestFirst(): Line[] {
-    return inOrder(this.#texts.map((text, index) => ({ text, number: this.#numbers[index] ?? 0 }))).reverse();
+  /** Up to `count` lines, the latest first. */
+  newest(count = this.#limit): Line[] {
+    const held = this.#texts.length;
+    return Array.from({ length: Math.min(count, held) }, (_, back) => {
+      const index = (this.#next - 1 - back + held) % held;
+      return { text: this.#texts[index] ?? "", number: this.#numbers[index] ?? 0 };
+    });
   }
 }
 

@@ -1,5 +1,6 @@
 import { Budget, FirstLines, inOrder, LastLines, type Line, type Size } from "./budget.ts";
-import { Repeats, trouble } from "./trouble.ts";
+import { detached } from "./lines.ts";
+import { FULLY_COVERED, Repeats, trouble } from "./trouble.ts";
 
 const RANKS = ["summary", "main", "stray", "detail", "warning", "repeat"] as const;
 type Rank = (typeof RANKS)[number];
@@ -19,7 +20,6 @@ const FIRST_SUMMARIES = 12;
 const MAX_MENTIONS = 20;
 const WARNINGS_OF_A_KIND = 10;
 const MAX_WARNING_KINDS = 50;
-const OTHER_LINES = { whole: 100, eachEnd: 12 };
 const FOOTER_BYTES = 400;
 /** The footer, and the seam in the other output. */
 const NOTES: Size = { lines: 2, bytes: FOOTER_BYTES + 80 };
@@ -32,8 +32,9 @@ export class Digest {
   degraded: string | undefined;
   readonly #room: Size;
   readonly #ranked: Record<Rank, FirstLines>;
-  readonly #firstOthers = new FirstLines(OTHER_LINES.whole);
-  readonly #lastOthers = new LastLines(OTHER_LINES.eachEnd);
+  readonly #firstOthers: FirstLines;
+  readonly #lastOthers: LastLines;
+  readonly #spare: (Line & { label: string })[] = [];
   readonly #noise = new Map<string, number>();
   readonly #warnings = new Map<string, number>();
   readonly #repeats = new Repeats();
@@ -41,6 +42,8 @@ export class Digest {
 
   constructor(room: Size) {
     this.#room = room;
+    this.#firstOthers = new FirstLines(room.lines);
+    this.#lastOthers = new LastLines(room.lines);
     this.#ranked = Object.fromEntries(RANKS.map((rank) => [rank, new FirstLines(room.lines)])) as Record<
       Rank,
       FirstLines
@@ -62,13 +65,19 @@ export class Digest {
     this.#ranked.detail.add(this.at, text);
   }
 
-  /** The first few of each kind are shown. */
+  /** The first few of each kind come before the rest. */
   warning(kind: string, text: string): void {
     const key = this.#warnings.has(kind) || this.#warnings.size < MAX_WARNING_KINDS ? kind : "other";
     const count = (this.#warnings.get(key) ?? 0) + 1;
     this.#warnings.set(key, count);
     if (count <= WARNINGS_OF_A_KIND) this.#ranked.warning.add(this.at, text);
-    else this.noise(`more ${key} warnings`);
+    else this.spare(`more ${key} warnings`, text);
+  }
+
+  /** A line that is shown only where there is room left over. `label` is a plural. */
+  spare(label: string, text: string, at = this.at): void {
+    this.noise(label);
+    if (this.#spare.length < this.#room.lines) this.#spare.push({ number: at, text: detached(text), label });
   }
 
   /** A line that the grammar knows to be safe to drop. `label` is a plural. */
@@ -81,6 +90,8 @@ export class Digest {
     const kind = trouble(text);
     if (kind === "failure" || (kind === "mention" && this.#mentions++ < MAX_MENTIONS)) {
       this.#ranked[this.#repeats.isRepeat(text) ? "repeat" : "stray"].add(this.at, text);
+    } else if (FULLY_COVERED.test(text)) {
+      this.spare("fully covered files", text);
     } else if (text.trim()) {
       this.#firstOthers.add(this.at, text);
       this.#lastOthers.add(this.at, text);
@@ -103,9 +114,10 @@ export class Digest {
     // A flood of the tool's own lines leaves some room for the failure of another command.
     take(stray.lines, 0.15);
     for (const { lines } of [main, stray, summary]) take(lines);
-    // Details are plentiful, and would otherwise push out what another command of the same call printed.
+    // Details and the user's own lines may both be plentiful. Each gets half, and what the other leaves.
+    take([...detail.lines, ...warning.lines], 0.5);
     const others = this.#takeOthers(budget);
-    for (const { lines } of [detail, warning, repeat]) take(lines);
+    for (const lines of [detail.lines, warning.lines, repeat.lines, this.#spare]) take(lines);
 
     const omitted: string[] = [];
     for (const rank of RANKS) {
@@ -115,21 +127,22 @@ export class Digest {
       if (left > 0)
         omitted.push(`${left} ${RANK_NAMES[rank]} lines over the budget${from ? `, from line ${from}` : ""}`);
     }
-    omitted.push(...[...this.#noise].map(([label, times]) => `${times} ${label}`));
+    for (const [label, count] of this.#noise) {
+      const left = count - this.#spare.filter((line) => line.label === label && shown.has(line)).length;
+      if (left > 0) omitted.push(`${left} ${label}`);
+    }
     return [
       ...inOrder([...shown, ...others]).map(({ text }) => text),
       ...(omitted.length > 0 ? [footer(omitted)] : []),
     ];
   }
 
-  /** All of the other output if there is little, or else its two ends around a seam. */
+  /** All of the other output if it fits, or else its two ends around a seam. */
   #takeOthers(budget: Budget): Line[] {
     const { lines, count } = this.#firstOthers;
-    const { left } = budget;
-    if (lines.length === count && new Budget({ lines: left.lines * 0.6, bytes: left.bytes * 0.6 }).holds(lines))
-      return budget.take(lines);
-    const last = budget.take(this.#lastOthers.newestFirst(), 0.3);
-    const first = budget.take(lines.slice(0, Math.min(OTHER_LINES.eachEnd, count - last.length)), 0.4);
+    if (lines.length === count && budget.holds(lines)) return budget.take(lines);
+    const last = budget.take(this.#lastOthers.newest(), 0.5);
+    const first = budget.take(lines.slice(0, count - last.length));
     const omitted = count - first.length - last.length;
     const number = lines[first.length]?.number ?? 0;
     const seam = { number, text: `[… ${omitted} lines of other output omitted, from line ${number} …]` };

@@ -12,6 +12,7 @@ type Limits = ShellReducerSettings["evidence"];
 export interface Evidence {
   /** A sentence for the result: where the whole output is, or why it is not there. */
   note: string;
+  path?: string;
   /** Removes the file when no result will name it after all. */
   discard(): Promise<void>;
 }
@@ -29,6 +30,7 @@ export async function storeEvidence(output: Output, session: string, limits: Lim
     const { path, isNew } = await copyInto(folder, output);
     await evictOldest(folder, path, limits.maxSessionBytes);
     return {
+      path,
       note: `${output.startIsLost ? "That part" : "Full output"} (${output.bytes} bytes): ${path}`,
       discard: async () => (isNew ? rm(path, { force: true }) : undefined),
     };

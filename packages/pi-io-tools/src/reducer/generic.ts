@@ -1,64 +1,54 @@
 import { Budget, FirstLines, inOrder, LastLines, type Line, type Size } from "./budget.ts";
-import { FOREIGN_FRAME } from "./grammar.ts";
-import { Repeats, trouble } from "./trouble.ts";
+import { Failures } from "./failures.ts";
+import { isRoutine, Repeats, trouble } from "./trouble.ts";
 
-const TAIL_SHARE = 0.25;
-const HEAD_SHARE = 0.15;
-/** The rest of a message comes right after it. Its place may come after a listing of the source. */
-const FOLLOWING_LINES = 3;
-const PLACE_WITHIN = 20;
-const PLACE = /\.[a-z]{1,4}(?::\d+|", line \d+)/;
+/** What the two ends get before any failure does: the totals are there, and what was run. */
+const TAIL_SHARE = 0.08;
+const HEAD_SHARE = 0.03;
 const MAX_MENTIONS = 20;
+/** Past this, sorting every plain line costs more time than the few that could be shown are worth. */
+const SORTED_LINES = 20_000;
 const SEAM: Size = { lines: 2, bytes: 180 };
 
-/** Reduces any output to its head, its tail, and the error-like lines between them. */
+/** Reduces any output to its two ends, its failures, and as much else as the room holds. */
 export class GenericReducer {
   readonly #room: Size;
   readonly #head: FirstLines;
   readonly #tail: LastLines;
-  readonly #middle: Record<"failure" | "place" | "following" | "repeat" | "repeatPlace" | "mention", FirstLines>;
-  readonly #repeats = new Repeats();
-  #latest = { number: Number.NEGATIVE_INFINITY, isRepeat: false, hasPlace: false };
+  readonly #failures: Failures;
+  readonly #mentions: FirstLines;
+  /** Lines that are neither failures nor routine, and those of them that are unlike the ones before. */
+  readonly #plain: FirstLines;
+  readonly #unusual: FirstLines;
+  readonly #shapes = new Repeats();
+  #errorCount = 0;
 
   constructor(room: Size) {
     this.#room = room;
     this.#head = new FirstLines(room.lines);
     this.#tail = new LastLines(room.lines);
-    // Twice the room, since those in the head and tail are set aside only at the end.
-    const kind = (): FirstLines => new FirstLines(2 * room.lines);
-    this.#middle = {
-      failure: kind(),
-      place: kind(),
-      following: kind(),
-      repeat: kind(),
-      repeatPlace: kind(),
-      mention: kind(),
-    };
+    this.#failures = new Failures(room.lines, this.#tail);
+    this.#mentions = new FirstLines(room.lines);
+    this.#plain = new FirstLines(room.lines);
+    this.#unusual = new FirstLines(room.lines);
   }
 
   read(text: string, number: number): void {
+    const kind = trouble(text);
+    if (kind) this.#errorCount++;
+    if (kind === "failure") this.#failures.add(number, text);
+    else {
+      this.#failures.follow(number, text);
+      if (kind === "mention") this.#mentions.add(number, text);
+      else if (number <= SORTED_LINES && !isRoutine(text)) this.#readPlain(text, number);
+    }
     this.#head.add(number, text);
     this.#tail.add(number, text);
-    const kind = trouble(text);
-    if (kind === "failure") {
-      const isRepeat = this.#repeats.isRepeat(text);
-      this.#middle[isRepeat ? "repeat" : "failure"].add(number, text);
-      this.#latest = { number, isRepeat, hasPlace: false };
-    } else if (kind === "mention") {
-      this.#middle.mention.add(number, text);
-    } else if (number - this.#latest.number <= PLACE_WITHIN) {
-      this.#readAfterFailure(text, number);
-    }
   }
 
-  #readAfterFailure(text: string, number: number): void {
-    const latest = this.#latest;
-    if (!latest.hasPlace && PLACE.test(text) && !FOREIGN_FRAME.test(text)) {
-      latest.hasPlace = true;
-      this.#middle[latest.isRepeat ? "repeatPlace" : "place"].add(number, text);
-    } else if (!latest.isRepeat && number - latest.number <= FOLLOWING_LINES && text.trim()) {
-      this.#middle.following.add(number, text);
-    }
+  #readPlain(text: string, number: number): void {
+    this.#plain.add(number, text);
+    if (!this.#unusual.isFull && !this.#shapes.isRepeat(text)) this.#unusual.add(number, text);
   }
 
   finish(): string[] {
@@ -66,36 +56,83 @@ export class GenericReducer {
     const all = this.#head.lines;
     if (all.length === total && new Budget(this.#room).holds(all)) return all.map(({ text }) => text);
 
-    const budget = new Budget({ lines: this.#room.lines - SEAM.lines, bytes: this.#room.bytes - SEAM.bytes });
-    const tail = budget.take(this.#tail.newestFirst(), TAIL_SHARE).reverse();
-    const last = total - tail.length;
-    const head = budget.take(all.slice(0, last), HEAD_SHARE);
-    const first = head.length + 1;
+    const choice = new Choice({ lines: this.#room.lines - SEAM.lines, bytes: this.#room.bytes - SEAM.bytes });
+    const tail = this.#tail.newest();
+    choice.extend(tail, TAIL_SHARE);
+    choice.extend(all, HEAD_SHARE);
+    const { essentials, details } = this.#failures.ranked();
+    for (const { lines, share } of essentials) choice.pick(lines, share);
+    choice.pick(this.#mentions.lines.slice(0, MAX_MENTIONS), 0.3);
+    // Reserved, so that a flood of like failures leaves room for the rest of the story.
+    choice.pick(this.#unusual.lines, 0.1);
+    for (const { lines, share } of details) choice.pick(lines, share);
+    choice.pick(this.#unusual.lines, 0.5);
+    choice.pick(this.#mentions.lines, 0.5);
+    if (!this.#plain.isFull) choice.pick(this.#plain.lines);
+    choice.extend(tail, 0.6);
+    choice.extend(all);
+    choice.extend(tail);
+    return this.#render(choice.lines(), total);
+  }
 
-    const numbered = ({ lines }: FirstLines): Line[] =>
-      lines
-        .filter(({ number }) => number >= first && number <= last)
-        .map(({ number, text }) => ({ number, text: `${number}: ${text}` }));
-    const { failure, place, following, repeat, repeatPlace, mention } = this.#middle;
-    const errors = budget.take(numbered(failure));
-    const context = budget.take(numbered(place));
-    errors.push(...budget.take(numbered(mention).slice(0, MAX_MENTIONS), 0.5));
-    context.push(...budget.take(numbered(following), 0.5));
-    errors.push(...budget.take(numbered(repeat)));
-    context.push(...budget.take(numbered(repeatPlace)));
-    const atEnds = [...head, ...tail].filter(({ text }) => trouble(text)).length;
-    const errorCount = failure.count + repeat.count + mention.count - atEnds;
+  /** The error-like lines alone, numbered, for output whose end is shown by other means. */
+  errorsOnly(): { lines: string[]; count: number } {
+    const choice = new Choice(this.#room);
+    for (const { lines, share } of this.#failures.ranked().essentials) choice.pick(lines, share);
+    return { lines: choice.lines().map(numbered), count: this.#errorCount };
+  }
+
+  #render(shown: readonly Line[], total: number): string[] {
+    const head = shown.filter(({ number }, index) => number === index + 1);
+    const rest = shown.slice(head.length);
+    const tail = rest.filter(({ number }, index) => total - number === rest.length - 1 - index);
+    const middle = rest.slice(0, rest.length - tail.length);
+    const first = head.length + 1;
+    const last = total - tail.length;
+    const errorsIn = (lines: readonly Line[]): number => lines.filter(({ text }) => trouble(text)).length;
+    const errorCount = this.#errorCount - errorsIn([...head, ...tail]);
 
     const range = `lines ${first}-${last} omitted (${last - first + 1} lines)`;
-    const middle = inOrder([...errors, ...context]).map(({ text }) => text);
+    const errors = errorCount > 0 ? `; ${errorsIn(middle)} of their ${errorCount} error-like lines are shown` : "";
     const seam =
       errorCount + middle.length === 0
         ? [`[… ${range} …]`]
-        : [
-            `[… ${range}, apart from these; ${errors.length} of their ${errorCount} error-like lines are shown …]`,
-            ...middle,
-            `[… line ${last + 1} on …]`,
-          ];
+        : [`[… ${range}, apart from these${errors} …]`, ...middle.map(numbered), `[… line ${last + 1} on …]`];
     return [...head.map(({ text }) => text), ...seam, ...tail.map(({ text }) => text)];
+  }
+}
+
+function numbered({ number, text }: Line): string {
+  return `${number}: ${text}`;
+}
+
+/** The lines chosen so far, each paid for once. */
+class Choice {
+  readonly #budget: Budget;
+  readonly #chosen = new Map<number, Line>();
+
+  constructor(room: Size) {
+    this.#budget = new Budget(room);
+  }
+
+  /** Lines that continue the head or the tail. */
+  extend(lines: readonly Line[], share = 1): void {
+    for (const line of this.#budget.take(this.#fresh(lines), share)) this.#chosen.set(line.number, line);
+  }
+
+  /** Lines from anywhere, which pay for their numbers too. */
+  pick(lines: readonly Line[], share = 1): void {
+    const fresh = this.#fresh(lines);
+    const priced = fresh.map((line) => ({ number: line.number, text: numbered(line) }));
+    const { length } = this.#budget.take(priced, share);
+    for (const line of fresh.slice(0, length)) this.#chosen.set(line.number, line);
+  }
+
+  lines(): Line[] {
+    return inOrder([...this.#chosen.values()]);
+  }
+
+  #fresh(lines: readonly Line[]): Line[] {
+    return lines.filter(({ number }) => !this.#chosen.has(number));
   }
 }

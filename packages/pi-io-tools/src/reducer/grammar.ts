@@ -2,12 +2,12 @@ import type { ShellReducerSettings } from "../settings/index.ts";
 import type { Digest } from "./digest.ts";
 
 /** What the output itself says of the run. `mismatch`: it is cut, or not in this grammar after all. */
-export type Verdict = "passed" | "failed" | "mismatch";
+export type RunOutcome = "passed" | "failed" | "mismatch";
 
 export interface Reader {
   /** Gives the line to the digest. One that the grammar does not know goes to `other`, never to `noise`. */
   read(line: string): void;
-  finish(exitCode: number): Verdict;
+  finish(exitCode: number): RunOutcome;
 }
 
 /** How one tool's output is read. */
@@ -29,7 +29,7 @@ export function countBefore(word: string, summary: string): number {
  * The verdict of a run whose summary claims `claimed` failures, of which `seen` were found in the text.
  * `dropped` more were left out as copies of those. Any beyond `seen` had no original, as when an earlier run was cut.
  */
-export function verdictOf(claimed: number | undefined, seen: number, dropped = 0): Verdict {
+export function outcomeOf(claimed: number | undefined, seen: number, dropped = 0): RunOutcome {
   if (claimed === undefined || seen < Math.max(claimed, dropped) || (claimed === 0 && seen > 0)) return "mismatch";
   return claimed > 0 ? "failed" : "passed";
 }

@@ -15,14 +15,15 @@ export function withoutEscapes(text: string): string {
   return text.includes("\x1b") ? text.replace(ESCAPES, "") : text;
 }
 
-/** Streams the lines as a terminal would show them, in bounded memory. Returns how many there were. */
+/** Streams the lines as a terminal would show them, in bounded memory. Counts them, and those that it clipped. */
 export async function scanLines(
   chunks: AsyncIterable<Buffer>,
   maxLength: number,
   visit: (line: string, number: number) => void,
-): Promise<number> {
+): Promise<{ total: number; clipped: number }> {
   const decoder = new StringDecoder("utf8");
-  let count = 0;
+  let total = 0;
+  let clipped = 0;
   let unfinished = "";
   let dropped = 0;
   const emit = (block: string): void => {
@@ -30,10 +31,9 @@ export async function scanLines(
     for (const raw of withoutEscapes(block).split("\n")) {
       const line = hasReturns ? lastFrame(raw) : raw;
       const length = line.length + dropped;
-      visit(
-        line.length > maxLength && length > maxLength + CLIP_NOTE_LENGTH ? clip(line, maxLength, length) : line,
-        ++count,
-      );
+      const isLong = line.length > maxLength && length > maxLength + CLIP_NOTE_LENGTH;
+      if (isLong) clipped++;
+      visit(isLong ? clip(line, maxLength, length) : line, ++total);
       dropped = 0;
     }
   };
@@ -59,7 +59,7 @@ export async function scanLines(
   }
   unfinished += decoder.end();
   if (unfinished) emit(unfinished);
-  return count;
+  return { total, clipped };
 }
 
 /** What is left of a line that redraws itself, and any failure that a later frame painted over. */

@@ -2,6 +2,11 @@ import type { BashToolDetails, ToolResultEvent } from "@earendil-works/pi-coding
 
 export type BashToolResultEvent = ToolResultEvent & { details: BashToolDetails | undefined };
 
+/** The details of a result that was reduced. Sessions store them. */
+export interface ReducedDetails extends BashToolDetails {
+  reduced?: { version: 1; totalLines: number; original: string | undefined };
+}
+
 export interface Ending {
   /** Pi's own sentence, where it gave one. */
   status: string;

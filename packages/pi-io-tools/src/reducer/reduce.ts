@@ -1,4 +1,5 @@
 import { text as streamText } from "node:stream/consumers";
+import { countOf } from "pi-workbench-core/host/text";
 import type { ShellReducerSettings } from "../settings/index.ts";
 import type { Size } from "./budget.ts";
 import { Digest } from "./digest.ts";
@@ -12,13 +13,21 @@ import type { Ending } from "./pi-result.ts";
 interface Reduction {
   reducer: string;
   body: string[];
-  totalLines: number;
+  lines: { total: number; clipped: number };
   degraded?: string;
+}
+
+interface Limits {
+  room: Size;
+  maxLineLength: number;
 }
 
 const SAMPLE_BYTES = 64 * 1024;
 /** The heading's own words, with the longest note of degradation. */
 const HEADING_BYTES = 220;
+/** What Pi shows of any output. */
+const MAX_LINE_LENGTH = 50 * 1024;
+const RESCUE_ROOM: Size = { lines: 40, bytes: 4096 };
 const LOST_START = "Pi kept only the end of the output, so line numbers count from there";
 
 /** The text that replaces Pi's, or undefined when no reducer is on for it or too little would be saved. */
@@ -27,24 +36,61 @@ export async function reduceOutput(
   { status, exitCode }: Ending,
   evidenceNote: string,
   { outputBudget, reducers, qualityGate }: ShellReducerSettings,
-): Promise<string | undefined> {
+): Promise<{ text: string; totalLines: number } | undefined> {
   const room: Size = {
     lines: outputBudget.maxVisibleLines - 2,
     bytes: outputBudget.maxVisibleBytes - HEADING_BYTES - Buffer.byteLength(evidenceNote + status),
   };
-  let reduction: Reduction | undefined;
   // Whatever an interrupted run printed, no summary in it speaks for the whole.
-  if (exitCode !== undefined && !output.startIsLost) {
-    const grammars = (await recognise(output)).filter(({ family }) => reducers[family]);
-    reduction = await readAsOneOf(grammars, output, exitCode, room);
-  }
-  if (reducers.generic) reduction ??= await readGenerically(output, room);
+  const isWhole = exitCode !== undefined && !output.startIsLost;
+  const grammars = isWhole ? (await recognise(output)).filter(({ family }) => reducers[family]) : [];
+  const reduction = await fillRoom(room, async (limits) => {
+    const known = isWhole ? await readAsOneOf(grammars, output, exitCode, limits) : undefined;
+    return known ?? (reducers.generic ? readGenerically(output, limits) : undefined);
+  });
   if (!reduction) return undefined;
 
-  const { reducer, body, totalLines, degraded = output.startIsLost && LOST_START } = reduction;
-  const heading = `[Reduced (${reducer}) from ${totalLines} lines.${degraded ? ` Degraded: ${degraded}.` : ""} ${evidenceNote}]`;
+  const { reducer, body, lines, degraded = output.startIsLost && LOST_START } = reduction;
+  const heading = `[Reduced (${reducer}) from ${lines.total} lines.${degraded ? ` Degraded: ${degraded}.` : ""} ${evidenceNote}]`;
   const text = [heading, ...body, status].join("\n");
-  return 1 - Buffer.byteLength(text) / output.bytes >= qualityGate.minSavingsRatio ? text : undefined;
+  const saving = 1 - Buffer.byteLength(text) / output.bytes;
+  return saving >= qualityGate.minSavingsRatio ? { text, totalLines: lines.total } : undefined;
+}
+
+/** The failures in the part that Pi cut off, to go before `shown`. Undefined if there are none. */
+export async function rescueErrors(output: Output, shown: string): Promise<string | undefined> {
+  const reducer = new GenericReducer(RESCUE_ROOM);
+  const cutOff = output.read(0, Math.max(0, output.bytes - Buffer.byteLength(shown) - 1));
+  await scanLines(cutOff, shortLineLength(RESCUE_ROOM), (line, number) => reducer.read(line, number));
+  const { lines, count } = reducer.errorsOnly();
+  if (lines.length === 0) return undefined;
+  const heading = `[The start that was cut off holds ${countOf(count, "error-like line")}. From there:]`;
+  return [heading, ...lines, "[The end of the output:]", ""].join("\n");
+}
+
+/** Long lines are clipped short at first, and then given the room that is left over. */
+async function fillRoom(
+  room: Size,
+  reduce: (limits: Limits) => Promise<Reduction | undefined>,
+): Promise<Reduction | undefined> {
+  const short = shortLineLength(room);
+  const first = await reduce({ room, maxLineLength: short });
+  if (!first || first.lines.clipped === 0) return first;
+  const text = first.body.join("\n");
+  const bytes = Buffer.byteLength(text);
+  const spareCharacters = ((room.bytes - bytes) * text.length) / bytes;
+  // A grammar keeps some room for its notes, and the rest of a line may be in a wider script.
+  for (const share of [1, 0.9, 0.3]) {
+    const extra = Math.floor((share * spareCharacters) / first.lines.clipped);
+    if (extra < short / 4) break;
+    const wider = await reduce({ room, maxLineLength: Math.min(MAX_LINE_LENGTH, short + extra) });
+    if (wider && wider.body.length >= first.body.length && sizeOf(wider) > sizeOf(first)) return wider;
+  }
+  return first;
+}
+
+function sizeOf({ body }: Reduction): number {
+  return body.join("\n").length;
 }
 
 async function recognise(output: Output): Promise<Grammar[]> {
@@ -54,7 +100,7 @@ async function recognise(output: Output): Promise<Grammar[]> {
 }
 
 /** Short enough that a line in any script fits in the head or the tail. */
-function maxLineLength(room: Size): number {
+function shortLineLength(room: Size): number {
   return Math.min(4000, Math.max(40, Math.floor(room.bytes / 15)));
 }
 
@@ -62,26 +108,26 @@ async function readAsOneOf(
   grammars: readonly Grammar[],
   output: Output,
   exitCode: number,
-  room: Size,
+  { room, maxLineLength }: Limits,
 ): Promise<Reduction | undefined> {
   for (const grammar of grammars) {
     const digest = new Digest(room);
     const reader = grammar.start(digest);
-    const totalLines = await scanLines(output.read(), maxLineLength(room), (line, number) => {
+    const lines = await scanLines(output.read(), maxLineLength, (line, number) => {
       digest.at = number;
       reader.read(line);
     });
-    const verdict = reader.finish(exitCode);
-    if (verdict === (exitCode === 0 ? "passed" : "failed"))
-      return { reducer: grammar.name, body: digest.finish(), totalLines, degraded: digest.degraded };
+    const outcome = reader.finish(exitCode);
+    if (outcome === (exitCode === 0 ? "passed" : "failed"))
+      return { reducer: grammar.name, body: digest.finish(), lines, degraded: digest.degraded };
     // A pipe swallowed the status. The next tool's passing summary must not speak for the whole call.
-    if (verdict === "failed") break;
+    if (outcome === "failed") break;
   }
   return undefined;
 }
 
-async function readGenerically(output: Output, room: Size): Promise<Reduction> {
+async function readGenerically(output: Output, { room, maxLineLength }: Limits): Promise<Reduction> {
   const reducer = new GenericReducer(room);
-  const totalLines = await scanLines(output.read(), maxLineLength(room), (line, number) => reducer.read(line, number));
-  return { reducer: "generic", body: reducer.finish(), totalLines };
+  const lines = await scanLines(output.read(), maxLineLength, (line, number) => reducer.read(line, number));
+  return { reducer: "generic", body: reducer.finish(), lines };
 }

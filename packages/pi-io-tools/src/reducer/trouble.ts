@@ -1,6 +1,8 @@
+import { FOREIGN_FRAME } from "./grammar.ts";
+
 // Nearly every line fails these two, so they are kept cheap: one is anchored, the other has only long words.
 const MARK =
-  /^\s*(?:[✕✖✗✘×●⨯] (?!Console$)|not ok\b|E {3}|npm ERR!)|^(?:CONFLICT \(|g?make\S*: \*\*\* |[a-z.][\w./-]*\.go:\d+:\d+: )/;
+  /^\s*(?:[✕✖✗✘×●⨯] (?!Console$)|not ok\b|E {3}|npm ERR!)|^(?: {2,}\d+\) \S|CONFLICT \(|g?make\S*: \*\*\* |[a-z.][\w./-]*\.go:\d+:\d+: )/;
 const WORD =
   /error|fail|fatal|panic|exception|traceback|fault|denied|killed|abort|timed out|cannot|could not|not found|no such|undefined ref/i;
 
@@ -19,6 +21,24 @@ export function trouble(line: string): "failure" | "mention" | undefined {
   if (!WORD.test(line) || PASSING.test(line)) return undefined;
   if (REPORTED.test(line)) return "failure";
   return MENTIONED.test(line) ? "mention" : undefined;
+}
+
+const FAILED_TEST =
+  /^\s*(?:[✕✖✗✘×●⨯] |not ok \d* ?-? ?|\d+\) |--- FAIL: |FAIL(?:ED)?:? +)(.+?)(?: \([\d.]+ ?m?s\))?$|^test (\S+) \.\.\. FAILED$/;
+
+/** The test that a failure's line names, in the forms that runners share. */
+export function failedTestName(line: string): string | undefined {
+  const match = FAILED_TEST.exec(line);
+  return match?.[1] ?? match?.[2];
+}
+
+/** A row of a coverage table that has nothing to cover, as coverage.py, Istanbul and Go write it. */
+export const FULLY_COVERED = /\s100(?:\.0+)?%\s*$|(?:\| +100 +){4}\|\s*$/;
+const BOOKKEEPING = /^\s*(?:$|---$|\.\.\.$|duration_ms: |type: '(?:test|suite)'$|=== (?:PAUSE|CONT|NAME) )/;
+
+/** A line that says only that all is well, or nothing. It is the first to go. */
+export function isRoutine(line: string): boolean {
+  return BOOKKEEPING.test(line) || PASSING.test(line) || FULLY_COVERED.test(line) || FOREIGN_FRAME.test(line);
 }
 
 const SAME_SHAPE_LIMIT = 3;

@@ -1,4 +1,4 @@
-import { countBefore, type Grammar, verdictOf } from "../grammar.ts";
+import { countBefore, type Grammar, outcomeOf } from "../grammar.ts";
 import { report } from "./diagnostics.ts";
 
 const CHECKED = /^(?:Checked|Formatted) \d+ files? in \d/m;
@@ -49,8 +49,8 @@ export const biome: Grammar = {
         }
       },
       finish() {
-        const verdict = verdictOf(claimed, digest.degraded ? Math.max(seen, claimed ?? 0) : seen);
-        return verdict === "passed" && refused ? "failed" : verdict;
+        const outcome = outcomeOf(claimed, digest.degraded ? Math.max(seen, claimed ?? 0) : seen);
+        return outcome === "passed" && refused ? "failed" : outcome;
       },
     };
   },

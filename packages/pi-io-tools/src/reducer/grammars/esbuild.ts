@@ -1,4 +1,4 @@
-import { FOREIGN_FRAME, type Grammar, sift, verdictOf } from "../grammar.ts";
+import { FOREIGN_FRAME, type Grammar, outcomeOf, sift } from "../grammar.ts";
 import { type Diagnostic, report } from "./diagnostics.ts";
 
 const HEADING = /^[✘▲X] \[(ERROR|WARNING)\] (.*)/m;
@@ -49,7 +49,7 @@ export const esbuild: Grammar = {
         else if (inside === "error" && !/^ +\d* [│╵]/.test(line)) digest.detail(line);
         else digest.noise("source and note lines");
       },
-      finish: () => (pending ? "mismatch" : verdictOf(claimed, seen)),
+      finish: () => (pending ? "mismatch" : outcomeOf(claimed, seen)),
     };
   },
 };

@@ -1,4 +1,4 @@
-import { countBefore, type Grammar, verdictOf } from "../grammar.ts";
+import { countBefore, type Grammar, outcomeOf } from "../grammar.ts";
 import { report } from "./diagnostics.ts";
 
 const SUMMARY = /^✖ \d+ problems? \(\d+ errors?, \d+ warnings?\)/m;
@@ -47,8 +47,8 @@ export const eslint: Grammar = {
       },
       finish() {
         release();
-        const verdict = verdictOf(claimed, seen);
-        return verdict === "passed" && tooManyWarnings ? "failed" : verdict;
+        const outcome = outcomeOf(claimed, seen);
+        return outcome === "passed" && tooManyWarnings ? "failed" : outcome;
       },
     };
   },

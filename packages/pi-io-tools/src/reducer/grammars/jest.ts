@@ -1,4 +1,4 @@
-import { countBefore, FOREIGN_FRAME, type Grammar, type Noise, sift, verdictOf } from "../grammar.ts";
+import { countBefore, FOREIGN_FRAME, type Grammar, type Noise, outcomeOf, sift } from "../grammar.ts";
 
 const NOISE: Noise = [
   [/^(?: ?PASS| +[✓√]) /, "passing lines"],
@@ -65,7 +65,7 @@ export const jest: Grammar = {
           else sift(digest, NOISE, line);
         }
       },
-      finish: () => verdictOf(claimed, seen, Math.max(copies.listed, copies.recapped)),
+      finish: () => outcomeOf(claimed, seen, Math.max(copies.listed, copies.recapped)),
     };
   },
 };

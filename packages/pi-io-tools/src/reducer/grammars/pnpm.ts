@@ -20,7 +20,7 @@ export const pnpm: Grammar = {
           done ||= line.startsWith("Done");
           digest.summary(line);
         } else if (/^(?:Progress: resolved |[+-]+$)/.test(line)) digest.noise("progress lines");
-        else if (/^[+-] \S+ \d/.test(line) && ++listed > 10) digest.noise("more added or removed packages");
+        else if (/^[+-] \S+ \d/.test(line) && ++listed > 10) digest.spare("more added or removed packages", line);
         else if (/ \w*install: Failed$/.test(line)) {
           failed = true;
           digest.main(line);

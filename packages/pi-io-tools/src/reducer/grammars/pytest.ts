@@ -1,4 +1,4 @@
-import { countBefore, type Grammar, type Noise, sift, verdictOf } from "../grammar.ts";
+import { countBefore, type Grammar, type Noise, outcomeOf, sift } from "../grammar.ts";
 
 const SUMMARY =
   /^(?:=+ )?(\d+ (?:failed|passed|errors?|skipped|deselected|xfailed|xpassed|warnings?)\b.{0,200} in \d[\d.]{0,12}s(?: \([^()\n]{1,30}\))?)(?: =+)?$/m;
@@ -96,7 +96,7 @@ export const pytest: Grammar = {
         else if (section === "progress") readProgress(line);
         else digest.other(line);
       },
-      finish: () => verdictOf(claimed, Math.max(tracebacks, listed), announced),
+      finish: () => outcomeOf(claimed, Math.max(tracebacks, listed), announced),
     };
   },
 };

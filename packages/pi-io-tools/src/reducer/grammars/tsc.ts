@@ -1,4 +1,4 @@
-import { countBefore, type Grammar, verdictOf } from "../grammar.ts";
+import { countBefore, type Grammar, outcomeOf } from "../grammar.ts";
 import { trouble } from "../trouble.ts";
 
 const DIAGNOSTIC = /^(?:\S.*(?:\(\d+,\d+\):|:\d+:\d+ -) )?error TS\d+: /m;
@@ -33,7 +33,7 @@ export const tsc: Grammar = {
           digest.other(line);
         }
       },
-      finish: () => (seen === 0 ? "mismatch" : verdictOf(claimed ?? seen, seen)),
+      finish: () => (seen === 0 ? "mismatch" : outcomeOf(claimed ?? seen, seen)),
     };
   },
 };

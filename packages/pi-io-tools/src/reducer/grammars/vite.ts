@@ -10,7 +10,7 @@ export const vite: Grammar = {
   start(digest) {
     let built = false;
     let failed = false;
-    let largest: { at: number; size: number; line: string }[] = [];
+    const largest: { at: number; size: number; line: string }[] = [];
     const readError = (line: string): void => {
       if (/^ *\.\.\.$/.test(line)) digest.degraded = "Vite showed only some of its errors";
       if (FOREIGN_FRAME.test(line)) digest.noise("library stack frames");
@@ -27,9 +27,11 @@ export const vite: Grammar = {
           digest.summary(line);
         } else if (failed) readError(line);
         else if (size) {
-          if (largest.length === LARGEST_ASSETS) digest.noise("smaller assets");
           const asset = { at: digest.at, size: Number(size.replaceAll(",", "")), line };
-          largest = [...largest, asset].sort((a, b) => b.size - a.size).slice(0, LARGEST_ASSETS);
+          largest.push(asset);
+          largest.sort((a, b) => b.size - a.size);
+          for (const smaller of largest.splice(LARGEST_ASSETS))
+            digest.spare("smaller assets", smaller.line, smaller.at);
         } else if (/^(?:transforming|rendering chunks|computing gzip size)\b/.test(line))
           digest.noise("progress lines");
         else digest.other(line);

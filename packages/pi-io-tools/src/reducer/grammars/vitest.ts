@@ -1,4 +1,4 @@
-import { countBefore, FOREIGN_FRAME, type Grammar, type Noise, sift, verdictOf } from "../grammar.ts";
+import { countBefore, FOREIGN_FRAME, type Grammar, type Noise, outcomeOf, sift } from "../grammar.ts";
 
 const NOISE: Noise = [
   [/^ +✓ /, "passing lines"],
@@ -56,7 +56,7 @@ export const vitest: Grammar = {
         else if (inFailures) readFailure(line);
         else readProgress(line);
       },
-      finish: () => verdictOf(claimed, seen, Math.max(announced.tests, announced.inFiles)),
+      finish: () => outcomeOf(claimed, seen, Math.max(announced.tests, announced.inFiles)),
     };
   },
 };

@@ -1,0 +1,61 @@
+import { text as streamText } from "node:stream/consumers";
+import type { ToolResultEventResult } from "@earendil-works/pi-coding-agent";
+import { splitLines } from "pi-workbench-core/anchors";
+import type { ShellReducerSettings } from "../settings/index.ts";
+import { storeEvidence } from "./evidence.ts";
+import { intentsOf } from "./intent.ts";
+import { type Output, openOutput } from "./output.ts";
+import type { BashToolResultEvent, PiResult, ReducedDetails } from "./pi-result.ts";
+import { reduceOutput, rescueErrors } from "./reduce.ts";
+
+/** An object, or an array of objects, arrays or strings. A log that starts with `[12:00]` or `[INFO]` is neither. */
+const JSON_START = /^\s*(?:\{\s*"|\[\s*[[{"]|\[\s*(?:-?[\d.]+|true|false|null)\s*,)/;
+const JSON_END = /[\]}]\s*$/;
+const EDGE_BYTES = 256;
+
+/** Decides how much of a long result the model gets. Undefined leaves it as Pi made it. */
+export async function replaceResult(
+  event: BashToolResultEvent,
+  result: PiResult,
+  session: string,
+  settings: ShellReducerSettings,
+): Promise<ToolResultEventResult | undefined> {
+  const intents = intentsOf(String(event.input.command ?? ""));
+  const wasAskedFor = intents.has("content") || (intents.has("selection") && !result.cut);
+  if (wasAskedFor && !(result.cut && intents.has("report"))) return undefined;
+  const output = await openOutput(result);
+  if (!output || (await isWithin(output, settings.passthrough)) || (await isJson(output))) return undefined;
+  const { details, structuredContent } = event;
+
+  if (wasAskedFor) {
+    const errors = settings.reducers.generic && (await rescueErrors(output, result.shown));
+    return errors ? { content: [{ type: "text", text: errors }, ...event.content], structuredContent } : undefined;
+  }
+
+  const evidence = await storeEvidence(output, session, settings.evidence);
+  const reduction = await reduceOutput(output, result.ending, evidence.note, settings);
+  if (!reduction) {
+    await evidence.discard();
+    return undefined;
+  }
+  const reduced: ReducedDetails = {
+    ...details,
+    // Pi's account of its own cut would be drawn under text that it no longer describes.
+    truncation: undefined,
+    fullOutputPath: details?.fullOutputPath ?? evidence.path,
+    reduced: { version: 1, totalLines: reduction.totalLines, original: evidence.path ?? output.path },
+  };
+  return { content: [{ type: "text", text: reduction.text }], details: reduced, structuredContent };
+}
+
+/** The limits may be set above Pi's own cut. */
+async function isWithin(output: Output, { maxBytes, maxLines }: ShellReducerSettings["passthrough"]): Promise<boolean> {
+  return output.bytes <= maxBytes && splitLines(await streamText(output.read())).length <= maxLines;
+}
+
+async function isJson(output: Output): Promise<boolean> {
+  const start = await streamText(output.read(0, Math.min(output.bytes, EDGE_BYTES)));
+  const end = await streamText(output.read(Math.max(0, output.bytes - EDGE_BYTES)));
+  // npm puts its banner before a script's output.
+  return JSON_START.test(start.replace(/^(?:\s*> .*\n)+/, "")) && JSON_END.test(end);
+}
