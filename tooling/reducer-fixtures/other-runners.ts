@@ -60,7 +60,7 @@ export const OTHER_RUNNERS: Tool[] = [
       name: reporter,
       files: { "test/cart.js": mochaSuite },
       command: `mocha --reporter ${reporter}`,
-      facts: [...names(60), ...values(30), "60 failing"],
+      facts: [...names(60), ...values(60), "60 failing"],
     })),
   },
   {

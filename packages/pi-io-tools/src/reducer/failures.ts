@@ -17,6 +17,7 @@ interface Failure {
   test?: string;
   /** It differs from earlier ones only in its numbers. */
   isRepeat: boolean;
+  suite?: Line;
   place?: Line;
   before: Line[];
   after: Line[];
@@ -66,7 +67,7 @@ export class Failures {
     if (!failure || number - failure.line.number > LINES_AFTER || isRoutine(text)) return;
     const isName = SUITE_HEADING.test(failure.line.text) && number - failure.line.number === failure.after.length + 1;
     if (isName && text.endsWith(":")) {
-      failure.after.push(failure.line);
+      failure.suite = failure.line;
       failure.line = kept(number, text);
       failure.test = failure.line.text.trim().slice(0, -1);
     } else if (!failure.place && PLACE.test(text)) failure.place = kept(number, text);
@@ -97,6 +98,7 @@ export class Failures {
       ],
       details: [
         { lines: details.fresh, share: 0.9 },
+        { lines: tests.flatMap(({ suite }) => suite ?? []), share: 0.5 },
         { lines: linesOf(this.#kept), share: 0.7 },
         { lines: details.seen, share: 0.7 },
       ],

@@ -13,6 +13,8 @@ export interface Blocker {
   sites: Site[];
 }
 
+const MAX_NAMED = 10;
+
 export function blocker(reason: string, sites: readonly (Site | undefined)[]): Blocker[] {
   return sites.length > 0 ? [{ reason, sites: sites.filter((site) => site !== undefined) }] : [];
 }
@@ -62,8 +64,11 @@ export function accountBlockers(
       `${countOf(unresolved.length, "token")} unresolved: proven neither to belong nor to be another binding${stringsHint}`,
       unresolved.map(([token, reason]) => siteOf(token, reason)),
     ),
-    ...opaque.slice(0, 10).map((file) => ({
-      reason: `${file.shown} holds the name, and ${file.reason}`,
+    ...(opaque.length > MAX_NAMED
+      ? [{ reason: `${opaque.length} files cannot be analysed; the first follow`, sites: [] }]
+      : []),
+    ...opaque.slice(0, MAX_NAMED).map((file) => ({
+      reason: `${file.shown} ${file.first ? "holds" : "may hold"} the name, and ${file.reason}`,
       sites: opaqueSite({ ...file, reason: "" }).map((site) => ({ ...site, note: undefined })),
     })),
   ];

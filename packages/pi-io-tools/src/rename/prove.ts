@@ -1,6 +1,7 @@
 import { displayPath } from "pi-workbench-core/host";
 import type { Call } from "../call.ts";
 import { accountFor } from "../semantics/account.ts";
+import { type Caveat, caveatsFor } from "../semantics/closure.ts";
 import { describeAuthority, findSourceFile, openProject, tokenAt, withQuery } from "../semantics/query.ts";
 import type { Token } from "../semantics/sources.ts";
 import { wordOffsets } from "../semantics/tokens/scan.ts";
@@ -18,8 +19,9 @@ export interface Proof {
   changes: FileChange[];
   /** The rename may be applied only if there are none. */
   blockers: Blocker[];
-  /** Whether every token of the old name is accounted for. */
-  isComplete: boolean;
+  /** Why some use of the old name may be unaccounted for. */
+  gaps: string[];
+  caveats: Caveat[];
   otherBindings: number;
   /** Strings and comments that keep the old name. */
   mentions: Token[];
@@ -40,9 +42,8 @@ export async function proveRename(input: RenameInput, call: Call): Promise<Proof
     const account = await accountFor(query.resolver, seed, project.root, true);
     const { relation } = account;
     // What a local name's strings and comments refer to can only be in its own file.
-    const isLocal = !Object.values(relation.reach).some(Boolean);
     const isInScope = ({ source }: Token): boolean =>
-      isLocal ? source === seed.source : project.chosen.has(source.real);
+      relation.isLocal ? source === seed.source : project.chosen.has(source.real);
     const texts = query.resolver.tokens.filter(
       (token) => isText(token) && !relation.members.has(token) && isInScope(token),
     );
@@ -52,6 +53,7 @@ export async function proveRename(input: RenameInput, call: Call): Promise<Proof
     ]);
     const changes = planRename(tokens, name, newName);
     const gaps = accountBlockers(query, project, account, tokens, call.cwd);
+    const caveats = caveatsFor(query, project, relation);
     const existing = await query.workspace.sources.survey(project.files, provider, newName, call.cwd, call.signal);
     const hidden = await starClashes(query.resolver, relation.members, existing, newName);
     const known = [...clashes(relation.members, existing, newName), ...hidden, ...gaps];
@@ -75,7 +77,8 @@ export async function proveRename(input: RenameInput, call: Call): Promise<Proof
       ),
       changes,
       blockers,
-      isComplete: gaps.length === 0,
+      gaps: [...gaps, ...caveats].map(({ reason }) => reason),
+      caveats,
       otherBindings: account.others.length,
       mentions: texts.filter((token) => !tokens.has(token)),
       checkedFiles: checked,

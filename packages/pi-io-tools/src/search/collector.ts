@@ -20,8 +20,16 @@ interface JsonText {
 }
 
 interface JsonMatch {
+  type: "match";
   data: { path: JsonText; lines: JsonText; line_number: number; submatches: { start: number; end: number }[] };
 }
+
+interface JsonEnd {
+  type: "end";
+  data: { path: JsonText; binary_offset: number | null };
+}
+
+const BINARY_NOTE = /^(.*): binary file matches \(found .*\n/gm;
 
 /** Gathers ripgrep's records, which come file by file in any order. */
 export class Collector {
@@ -32,8 +40,28 @@ export class Collector {
   #current: FileMatches | undefined;
   #unfinished = "";
 
-  constructor(keep: number) {
+  readonly #accepts: (path: string) => boolean;
+  readonly #withNul = new Set<string>();
+
+  constructor(keep: number, accepts: (path: string) => boolean) {
     this.#keep = keep;
+    this.#accepts = accepts;
+  }
+
+  has(path: string): boolean {
+    return this.#files.has(path) || this.#withNul.has(path);
+  }
+
+  /** The files that match and hold a NUL. ripgrep stopped listing their lines there, so those are forgotten. */
+  takeOutFilesWithNul(): string[] {
+    for (const path of this.#withNul) this.#files.delete(path);
+    this.#leading = this.#leading.filter(({ path }) => !this.#withNul.has(path));
+    return [...this.#withNul].filter(this.#accepts);
+  }
+
+  endRun(): void {
+    this.#withoutNotes(this.#unfinished);
+    this.#unfinished = "";
   }
 
   files(): FileMatches[] {
@@ -63,9 +91,13 @@ export class Collector {
   takeJson(records: string): void {
     const decode = ({ text, bytes = "" }: JsonText): Buffer =>
       text === undefined ? Buffer.from(bytes, "base64") : Buffer.from(text);
-    for (const record of records.split("\n").filter((line) => line.startsWith('{"type":"match"'))) {
-      const { path, lines, line_number: firstLine, submatches } = (JSON.parse(record) as JsonMatch).data;
-      const file = this.#file(decode(path).toString());
+    for (const json of records.split("\n").filter((text) => /^\{"type":"(?:match|end)"/.test(text))) {
+      const record: JsonMatch | JsonEnd = JSON.parse(json);
+      const path = decode(record.data.path).toString();
+      if (record.type === "end" && record.data.binary_offset !== null) this.#withNul.add(path);
+      if (record.type === "end") continue;
+      const { lines, line_number: firstLine, submatches } = record.data;
+      const file = this.#file(path);
       const block = decode(lines);
       let [line, lineStart, counted] = [firstLine, 0, 0];
       const advance = (offset: number): number => {
@@ -90,8 +122,7 @@ export class Collector {
     let file: FileMatches | undefined;
     for (let nul = text.indexOf("\0"); nul >= 0; nul = text.indexOf("\0", start)) {
       if (!file || nul - start !== path.length || !text.startsWith(path, start)) {
-        // Notes on binary files are lines without a NUL.
-        path = text.slice(start, nul).replace(/^(?:.*binary file.*\n)+/, "");
+        path = this.#withoutNotes(text.slice(start, nul));
         file = this.#file(path);
       }
       start = text.indexOf("\n", nul) + 1;
@@ -100,10 +131,17 @@ export class Collector {
     this.#unfinished = text.slice(start);
   }
 
+  /** Notes on binary files are lines without a NUL, between the records. */
+  #withoutNotes(text: string): string {
+    for (const [, path = ""] of text.matchAll(BINARY_NOTE)) this.#withNul.add(path);
+    return text.replace(BINARY_NOTE, "");
+  }
+
   #file(path: string): FileMatches {
     const known = this.#files.get(path);
     if (known) return known;
     const file = { path, count: 0, lineCount: 0, matches: [] };
+    if (!this.#accepts(path)) return file;
     this.#files.set(path, file);
     if (this.#keep === 0) return file;
     const position = this.#leading.findLastIndex((other) => byPath(other, file) < 0) + 1;

@@ -7,6 +7,7 @@ import { parseTree, syntaxErrors } from "../syntax/tree.ts";
 import type { LineRange } from "../text/document.ts";
 import { textProblem } from "../text/encoding.ts";
 import { Snapshot } from "../text/snapshot.ts";
+import { UNDECODABLE_NAME } from "./file-set.ts";
 import type { Shape } from "./pattern.ts";
 
 interface ShapeMatch extends LineRange {
@@ -34,6 +35,7 @@ export async function searchFile(
   let bytes: Buffer;
   try {
     const stats = statSync(file.real, { throwIfNoEntry: false });
+    if (!stats && file.real.includes("\uFFFD")) return { skipped: UNDECODABLE_NAME };
     if (!stats?.isFile()) return undefined;
     if (stats.size > MAX_PARSE_BYTES) return { skipped: TOO_LARGE };
     bytes = readFileSync(file.real);

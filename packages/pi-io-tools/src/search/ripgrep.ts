@@ -5,6 +5,17 @@ import { describeOutcome, startProcess } from "pi-workbench-core/process";
 
 const MAX_STDERR_CHARS = 8000;
 
+/** The pattern is no regular expression for the engine that was asked. */
+export class BadPattern extends Error {
+  override readonly name = "BadPattern";
+  readonly needsPcre2: boolean;
+
+  constructor(reason: string, needsPcre2: boolean) {
+    super(`The pattern is not a valid regular expression (${reason}); fix it, or pass literal: true.`);
+    this.needsPcre2 = needsPcre2;
+  }
+}
+
 let binary: string | undefined;
 
 function ripgrepPath(): string {
@@ -39,7 +50,7 @@ export async function runRipgrep(
   take: (records: string) => void,
   separator = "\n",
 ): Promise<string[]> {
-  const { child, done } = startProcess(ripgrepPath(), ["--no-config", ...args], {
+  const { child, done } = startProcess(ripgrepPath(), ["--no-config", "--path-separator=/", ...args], {
     cwd,
     signal,
     stdio: ["ignore", "pipe", "pipe"],
@@ -55,20 +66,22 @@ export async function runRipgrep(
   });
   const outcome = await done;
   if (outcome.kind === "not-found") throw new Error("ripgrep was not found; install it so that rg is on PATH.");
-  if (outcome.kind !== "exited") throw new Error(`${describeOutcome("ripgrep", outcome)}.`);
+  // 0 and 1 tell whether anything matched, and 2 that there were complaints. Any other status is a crash.
+  if (outcome.kind !== "exited" || outcome.code > 2) throw new Error(`${describeOutcome("ripgrep", outcome)}.`);
   const complaints = stderr
     .split(/^rg: /m)
     .map((text) => text.trim())
     .filter(Boolean);
   const fatal =
     outcome.code === 2 && complaints.find((text) => !/^(?:\.[\\/]|No files were searched)|\(os error \d+\)/.test(text));
-  if (fatal) throw new Error(explain(fatal));
+  if (fatal) throw explain(fatal);
   return complaints.filter((text) => !text.startsWith("No files were searched"));
 }
 
-function explain(complaint: string): string {
-  if (/literal .*\\n.* is not allowed/.test(complaint)) return "The pattern holds a line break; pass multiline: true.";
-  const reason = /^error: (.*)$/m.exec(complaint)?.[1];
-  if (reason) return `The pattern is not a valid regular expression (${reason}); fix it, or pass literal: true.`;
-  return `ripgrep refused the search: ${complaint.split("\n", 1)[0]}`;
+function explain(complaint: string): Error {
+  if (/literal .*\\n.* is not allowed/.test(complaint))
+    return new Error("The pattern holds a line break; pass multiline: true.");
+  const reason = /^(?:error|PCRE2: error compiling pattern at offset \d+): (.*)$/m.exec(complaint)?.[1];
+  if (reason) return new BadPattern(reason, complaint.includes("--pcre2"));
+  return new Error(`ripgrep refused the search: ${complaint.split("\n", 1)[0]}`);
 }

@@ -1,5 +1,3 @@
-import { setImmediate, setTimeout } from "node:timers/promises";
-import { isDeepStrictEqual } from "node:util";
 import { countOf } from "pi-workbench-core/host";
 import type { Call } from "../call.ts";
 import { type FoundFile, findFile, readSnapshot } from "../files/locate.ts";
@@ -41,34 +39,15 @@ export function findSourceFile(cwd: string, path: string): { file: FoundFile; pr
 
 export async function openProject(call: Call, options: FileSetOptions, file?: FoundFile): Promise<Project> {
   const root = projectRoot(call.cwd, file?.real);
-  const chosen = await listFiles(root, options, call.signal);
-  const usual = options.cached === false || options.others === false ? await listFiles(root, {}, call.signal) : [];
+  const { files: chosen, unlisted } = await listFiles(root, options, call.signal);
+  const usual =
+    options.cached === false || options.others === false ? (await listFiles(root, {}, call.signal)).files : [];
   return {
     root,
+    unlisted,
     chosen: new Set(chosen),
     files: [...new Set([...chosen, ...usual, ...(file ? [file.real] : [])])].sort(),
   };
-}
-
-/**
- * Runs `work`, which must change nothing, on the project as it is now. Listing files takes as long as a warm server
- * takes to answer, so `work` starts on the last listing, and its result stands only if the new one is the same.
- */
-export async function readProject<T>(
-  call: Call,
-  options: FileSetOptions,
-  file: FoundFile,
-  work: (project: Project) => Promise<T>,
-): Promise<T> {
-  const servers = await call.servers();
-  const last = servers.lastProject;
-  const early = last?.files.includes(file.real) ? work(last) : undefined;
-  early?.catch(() => {});
-  // Starting git holds this thread, so the first request is given a moment to leave.
-  if (early) await setImmediate().then(() => setTimeout(1));
-  const project = await openProject(call, options, file);
-  servers.lastProject = project;
-  return early && isDeepStrictEqual(project, last) ? early : work(project);
 }
 
 /** Runs `work` with every token of `name` found and shown to the server. */
@@ -103,7 +82,7 @@ export async function tokenAt({ resolver }: Query, file: FoundFile, { line, colu
   const atColumn = onLine.filter(
     (token) => column === undefined || (token.column <= column && column < token.column + name.length),
   );
-  // Models that must fill every field give column 1.
+  // Models that must fill every field give 1 for a column that they do not know.
   const matches = column === 1 && atColumn.length === 0 ? onLine : atColumn;
   const [first] = matches;
   const listed = (tokens: Token[], field: "line" | "column"): string =>

@@ -1,5 +1,6 @@
 import { countOf, displayPath, isInside } from "pi-workbench-core/host";
 import { type Account, accountFor, doubtAbout, isOwn } from "./account.ts";
+import { caveatsFor } from "./closure.ts";
 import { describeAuthority, type Query } from "./query.ts";
 import { findRelation, type Relation } from "./relation.ts";
 import type { Project } from "./servers.ts";
@@ -15,6 +16,8 @@ export interface ReferenceReport {
   /** Why the closure is degraded. Empty if it is complete. */
   gaps: string[];
   notes: string[];
+  /** Whether only one file can refer to what was asked for. */
+  isLocal: boolean;
 }
 
 /** Each binding costs a search of its own, and a common name has hundreds. */
@@ -34,6 +37,7 @@ export async function referencesOf(query: Query, project: Project, seed: Token, 
   const leftOut =
     orderSites(proven.filter((site) => !isChosen(site))).length +
     outside.filter(({ path }) => isOwn(project.root, path)).length;
+  const caveats = caveatsFor(query, project, relation);
   const isDeclared = relation.declarations.size > 0 || outside.length > 0;
   return {
     authority: describeAuthority(
@@ -49,15 +53,21 @@ export async function referencesOf(query: Query, project: Project, seed: Token, 
       {
         tier: "unresolved",
         about: "",
-        sites: [...[...unresolved].map(([token, reason]) => siteOf(token, reason)), ...opaque.flatMap(opaqueSite)],
+        sites: [
+          ...[...unresolved].map(([token, reason]) => siteOf(token, reason)),
+          ...opaque.flatMap(opaqueSite),
+          ...caveats.flatMap(({ sites }) => sites),
+        ],
       },
     ],
     gaps: [
       ...(isDeclared ? [] : ["the server finds no declaration"]),
       ...(unresolved.size > 0 ? [`${countOf(unresolved.size, "token")} unresolved`] : []),
       ...(leftOut > 0 ? [`${countOf(leftOut, "reference")} outside the file set`] : []),
-      ...opaque.slice(0, 10).map(({ shown, reason }) => `${shown} ${reason}`),
+      ...opaque.map(({ shown, reason }) => `${shown} ${reason}`),
+      ...caveats.map(({ reason }) => reason),
     ],
+    isLocal: relation.isLocal,
     notes:
       others.length + mentions.length > 0
         ? [
@@ -102,11 +112,18 @@ export async function allReferences(
   const unresolved = rest.filter((token) => doubts.get(token));
   const unexamined = rest.filter((token) => !isText(token) && !doubts.get(token));
   const opaque = query.opaque.filter(isWanted);
+  const lookups = query.lookups.filter(({ reach, file }) => reach === "anywhere" && isWanted(file));
+  for (const { source, offset } of resolver.tokens)
+    if (!project.chosen.has(source.real) && isInside(folder, source.real)) unlisted.add(`${source.real}:${offset}`);
   sections.push(
     {
       tier: "unresolved",
       about: "",
-      sites: [...unresolved.map((token) => siteOf(token, doubts.get(token))), ...opaque.flatMap(opaqueSite)],
+      sites: [
+        ...unresolved.map((token) => siteOf(token, doubts.get(token))),
+        ...opaque.flatMap(opaqueSite),
+        ...lookups,
+      ],
     },
     { tier: "name match", about: "in strings and comments", sites: rest.filter(isText).map((token) => siteOf(token)) },
     { tier: "name match", about: "not examined; give path and line", sites: unexamined.map((token) => siteOf(token)) },
@@ -114,8 +131,9 @@ export async function allReferences(
   const gaps = [
     ...(unresolved.length > 0 ? [`${countOf(unresolved.length, "token")} unresolved`] : []),
     ...(unlisted.size > 0 ? [`${countOf(unlisted.size, "reference")} outside the file set`] : []),
+    ...(lookups.length > 0 ? [`${countOf(lookups.length, "lookup")} by a computed name may reach it`] : []),
     ...(unexamined.length > 0 ? [`only the first ${MAX_BINDINGS} bindings were examined`] : []),
-    ...opaque.slice(0, 10).map(({ shown, reason }) => `${shown} ${reason}`),
+    ...opaque.map(({ shown, reason }) => `${shown} ${reason}`),
   ];
   return {
     authority: describeAuthority(
@@ -125,12 +143,13 @@ export async function allReferences(
     sections,
     gaps,
     notes: [],
+    isLocal: false,
   };
 }
 
 /** The files that cannot be analysed and could use the binding, which no file can if it is local. */
 export function opaqueFor({ opaque }: Query, { relation }: Account): Query["opaque"] {
-  return Object.values(relation.reach).some(Boolean) ? opaque : [];
+  return relation.isLocal ? [] : opaque;
 }
 
 function provenSites({ members, aliases }: Relation, cwd: string): Site[] {

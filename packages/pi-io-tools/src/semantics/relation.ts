@@ -33,6 +33,11 @@ export class Relation {
     return { isMember, isParameter, isExposed };
   }
 
+  /** Whether only its own file can refer to it. */
+  get isLocal(): boolean {
+    return !Object.values(this.reach).some(Boolean);
+  }
+
   /** The code tokens outside the relation that could still refer to it. */
   candidatesAmong(tokens: readonly Token[]): Token[] {
     const { isMember, isParameter, isExposed } = this.reach;
@@ -65,6 +70,7 @@ export async function findRelation(resolver: Resolver, seed: Token, thorough: bo
         await takeDefinitions(resolver, relation, token, answer);
     }
     await joinLeftovers(resolver, relation);
+    await joinTwins(resolver, relation);
     if (!families && relation.reach.isMember) await joinSharedMembers(resolver, relation, thorough);
     for (const token of (await families?.relativesOf(relation)) ?? []) await join(resolver, relation, token);
   }
@@ -107,10 +113,21 @@ async function joinLeftovers(resolver: Resolver, relation: Relation): Promise<vo
   for (const [token, answer] of await resolver.allDefinitions(relation.candidatesAmong(resolver.tokens))) {
     if (relation.members.has(token) || seen.has(token)) continue;
     // A definition under another name, such as a constructor, does not say whose use this is.
-    const isIndirect = answer.tokens.length === 0 && answer.outside.length === 0 && answer.others.length > 0;
-    const linked = isIndirect ? (await resolver.references(token)).tokens : answer.tokens;
+    const isRenamed = answer.tokens.length === 0 && answer.outside.length === 0 && answer.others.length > 0;
+    // Nor does a callee's: the server may skip the member or import, and give the function that it holds.
+    const isIndirect = isRenamed || (token.isCalled && answer.tokens.some(({ role }) => role === "variable"));
+    const isDirect = answer.tokens.some((other) => relation.members.has(other));
+    const linked = isIndirect && !isDirect ? (await resolver.references(token)).tokens : answer.tokens;
     if (linked.some((other) => relation.members.has(other))) await join(resolver, relation, token);
     else if (isIndirect) for (const other of linked) seen.add(other);
+  }
+}
+
+async function joinTwins(resolver: Resolver, relation: Relation): Promise<void> {
+  for (const token of resolver.tokens.filter(({ twinAt }) => twinAt !== undefined)) {
+    const pair = token.source.tokens.filter((other) => other === token || other.offset === token.twinAt);
+    if (!pair.some((one) => relation.members.has(one))) continue;
+    for (const one of pair) if (!relation.members.has(one)) await join(resolver, relation, one);
   }
 }
 

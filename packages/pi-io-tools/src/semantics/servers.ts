@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import { isInside } from "pi-workbench-core/host";
+import type { Unlisted } from "../search/file-set.ts";
 import { findUp } from "../search/ripgrep.ts";
 import type { Provider } from "./lsp/providers.ts";
 import { Workspace } from "./workspace.ts";
@@ -12,14 +13,13 @@ export interface Project {
   chosen: Set<string>;
   /** Those and the usual file set: a narrower choice must not hide a use from the proof. */
   files: string[];
+  unlisted: Unlisted[];
 }
 
 const IDLE_MS = 5 * 60_000;
 
 /** A session's workspaces: one for each project and language, started on first use. */
 export class Servers {
-  /** The files that the last lookup found, which the next one will most likely find again. */
-  lastProject: Project | undefined;
   readonly #workspaces = new Map<string, Workspace>();
   readonly #idleMs: number;
 

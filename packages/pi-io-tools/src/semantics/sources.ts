@@ -1,14 +1,18 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
+import { extname } from "node:path";
 import { displayPath } from "pi-workbench-core/host";
 import { type FileName, MAX_EDIT_BYTES, reasonOf, stampOf } from "../files/locate.ts";
+import { UNDECODABLE_NAME, undecodablePaths } from "../search/file-set.ts";
 import { type CodeLanguage, codeLanguageOf, MAX_PARSE_BYTES, TOO_LARGE } from "../syntax/languages.ts";
 import { TextDocument } from "../text/document.ts";
 import { textProblem } from "../text/encoding.ts";
 import { Snapshot } from "../text/snapshot.ts";
 import { applySplices } from "../text/splice.ts";
 import { embedsCode, firstInCode, mayEmbedCode } from "./embedded.ts";
+import { type Lookup, lookupsOf } from "./lookups.ts";
 import type { Place } from "./lsp/client.ts";
 import { type Provider, providerFor } from "./lsp/providers.ts";
+import type { Site } from "./sites.ts";
 import { scanName, wordOffsets } from "./tokens/scan.ts";
 import type { Occurrence } from "./tokens/token.ts";
 
@@ -35,12 +39,21 @@ export interface Source extends FileName {
 export interface OpaqueFile extends FileName {
   reason: string;
   /** Where the file is text that can be shown. */
-  first?: { snapshot: Snapshot; line: number };
+  first?: { snapshot: Snapshot; line: number } | undefined;
 }
 
 export interface Survey {
   sources: Source[];
   opaque: OpaqueFile[];
+  lookups: LookupSite[];
+}
+
+type LookupSite = Site & Pick<Lookup, "reach">;
+
+/** What one file has to do with a name. */
+interface Examined {
+  found?: Source | OpaqueFile | undefined;
+  lookups?: LookupSite[];
 }
 
 const REMEMBERED_NAMES = 4;
@@ -102,7 +115,7 @@ export async function readSource(file: FileName, snapshot: Snapshot, name: strin
 
 /** Finds every token of a name in a set of files. It remembers the last few names, for files that have not changed. */
 export class SourceCache {
-  readonly #byName = new Map<string, Map<string, { stamp: string; found: Source | OpaqueFile | undefined }>>();
+  readonly #byName = new Map<string, Map<string, Examined & { stamp: string }>>();
 
   /** `stamps`, if they have just been taken, save a second look at each unchanged file. */
   async survey(
@@ -113,39 +126,43 @@ export class SourceCache {
     signal?: AbortSignal,
     stamps?: ReadonlyMap<string, string>,
   ): Promise<Survey> {
-    const known = this.#byName.get(name) ?? new Map();
+    const known = this.#byName.get(name) ?? new Map<string, Examined & { stamp: string }>();
     this.#byName.delete(name);
     this.#byName.set(name, known);
     for (const old of [...this.#byName.keys()].slice(0, -REMEMBERED_NAMES)) this.#byName.delete(old);
 
     const base = realpathSync.native(cwd);
-    const found = new Map<string, Source | OpaqueFile>();
+    const results: Examined[] = [];
     for (const path of files) {
       const last = known.get(path);
       if (last && last.stamp === stamps?.get(path)) {
-        if (last.found) found.set(last.found.real, last.found);
+        results.push(last);
         continue;
       }
       const isSource = providerFor(path) === provider || provider.opaque.test(path);
       if (!isSource && !mayEmbedCode(provider.family, path)) continue;
       signal?.throwIfAborted();
-      let result: Source | OpaqueFile | undefined;
+      const opaque = (reason: string): Examined => ({ found: { real: path, shown: displayPath(base, path), reason } });
       try {
         const stats = statSync(path, { throwIfNoEntry: false });
-        if (!stats?.isFile()) continue;
+        if (!stats && path.includes("\uFFFD") && undecodablePaths(path).some((one) => holds(readFileSync(one), name)))
+          results.push(opaque(UNDECODABLE_NAME));
+        if (!stats?.isFile() || !(isSource || embedsCode(provider.family, path))) continue;
         const stamp = stampOf(stats);
-        if (last?.stamp === stamp) result = last.found;
-        else if (isSource || embedsCode(provider.family, path))
-          result = await examine(provider, path, stats.size, name, base);
-        known.set(path, { stamp, found: result });
+        const result = last?.stamp === stamp ? last : await examine(provider, path, stats.size, name, base);
+        known.set(path, { ...result, stamp });
+        results.push(result);
       } catch (error) {
-        if (!isSource) continue;
-        result = { real: path, shown: displayPath(base, path), reason: `cannot be read: ${reasonOf(error)}` };
+        if (isSource || extname(path))
+          results.push(opaque(`cannot be read: ${reasonOf(error)}; fix that, or have git ignore it`));
       }
-      if (result) found.set(result.real, result);
     }
-    const all = [...found.values()];
-    return { sources: all.filter((file) => "tokens" in file), opaque: all.filter((file) => "reason" in file) };
+    const all = [...new Map(results.flatMap(({ found }) => (found ? [[found.real, found] as const] : []))).values()];
+    return {
+      sources: all.filter((file) => "tokens" in file),
+      opaque: all.filter((file) => "reason" in file),
+      lookups: results.flatMap(({ lookups = [] }) => lookups),
+    };
   }
 
   clear(): void {
@@ -159,19 +176,36 @@ async function examine(
   size: number,
   name: string,
   base: string,
-): Promise<Source | OpaqueFile | undefined> {
-  if (size > MAX_EDIT_BYTES) return { real: path, shown: displayPath(base, path), reason: TOO_LARGE };
+): Promise<Examined> {
+  if (size > MAX_EDIT_BYTES) return { found: { real: path, shown: displayPath(base, path), reason: TOO_LARGE } };
   const bytes = readFileSync(path);
-  if (!bytes.includes(name) && !(bytes.includes(0) && bytes.includes(Buffer.from(name, "utf16le")))) return undefined;
+  const isParsed = size <= MAX_PARSE_BYTES && codeLanguageOf(path) !== undefined;
+  const computed = isParsed ? lookupsOf(family, bytes.toString(), name) : [];
+  if (computed.length === 0 && !holds(bytes, name)) return {};
   const real = realpathSync.native(path);
-  const file = { real, shown: displayPath(base, real) };
+  const file = { real, shown: displayPath(base, real), snapshot: new Snapshot(bytes) };
+  const { document } = file.snapshot;
+  const note = "the name is computed here";
+  const lookups = computed.map(({ offset, reach }) => ({
+    file,
+    line: document.lineAt(offset),
+    column: 1,
+    note,
+    reach,
+  }));
+  if (!holds(bytes, name)) return { lookups };
+
+  const offset = firstInCode(family, path, document.text, wordOffsets(document.text, name));
+  const first = offset === undefined ? undefined : { snapshot: file.snapshot, line: document.lineAt(offset) };
   const problem = textProblem(bytes);
-  if (problem) return { ...file, reason: problem.replace(/;.*/, "") };
-  const snapshot = new Snapshot(bytes);
-  const { text } = snapshot.document;
-  const offset = firstInCode(family, path, text, wordOffsets(text, name));
-  if (offset === undefined) return undefined;
-  if (size <= MAX_PARSE_BYTES && codeLanguageOf(real)) return readSource(file, snapshot, name);
-  const reason = codeLanguageOf(real) ? TOO_LARGE : "is of a type that cannot be analysed";
-  return { ...file, reason, first: { snapshot, line: snapshot.document.lineAt(offset) } };
+  if (problem) return { lookups, found: { ...file, reason: problem.replace(/;.*/, ""), first } };
+  if (!first) return { lookups };
+  if (isParsed && codeLanguageOf(real)) return { lookups, found: await readSource(file, file.snapshot, name) };
+  return {
+    found: { ...file, reason: codeLanguageOf(real) ? TOO_LARGE : "is of a type that cannot be analysed", first },
+  };
+}
+
+function holds(bytes: Buffer, name: string): boolean {
+  return bytes.includes(name) || (bytes.includes(0) && bytes.includes(Buffer.from(name, "utf16le")));
 }

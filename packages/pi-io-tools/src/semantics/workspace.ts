@@ -22,6 +22,7 @@ export class Workspace {
   #client: LanguageClient | undefined;
   #stamps = new Map<string, string>();
   #queue: Promise<unknown> = Promise.resolve();
+  #stopping: Promise<unknown> = Promise.resolve();
   #idleTimer: NodeJS.Timeout | undefined;
 
   constructor(provider: Provider, root: string, idleMs: number) {
@@ -46,7 +47,7 @@ export class Workspace {
         return await attempt();
       } catch (error) {
         if (!(error instanceof ServerStopped)) throw error;
-        await this.stop();
+        this.#dismiss();
         return await attempt();
       } finally {
         this.#idleTimer = setTimeout(() => void this.stop(), this.#idleMs).unref();
@@ -67,11 +68,16 @@ export class Workspace {
   }
 
   async stop(): Promise<void> {
+    this.#dismiss();
+    await this.#stopping;
+  }
+
+  /** A hung server takes seconds to end, and its successor need not wait for that. */
+  #dismiss(): void {
     clearTimeout(this.#idleTimer);
-    const client = this.#client;
+    this.#stopping = Promise.all([this.#stopping, this.#client?.stop()]);
     this.#client = undefined;
     this.sources.clear();
-    await client?.stop();
   }
 
   async #prepare(
@@ -87,8 +93,11 @@ export class Workspace {
       ...INSTALL_MARKS.map((name) => join(root, name)),
     ]);
     const isStale = events.length > MAX_CHANGES || events.some(({ path }) => !isSource(path));
-    if (this.#client && (isStale || !this.#client.isRunning || this.#client.openCount > MAX_OPEN_FILES))
-      await this.stop();
+    if (
+      this.#client &&
+      (isStale || !this.#client.isRunning || this.#client.openCount > MAX_OPEN_FILES || (await this.#client.isHung()))
+    )
+      this.#dismiss();
 
     const isWarm = this.#client !== undefined;
     if (!isWarm) progress(`Starting ${provider.name}…`);
@@ -104,7 +113,7 @@ export class Workspace {
         for (const { path } of events) showFromDisk(client, path);
       }
     } catch (error) {
-      await this.stop();
+      this.#dismiss();
       throw error;
     }
     return client;

@@ -43,10 +43,7 @@ export function hasParser(path: string): boolean {
 }
 
 /** Reads a language's name or one of its extensions. */
-export function parseLanguage(name: string): CodeLanguage {
+export function parseLanguage(name: string): CodeLanguage | undefined {
   const wanted = name.toLowerCase().replace(/^\./, "");
-  const language = Object.values(CODE).find((known) => known === wanted) ?? CODE[`.${wanted}`];
-  if (!language)
-    throw new Error(`There is no parser for ${name}. Use javascript, typescript, tsx or python, or else grep.`);
-  return language;
+  return Object.values(CODE).find((known) => known === wanted) ?? CODE[`.${wanted}`];
 }

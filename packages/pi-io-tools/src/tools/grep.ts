@@ -1,5 +1,4 @@
-import { isUtf8 } from "node:buffer";
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
 import { countOf, displayPath, messageOf, resolveUserPath } from "pi-workbench-core/host";
 import type { Call } from "../call.ts";
@@ -8,14 +7,15 @@ import { streamLines } from "../files/stream-lines.ts";
 import type { Row, ToolOutput } from "../output/listing.ts";
 import { streamedRows } from "../output/streamed-rows.ts";
 import type { FileMatches, TextMatch } from "../search/collector.ts";
-import { countFiles, findText } from "../search/find-text.ts";
+import { looksBinary } from "../search/file-kinds.ts";
+import { findText, type TextSearch } from "../search/find-text.ts";
 import { countMatches, MatchList, noticeOf } from "../search/match-list.ts";
+import { snapshotToShow } from "../search/unanalysed.ts";
 import { analyse } from "../syntax/analyse.ts";
 import { codeLanguageOf, MAX_PARSE_BYTES, TOO_LARGE } from "../syntax/languages.ts";
 import { describeSymbol, enclosingSymbol, type Outline } from "../syntax/outline.ts";
 import { linesOf, widen } from "../text/document.ts";
 import { textProblem } from "../text/encoding.ts";
-import { Snapshot } from "../text/snapshot.ts";
 import type { GrepInput } from "./definitions.ts";
 
 const MAX_CONTEXT = 200;
@@ -25,6 +25,8 @@ const MAX_STREAMED_ROWS = 10_001;
 interface Source {
   rowAt(line: number): Row | undefined;
   outline?: Outline | undefined;
+  /** Whether the lines shown are the file's own bytes, as clean UTF-8. */
+  isExact: boolean;
 }
 
 export async function grep(input: GrepInput, call: Call): Promise<ToolOutput> {
@@ -34,21 +36,24 @@ export async function grep(input: GrepInput, call: Call): Promise<ToolOutput> {
     throw new Error(`context must be from 0 to ${MAX_CONTEXT}; use read for more.`);
   const target = findPath(call.cwd, input.path || ".");
   const typedRoot = resolveUserPath(call.cwd, input.path || ".");
-  const shownPath = ({ path }: FileMatches): string =>
+  const shownPath = ({ path }: { path: string }): string =>
     displayPath(call.cwd, join(typedRoot, relative(target.real, path)));
   const list = new MatchList(call.settings, input.limit);
-  const { files, complaints } = await findText(
-    input,
-    target,
-    input.mode === "count" ? 0 : list.maxMatches,
-    call.signal,
-  );
+  const search = await findText(input, target, input.mode === "count" ? 0 : list.maxMatches, call.signal);
+  const { files } = search;
+  const skipped = [
+    ...noticeOf(
+      "Binary files that match",
+      search.binaries.map((path) => shownPath({ path })),
+    ),
+    ...noticeOf("Not searched", search.complaints),
+  ];
   const total = { files: files.length, matches: sum(files, "count"), lines: sum(files, "lineCount") };
   const { listing } = list;
   listing.note(
     total.matches > 0
       ? `${countMatches(total.matches)} in ${countOf(total.files, "file")}`
-      : await explainNothing(input, target, call),
+      : await explainNothing(input, target, search),
   );
 
   if (input.mode === "count") {
@@ -59,15 +64,19 @@ export async function grep(input: GrepInput, call: Call): Promise<ToolOutput> {
       listing.note(
         `[Omitted: ${countOf(rest.length, "file")}, ${countMatches(sum(rest, "count"))}. Rerun with limit: ${files.length}.]`,
       );
-    listing.note(...noticeOf("Not searched", complaints));
+    listing.note(...skipped);
     return listing.output({ total, counts });
   }
 
-  const [unshown, unparsed]: [string[], string[]] = [[], []];
+  const unshown: string[] = [];
+  const unparsed: string[] = [];
+  const inexact: string[] = [];
   const showable = { ...total };
   for (const found of files) {
     if (list.isFull) break;
     try {
+      if (found.path.includes("\uFFFD") && !existsSync(found.path))
+        throw new Error(`the name of ${shownPath(found)} is not UTF-8; use bash for it`);
       const file = { real: found.path, shown: shownPath(found), stats: statSync(found.path) };
       const wantsSymbols = input.mode === "symbols";
       if (wantsSymbols && file.stats.size > MAX_PARSE_BYTES && codeLanguageOf(file.shown)) unparsed.push(file.shown);
@@ -79,7 +88,9 @@ export async function grep(input: GrepInput, call: Call): Promise<ToolOutput> {
       const source = await (file.stats.size > MAX_SNAPSHOT_BYTES
         ? streamedSource(file, matches, context, list, call)
         : wholeSource(file, matches, wantsSymbols, list, call));
-      showMatches(list, file.shown, source(), matches, context);
+      const lines = source();
+      if (!lines.isExact) inexact.push(file.shown);
+      showMatches(list, file.shown, lines, matches, context);
     } catch (error) {
       call.signal?.throwIfAborted();
       unshown.push(`${countMatches(found.count)}, but ${messageOf(error)}`);
@@ -94,7 +105,8 @@ export async function grep(input: GrepInput, call: Call): Promise<ToolOutput> {
   listing.note(
     ...noticeOf("Not shown", unshown),
     ...noticeOf(`No symbols, as the file ${TOO_LARGE}`, unparsed),
-    ...noticeOf("Not searched", complaints),
+    ...noticeOf("Not UTF-8 text, so edit refuses them", inexact),
+    ...skipped,
   );
   return listing.output({ total, omitted });
 }
@@ -103,30 +115,20 @@ function sum(files: readonly FileMatches[], field: "count" | "lineCount"): numbe
   return files.reduce((total, file) => total + file[field], 0);
 }
 
-async function explainNothing(input: GrepInput, target: FoundFile, call: Call): Promise<string> {
+async function explainNothing({ glob }: GrepInput, target: FoundFile, search: TextSearch): Promise<string> {
+  if (search.binaries.length > 0) return "No matches in text files.";
   if (target.stats.isFile()) {
-    await assertText(target, call);
-    return "No matches.";
+    if (search.complaints.length > 0) readBytes(target);
+    // ripgrep reads UTF-16 only behind its mark, so "No matches" could be a false answer here.
+    const isBinary = await looksBinary(target.real);
+    return isBinary ? `No matches, but ${target.shown} is binary data or UTF-16; inspect it with bash.` : "No matches.";
   }
-  const count = await countFiles(input, target, call.signal);
+  const count = await search.countFiles();
   const headline =
-    count === 0 && input.glob
-      ? `No matches: the glob ${input.glob} selects no file under ${target.shown}.`
+    count === 0 && glob
+      ? `No matches: the glob ${glob} selects no file under ${target.shown}.`
       : `No matches in ${countOf(count, "file")}.`;
-  return `${headline} Ignored and binary files are skipped; to search an ignored one, give it or its folder as path.`;
-}
-
-// "No matches" in a file that is not text would be a false answer.
-async function assertText(file: FoundFile, { signal }: Call): Promise<void> {
-  await streamLines(
-    file,
-    [{ first: 1, last: 100 }],
-    ({ bytes, line }) => {
-      if (bytes.includes(0)) throw new Error(`${file.shown} ${textProblem(bytes, line)}.`);
-      return true;
-    },
-    { signal },
-  );
+  return `${headline} Ignored and binary files are skipped, and so are symbolic links; to search one, give it or its folder as path.`;
 }
 
 async function wholeSource(
@@ -137,9 +139,7 @@ async function wholeSource(
   call: Call,
 ): Promise<() => Source> {
   const bytes = readBytes(file);
-  const problem = textProblem(bytes);
-  if (problem) throw new Error(`${file.shown} ${problem}`);
-  const snapshot = new Snapshot(bytes);
+  const snapshot = snapshotToShow(bytes);
   const { document } = snapshot;
   const analysis = wantsSymbols ? await analyse(file.shown, document) : undefined;
   const outline = analysis && ("skipped" in analysis ? undefined : analysis.outline());
@@ -152,6 +152,7 @@ async function wholeSource(
     const open = call.ledger.open(file, snapshot);
     return {
       outline,
+      isExact: !textProblem(bytes),
       rowAt: (line) => (line <= document.lineCount ? listing.row(open, line, focus(line)) : undefined),
     };
   };
@@ -167,18 +168,18 @@ async function streamedSource(
   const toRow = streamedRows(file, call.ledger.history(file), list.listing.maxLineChars);
   const columns = new Map(matches.toReversed().map(({ first, column }) => [first, column]));
   const rows = new Map<number, Row>();
+  let isExact = true;
   const ranges = widen(matches.slice(0, list.maxMatches - list.shown.matches), context, Number.POSITIVE_INFINITY);
   await streamLines(
     file,
     ranges,
     (line) => {
-      if (line.bytes.length === line.length && !isUtf8(line.bytes))
-        throw new Error(`${file.shown} ${textProblem(line.bytes, line.line)}`);
+      if (line.bytes.length === line.length && textProblem(line.bytes, line.line)) isExact = false;
       return rows.set(line.line, toRow(line, columns.get(line.line))).size < MAX_STREAMED_ROWS;
     },
     { signal: call.signal },
   );
-  return () => ({ rowAt: (line) => rows.get(line) });
+  return () => ({ isExact, rowAt: (line) => rows.get(line) });
 }
 
 function showMatches(

@@ -6,6 +6,7 @@ import { writeAll } from "../rename/journal.ts";
 import type { FileChange } from "../rename/plan.ts";
 import { type Proof, proveRename } from "../rename/prove.ts";
 import { showBlockers, showChanges } from "../rename/report.ts";
+import { describeClosure } from "../semantics/closure.ts";
 import { assertName } from "../semantics/query.ts";
 import { Snapshot } from "../text/snapshot.ts";
 import type { RenameInput } from "./definitions.ts";
@@ -27,7 +28,8 @@ export async function rename(input: RenameInput, call: Call): Promise<ToolOutput
     files: changes.map(({ source }) => source.shown),
     blockers: blockers.map(({ reason }) => reason),
   };
-  const evidence = [proof.authority, `Closure: ${proof.isComplete ? "complete" : "degraded"}.`].join(" ");
+  // The blockers and warnings below give the reasons.
+  const evidence = `${proof.authority} ${proof.gaps.length > 0 ? "Closure: degraded." : describeClosure(proof.gaps)}`;
 
   if (blockers.length > 0) {
     listing.note(`Rename blocked: ${title} (${size}). Nothing was written.`, evidence);
@@ -51,6 +53,11 @@ export async function rename(input: RenameInput, call: Call): Promise<ToolOutput
     call.ledger,
     budget,
   );
+  const warnings = proof.caveats.map(({ reason, sites }) => {
+    const places = [...new Set(sites.map(({ file, line }) => `${file.shown}:${line}`))];
+    return `Warning: ${reason}${places.length > 0 ? `. Check ${places.slice(0, 10).join(", ")}${places.length > 10 ? ", …" : ""} by hand` : ""}.`;
+  });
+  listing.note(...warnings);
   if (!input.apply) return listing.output({ ...data, status: "ready" });
   return { ...listing.output({ ...data, status: "applied" }), details: { modifiedFiles: data.files } };
 }

@@ -4,10 +4,12 @@ import type { Call } from "../call.ts";
 import { type FileName, findPath } from "../files/locate.ts";
 import { omissionNotice } from "../output/format.ts";
 import type { Json, ToolOutput } from "../output/listing.ts";
-import { listFiles } from "../search/file-set.ts";
+import { mayBeCode } from "../search/file-kinds.ts";
+import { describeNarrowing, listFiles } from "../search/file-set.ts";
 import { type SearchedFile, searchFile } from "../search/find-shapes.ts";
 import { countMatches, MatchList, noticeOf, rowsAround, type Tally } from "../search/match-list.ts";
 import { compileShape, requiredWords, type Shape } from "../search/pattern.ts";
+import { describeUnanalysed, findUnanalysed, type UnanalysedLines } from "../search/unanalysed.ts";
 import { type CodeLanguage, codeLanguageOf, parseLanguage } from "../syntax/languages.ts";
 import { describeSymbol, enclosingSymbol, qualifiedName } from "../syntax/outline.ts";
 import { widen } from "../text/document.ts";
@@ -24,12 +26,16 @@ export async function search(input: SearchInput, call: Call): Promise<ToolOutput
   const pattern = input.pattern.trim();
   if (pattern === "") throw new Error(`pattern is empty. ${SYNTAX_HELP}`);
   const list = new MatchList(call.settings, input.limit);
-  const candidates = await candidatesFor(input, call);
+  const { candidates, unlisted, unanalysed, refusal } = await scopeOf(input, pattern, list.maxMatches, call);
+  if (refusal && !unanalysed) throw new Error(refusal);
   const { shapes, faults } = compileAll(pattern, new Set(candidates.map(({ language }) => language)));
   const searchable = candidates.filter(({ language }) => shapes.has(language));
 
   const total: Tally = { files: 0, matches: 0, lines: 0 };
-  const [skipped, broken, spans]: [string[], string[], Json[]] = [[], [], []];
+  const skipped = [...unlisted];
+  const broken: string[] = [];
+  const spans: Json[] = [];
+  let searched = 0;
   const nearMisses = new Map<string, number>();
   const words = requiredWords(pattern);
   const start = (file: Candidate | undefined): ReturnType<typeof searchFile> | undefined =>
@@ -43,6 +49,7 @@ export async function search(input: SearchInput, call: Call): Promise<ToolOutput
     pending.push(start(searchable[index + PARSED_AHEAD]));
     const file = await pending.shift();
     if (file && "skipped" in file) skipped.push(`${shown} ${file.skipped}`);
+    else searched++;
     if (!file || "skipped" in file) continue;
     if (file.errors[0]) broken.push(`${shown}:${file.errors[0].line}`);
     for (const { pattern, reason } of file.nearMisses) {
@@ -58,9 +65,13 @@ export async function search(input: SearchInput, call: Call): Promise<ToolOutput
   }
 
   const isUnderstood = [...shapes.values()].some(({ fault }) => !fault);
-  if (total.matches === 0 && !isUnderstood)
+  if (total.matches === 0 && !isUnderstood && !unanalysed)
     throw new Error(`The pattern does not parse as ${faults.join(" or ")}. ${SYNTAX_HELP}`);
-  const omitted = list.finish(total);
+  const showsUnanalysed = unanalysed && total.matches === 0;
+  if (showsUnanalysed) showUnanalysed(list, unanalysed, call);
+  const omitted = list.finish(showsUnanalysed ? unanalysed.total : total);
+  if (unanalysed && !showsUnanalysed)
+    list.listing.note(`[Not analysed, and holding the pattern's words: ${describeUnanalysed(unanalysed)}; use grep.]`);
   list.listing.note(
     ...[...nearMisses].map(([key, count]) => `[${count} more would match ${key}]`),
     ...faults.map((fault) => `[The pattern does not parse as ${fault}, so matches in such files may be missing.]`),
@@ -71,30 +82,70 @@ export async function search(input: SearchInput, call: Call): Promise<ToolOutput
   const headline =
     total.matches > 0
       ? `${countMatches(total.matches)} in ${countOf(total.files, "file")}`
-      : `No matches in ${countOf(searchable.length, "file")}. The pattern was read as one ${kinds}, and all of it must match. ${SYNTAX_HELP}`;
+      : isUnderstood
+        ? `No matches in ${countOf(searched, "file")}. The pattern was read as one ${kinds}, and all of it must match. ${SYNTAX_HELP}`
+        : (refusal ?? "No file was searched by syntax.");
   const output = list.listing.output({ total, omitted, matches: spans });
-  return { ...output, text: [headline, output.text].filter(Boolean).join("\n") };
+  return { ...output, text: [headline, describeNarrowing(input), output.text].filter(Boolean).join("\n") };
 }
 
-async function candidatesFor(input: SearchInput, { cwd, signal }: Call): Promise<Candidate[]> {
+interface Scope {
+  candidates: Candidate[];
+  /** What could not be listed, each with its reason. */
+  unlisted: string[];
+  /** Absent if no such line exists. */
+  unanalysed?: UnanalysedLines | undefined;
+  /** Why there is no candidate. */
+  refusal?: string | undefined;
+}
+
+async function scopeOf(input: SearchInput, pattern: string, keep: number, call: Call): Promise<Scope> {
+  const { cwd, signal } = call;
   const wanted = input.language ? parseLanguage(input.language) : undefined;
+  const hasParser = !input.language || wanted !== undefined;
   const target = findPath(cwd, input.path || ".");
-  if (target.stats.isFile()) {
-    const language = wanted ?? codeLanguageOf(target.shown);
-    if (language) return [{ ...target, language }];
-    throw new Error(`${target.shown} is not JavaScript, TypeScript or Python by its name. Give language, or use grep.`);
-  }
+  const isFile = target.stats.isFile();
+  const { files, unlisted } = isFile
+    ? { files: [target.real], unlisted: [] }
+    : await listFiles(target.real, input, signal);
   const typedRoot = resolveUserPath(cwd, input.path || ".");
-  const candidates = (await listFiles(target.real, input, signal)).flatMap((real) => {
-    const language = codeLanguageOf(real);
-    if (!language || (wanted && wanted !== language && !(wanted === "typescript" && language === "tsx"))) return [];
-    return { real, language, shown: displayPath(cwd, join(typedRoot, relative(target.real, real))) };
+  const shownAs = (path: string): string => displayPath(cwd, join(typedRoot, relative(target.real, path)));
+  const isWanted = (language: CodeLanguage): boolean =>
+    hasParser && (!wanted || wanted === language || (wanted === "typescript" && language === "tsx"));
+  const candidates = files.flatMap((real) => {
+    const language = isFile ? (wanted ?? codeLanguageOf(target.shown)) : codeLanguageOf(real);
+    return language && isWanted(language) ? { real, language, shown: shownAs(real) } : [];
   });
-  if (candidates.length > 0) return candidates;
+
+  const others = new Set(wanted ? [] : files.filter((path) => !codeLanguageOf(path) && (isFile || mayBeCode(path))));
+  const words = requiredWords(pattern.split("\n", 1)[0] ?? "");
+  const options = { accepts: (path: string) => others.has(path), ignored: input.ignored };
+  const found =
+    others.size > 0 && words.length > 0 ? await findUnanalysed(words, target.real, options, keep, call) : undefined;
+  const skipped = unlisted
+    .filter(({ path, isFolder }) => isFolder || codeLanguageOf(path))
+    .map(({ path, reason }) => `${shownAs(path)} ${reason}`);
+  if (words.length === 0) skipped.push(...[...others].map((path) => `${shownAs(path)} has no parser`));
+
   const hint = input.ignored ? "" : " Ignored files need ignored: true.";
-  throw new Error(
-    `The file set under ${target.shown} holds no ${wanted ?? "JavaScript, TypeScript or Python"} files.${hint}`,
-  );
+  const refusal = !hasParser
+    ? `There is no parser for ${input.language}. Use javascript, typescript, tsx or python, or else grep.`
+    : isFile
+      ? `${target.shown} is not JavaScript, TypeScript or Python by its name. Give language, or use grep.`
+      : `The file set under ${target.shown} holds no ${wanted ?? "JavaScript, TypeScript or Python"} files.${hint} ${describeNarrowing(input) ?? ""}`.trim();
+  return {
+    candidates,
+    unlisted: skipped,
+    unanalysed: found?.total.lines ? found : undefined,
+    refusal: candidates.length === 0 ? refusal : undefined,
+  };
+}
+
+function showUnanalysed(list: MatchList, { lines }: UnanalysedLines, { ledger }: Call): void {
+  list.section("[Not analysed: these lines hold the pattern's words, in a language that has no parser here]");
+  for (const { file, line, column } of lines) {
+    if (!list.add(file.shown, [list.listing.row(ledger.open(file, file.snapshot), line, column - 1)], 1)) return;
+  }
 }
 
 function compileAll(

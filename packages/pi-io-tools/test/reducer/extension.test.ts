@@ -7,6 +7,7 @@ import {
   runPi,
   startTerminal,
   testdir,
+  testRepo,
   writeFiles,
 } from "pi-workbench-tooling/testkit";
 import { expect, it } from "vitest";
@@ -62,11 +63,45 @@ it("follows its own switch, whatever the file tools' says", async () => {
   expect(await reduced({ fileTools: { enabled: false } })).toBe(true);
 });
 
-it.skipIf(!hasTerminal())("is drawn without Pi's account of its own cut (needs tmux)", async () => {
-  const terminal = await startTerminal({ packages, script: [bash(`${EARLY_FAILURE}; exit 3`), "finished"] });
+it("leaves what the agent asked to see exactly as Pi gives it", async () => {
+  const lines = (count, label) => Array.from({ length: count }, (_, n) => `${label} ${n} of some length\n`).join("");
+  const cwd = testRepo({ "a.txt": lines(205, "old"), "long.txt": lines(3000, "Error: long") });
+  writeFiles(cwd, {
+    "a.txt": lines(205, "new"),
+    "data.json": JSON.stringify(lines(500, "item").split("\n")),
+    "print.sh": "cat data.json",
+    ...Object.fromEntries(Array.from({ length: 250 }, (_, n) => [`new-${n}`, ""])),
+  });
+  const commands = [
+    "sed -n '1,220p' long.txt",
+    "cat a.txt",
+    "git show HEAD:a.txt",
+    "git status --short",
+    "git diff a.txt; cat a.txt",
+    "cat data.json",
+    "sh print.sh",
+    "cat long.txt",
+    "seq 5000 | tail -300",
+  ];
+  const script = [commands.map((command) => bash(command))];
+  const sent = async (options) =>
+    (await runPi({ cwd, script, ...options })).requests[1].messages
+      .filter(({ role }) => role === "tool")
+      .map((message) => messageText(message).replace(/pi-bash-\w+/, ""));
+  const ours = await sent({ packages });
+  expect(ours).toHaveLength(commands.length);
+  expect(ours).toEqual(await sent({}));
+});
+
+it.skipIf(!hasTerminal())("shows the person that output was reduced, and the original (needs tmux)", async () => {
+  const command = "seq 100000 100250; exit 3";
+  const terminal = await startTerminal({ packages, script: [bash(command), "finished"], rows: 300 });
   await terminal.submit("go");
   const screen = await terminal.waitFor("finished");
   expect(screen).toContain("Command exited with code 3");
-  expect(screen).not.toContain("Truncated");
+  expect(screen).toMatch(/Reduced for the model: 251 to \d+ lines\. ctrl\+o shows the original/);
+  await terminal.press("C-o");
+  const expanded = await terminal.waitFor("This is the original");
+  expect(expanded.match(/^ *100\d{3} *$/gm)).toHaveLength(251);
   await terminal.close();
 });

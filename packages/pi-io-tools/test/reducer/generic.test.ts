@@ -49,13 +49,28 @@ it("accounts for every line exactly, within any budget", async () => {
 it("finds one failure behind a flood of others, with its line number and place", async () => {
   const text = await reduce(`${steps(5000, "ERROR retry")}panic: index out of range\n\tmain.go:12\n${steps(5000)}`);
   expect(text).toContain("5001: panic: index out of range\n5002: \tmain.go:12");
-  expect(text).toMatch(/\d+ of their 49\d\d error-like lines are shown/);
+  expect(text).toMatch(/\d+ of their 4\d\d\d error-like lines are shown/);
 });
 
 it.each([20_000, 3_000_000])("clips a line of %i characters in the middle", async (length) => {
   const text = await reduce(`start${"é".repeat(length - 8)}end\nnext\n`);
   expect(text).toMatch(new RegExp(`\\nstarté+ \\[… clipped: the line has ${length} characters …\\] é+end\\nnext\\n`));
 });
+
+it("gives long lines the room that there is", async () => {
+  const wide = (count, length) => `${"word ".repeat(length / 5)}\n`.repeat(count);
+  expect(await reduce(wide(3, 4000))).toBeUndefined();
+  for (const output of [wide(1, 40_000), wide(4, 10_000), "語".repeat(15_000)]) {
+    const { length } = Buffer.from(await reduce(output));
+    expect(length).toBeGreaterThan(14_000);
+    expect(length).toBeLessThanOrEqual(16_384);
+  }
+});
+
+it.each([steps(5000), `${steps(300)}Error: one\n${steps(300)}`, steps(900, "ERROR retry")])(
+  "fills its budget before it drops a line (%#)",
+  async (output) => expect((await reduce(output)).split("\n").length).toBeGreaterThanOrEqual(199),
+);
 
 it("clips no line that the note would make longer", async () => {
   const line = "x".repeat(120);

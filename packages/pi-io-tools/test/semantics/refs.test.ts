@@ -1,7 +1,8 @@
-import { rmSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { isRunning, testRepo, waitUntil } from "pi-workbench-tooling/testkit";
+import { git, isRunning, testRepo, waitUntil } from "pi-workbench-tooling/testkit";
 import { describe, expect, test } from "vitest";
+import { lookupsOf } from "../../src/semantics/lookups.ts";
 import { anchorsIn, bare, bench, failure } from "../harness.ts";
 import { serversIn } from "./processes.ts";
 
@@ -51,13 +52,13 @@ test("a name alone gives every binding and all three tiers, in both languages", 
 });
 
 test("a cursor that is unclear is refused with the choices", async () => {
-  const tools = bench({ ...FILES, "c.ts": "export const x = 1, y = (x: number) => x;\n", "n.txt": "foo" });
+  const tools = bench({ ...FILES, "c.ts": "export const x = 1, y = (x: number) => x;\n" });
   expect(await failure(tools.refs({ ...CURSOR, line: 3 }))).toMatch(/not in the code of a.ts:3\. It is on line 1, 2\./);
   expect(await failure(tools.refs({ name: "foo", path: "a.ts" }))).toMatch(/Give line: one of 1, 2/);
   expect(await failure(tools.refs({ name: "x", path: "c.ts", line: 1 }))).toMatch(/Give column: one of 14, 26, 40/);
   expect(await tools.refs({ name: "x", path: "c.ts", line: 1, column: 26 })).toMatch(/1 token of other bindings/);
   expect(await failure(tools.refs({ name: "A.foo" }))).toMatch(/bare name/);
-  expect(await failure(tools.refs({ ...CURSOR, path: "n.txt" }))).toMatch(/use grep/);
+  expect(await tools.refs({ ...CURSOR, column: 1 })).toMatch(/^Lines with foo: 3 binding-proven/);
   expect(await tools.refs({ name: "absent" })).toMatch(/^No source file/);
 });
 
@@ -87,6 +88,19 @@ describe.skipIf(process.platform !== "linux")("the server", () => {
     process.kill(pid, "SIGKILL");
     expect(await proven(tools)).toBe(1);
     expect(serversIn(tools.cwd)).not.toContain(pid);
+  });
+
+  test("is replaced after it has hung and the call was cancelled", async () => {
+    const tools = bench(FILES);
+    await proven(tools);
+    const [pid] = serversIn(tools.cwd);
+    process.kill(pid, "SIGSTOP");
+    const controller = new AbortController();
+    const progress = (status) => status.startsWith("Resolving") && setTimeout(() => controller.abort(), 50);
+    expect(await failure(tools.refs(CURSOR, { signal: controller.signal, progress }))).toMatch(/abort/i);
+    expect(await proven(tools)).toBe(3);
+    await tools.stop();
+    expect(isRunning(pid)).toBe(false);
   });
 
   test("follows a change of tsconfig", async () => {
@@ -169,4 +183,89 @@ test("without a cursor it says what lies outside the file set or the folder", as
   });
   expect(await tools.refs({ name: "foo" })).toContain("Closure: degraded (1 reference outside the file set)");
   expect(await tools.refs({ name: "foo", path: "other" }).finally(tools.stop)).toContain("file set under other holds");
+});
+
+test("a name in a language that has no server gives its lines, as not analysed", async () => {
+  const tools = bench({ "a.go": "func Total() {}\nvar x = Total()\nvar Totals int\n", "b.rs": "Total\n" });
+  for (const cursor of [{}, { path: "a.go", line: 1 }]) {
+    expect(bare(await tools.refs({ name: "Total", ...cursor })).split("\n")).toEqual([
+      "Lines with Total: 0 binding-proven, 3 name match, 0 unresolved",
+      "Closure: degraded (not analysed: 3 lines in a.go, b.rs).",
+      "[name match: not analysed, as no language server here reads these files]",
+      ...["== a.go", "1|func Total() {}", "2|var x = Total()", "== b.rs", "1|Total"],
+    ]);
+  }
+});
+
+test.each([
+  "exports.foo = function foo() {};",
+  "exports.foo = exports.other = function foo() {};",
+  "module.exports = { foo: function foo() {} };",
+  "exports.foo = wrap(function foo() {}); function wrap(f) { return f; }",
+])("finds the caller of %s", async (declaration) => {
+  const tools = bench({ "u.js": declaration, "m.js": "const u = require('./u');\nu.foo(1);\n" });
+  const result = await tools.refs({ name: "foo", path: "u.js", line: 1, column: declaration.indexOf("foo") + 1 });
+  expect(bare(result)).toMatch(/Closure: complete[\s\S]*\[binding-proven.*\n== m\.js\n2\|u\.foo\(1\);/);
+});
+
+describe("the closure is not called complete", () => {
+  const rename = { ...CURSOR, newName: "bar" };
+
+  test.skipIf(process.platform !== "linux")("with a use in a file whose name is not UTF-8", async () => {
+    const tools = bench({}, { cwd: testRepo(FILES) });
+    const path = Buffer.from(`${tools.cwd}/caf\xE9.ts`, "latin1");
+    writeFileSync(path, "export {};\n");
+    expect(await tools.refs(CURSOR)).toContain("Closure: complete");
+    writeFileSync(path, 'import { foo } from "./a";\n');
+    expect(await tools.refs(CURSOR)).toMatch(/Closure: degraded \(caf.\.ts has a name that is not UTF-8/);
+    expect(await tools.rename(rename)).toMatch(/^Rename blocked[\s\S]*rename the file/);
+  });
+
+  test("in a sparse checkout, or with a submodule that is not checked out", async () => {
+    const cwd = testRepo({ ...FILES, "far/c.ts": 'import { foo } from "../a";\n' });
+    git(cwd, "sparse-checkout", "set", "near");
+    git(cwd, "update-index", "--add", "--cacheinfo", `160000,${"1".repeat(40)},lib`);
+    const tools = bench({}, { cwd });
+    const gaps = "far/c.ts is not checked out; lib is not checked out";
+    expect(await tools.refs(CURSOR)).toContain(`Closure: degraded (${gaps})`);
+    expect(await tools.refs({ name: "absent" })).toContain(`Closure: degraded (${gaps})`);
+    expect(await tools.rename(rename)).toMatch(/^Dry run[\s\S]*Warning: far\/c\.ts is not checked out/);
+    expect(await tools.search("foo()")).toContain(`Skipped (2): ${gaps}`);
+  });
+
+  test("where a narrower file set hides the only holder", async () => {
+    const tools = bench({ "new.ts": "export const fresh = 1;\n" }, { cwd: testRepo(FILES) });
+    expect(await tools.refs({ name: "fresh", others: false })).toMatch(/degraded \(1 reference outside[\s\S]*left out/);
+  });
+
+  test("where code computes the name", async () => {
+    const tools = bench({ "a.py": 'def _foo(): ...\ndef run(name):\n    return globals()[f"_{name}"]()\n' });
+    const cursor = { name: "_foo", path: "a.py", line: 1 };
+    expect(bare(await tools.refs(cursor))).toMatch(/degraded \(1 lookup by a computed name[\s\S]*3\|/);
+    expect(await tools.rename({ ...cursor, newName: "_bar" })).toMatch(
+      /^Dry run[\s\S]*degraded[\s\S]*Warning.*a\.py:3/,
+    );
+  });
+});
+
+test.each([
+  ["python", 'getattr(node, "on_" + kind)', "anywhere"],
+  ["python", 'getattr(node, "on_%s" % kind, None)', "anywhere"],
+  ["python", 'getattr(node, "on_{}".format(kind))', "anywhere"],
+  ["python", 'getattr(node, kind + "_click")', "anywhere"],
+  ["python", "globals().get(name)", "module"],
+  ["python", "getattr(sys.modules[__name__], name)", "module"],
+  ["python", "getattr(self, name)", "member"],
+  ["python", 'getattr(self, f"{name}")', "member"],
+  ["python", 'getattr(self, f"visit_{kind}")', undefined],
+  ["python", 'getattr(self, "other", {})', undefined],
+  ["python", "getattr(node, name)", undefined],
+  // biome-ignore lint/suspicious/noTemplateCurlyInString: this is source text
+  ["script", "handlers[`on_${kind}`]()", "anywhere"],
+  ["script", "handlers['on_' + kind]()", "anywhere"],
+  ["script", "module.exports[name]", "module"],
+  ["script", "this[name]()", "member"],
+  ["script", "this['other']; rows[index]; this[0]", undefined],
+])("in %s, %s can reach on_click from: %s", (family, code, reach) => {
+  expect(lookupsOf(family, code, "on_click")[0]?.reach).toBe(reach);
 });

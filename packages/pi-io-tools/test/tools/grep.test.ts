@@ -1,3 +1,4 @@
+import { writeFileSync } from "node:fs";
 import { testRepo } from "pi-workbench-tooling/testkit";
 import { expect, test } from "vitest";
 import { anchorsIn, bare, bench, failure, numbered } from "../harness.ts";
@@ -105,12 +106,53 @@ test("clips a 200 KB line around its match, and streams a large file with true c
 });
 
 test("says what it could not do", async () => {
-  const tools = bench({ a: Buffer.from("x \xE9\n".repeat(200), "latin1"), b: "x\n", bin: Buffer.from("x\0y") });
+  const tools = bench({ b: "x\n", bin: Buffer.from("x\0\0\0\0\xFF", "latin1") });
+  writeFileSync(Buffer.concat([Buffer.from(`${tools.cwd}/caf`), Buffer.from([0xe9])]), "x\n");
   expect(await failure(tools.grep("f("))).toMatch(
     /^The pattern is not a valid regular expression \(unclosed group\).*literal/,
   );
+  expect(await failure(tools.grep("(?<=a)("))).toMatch(/^The pattern is not a valid regular expression/);
   expect(await failure(tools.grep("a\\nb"))).toMatch(/multiline: true/);
+  expect(await failure(tools.grep("(?<=a)\\nb"))).toMatch(/multiline: true/);
   expect(await failure(tools.grep("x", { glob: "{a" }))).toMatch(/glob/);
-  expect(await failure(tools.grep("x", { path: "bin" }))).toMatch(/binary/);
-  expect(await tools.grep("x")).toMatch(/== b\n[\s\S]*Not shown.*200 matches, but a is not UTF-8/);
+  expect(await tools.grep("x", { path: "bin" })).toBe("No matches in text files.\n[Binary files that match (1): bin]");
+  expect(await tools.grep("y", { path: "bin" })).toMatch(/^No matches, but bin is binary/);
+  expect(await tools.grep("x")).toMatch(/== b\n[\s\S]*Not shown.*name of caf. is not UTF-8[\s\S]*Binary files/);
+});
+
+test("takes look-around and back-references", async () => {
+  const tools = bench({ a: "price: 12\r\ncount: 11\r\n" });
+  expect(bare(await tools.grep("(?<=price: )\\d+$"))).toBe("1 match in 1 file\n== a\n1|price: 12");
+  expect(bare(await tools.grep("(\\d)\\1"))).toBe("1 match in 1 file\n== a\n2|count: 11");
+  expect(await tools.grep("12\\n(?=count)", { multiline: true })).toMatch(/^1 match/);
+});
+
+test.each(["**/*", "*", "*.{js,env}", "**/*.js", "!*.md", "{src,node_modules}/**"])(
+  "the glob %s only narrows",
+  async (glob) => {
+    const files = { ".gitignore": ".env\nnode_modules\n*.min.js\n", "src/a.js": "key\n" };
+    const ignored = { ".env": "key\n", "node_modules/m/i.js": "key\n", "src/a.min.js": "key\n" };
+    const result = await bench(ignored, { cwd: testRepo(files) }).grep("key", { glob });
+    expect(result.match(/(?<=^== ).*/gm)).toEqual(["src/a.js"]);
+  },
+);
+
+test.each([{}, { multiline: true }, { mode: "count" }])("misses no text file, given %o", async (options) => {
+  const cwd = testRepo({ "gen/tracked.js": "needle\n" });
+  const tools = bench(
+    {
+      ".gitignore": "gen\n",
+      "gen/untracked.js": "needle\n",
+      "nul-first.js": 'const a = "\0";\nneedle\n',
+      "nul-late.js": `needle\n${numbered(30_000)}"\0"\nneedle\n`,
+      "latin1.txt": Buffer.from("caf\xE9 needle\n", "latin1"),
+      "utf16.txt": Buffer.from("\uFEFFone\r\nneedle\r\n", "utf16le"),
+    },
+    { cwd },
+  );
+  const result = bare(await tools.grep("needle", options));
+  expect(result).toMatch(/^6 matches in 5 files\n(?:== )?gen\/tracked\.js/);
+  if (options.mode) return;
+  expect(result.match(/^\d+(?=\|.*needle)/gm)).toEqual(["1", "1", "2", "1", "30003", "2"]);
+  expect(result).toContain("edit refuses them (4)");
 });

@@ -1,4 +1,5 @@
 import { Writable } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
 import { describeOutcome, type RunningProcess, startProcess } from "pi-workbench-core/process";
 import {
   CancellationTokenSource,
@@ -35,6 +36,7 @@ export class ServerStopped extends Error {
 
 const EVENT_TYPES = { created: 1, changed: 2, deleted: 3 };
 const REQUEST_TIMEOUT_MS = 300_000;
+const HUNG_AFTER_MS = 1500;
 const CAPABILITIES = {
   workspace: { configuration: true, workspaceFolders: true, didChangeWatchedFiles: { dynamicRegistration: true } },
   // With this, Pyright checks a file when asked and not whenever one is opened.
@@ -49,6 +51,8 @@ export class LanguageClient {
   readonly #connection: MessageConnection | undefined;
   readonly #ended: Promise<ServerStopped>;
   readonly #documents = new Map<string, string>();
+  /** Requests that were cancelled, and that the server has yet to answer, as it must. */
+  readonly #abandoned = new Set<Promise<unknown>>();
   #version = 0;
   #isRunning = true;
   #onScanned: (() => void) | undefined;
@@ -89,6 +93,14 @@ export class LanguageClient {
 
   get openCount(): number {
     return this.#documents.size;
+  }
+
+  /** Whether it has left a cancelled request unanswered, even after a moment's grace. */
+  async isHung(): Promise<boolean> {
+    if (this.#abandoned.size === 0) return false;
+    const answered = Promise.allSettled(this.#abandoned).then(() => false);
+    this.#abandoned.clear();
+    return Promise.race([answered, sleep(HUNG_AFTER_MS, true, { ref: false })]);
   }
 
   async initialise(signal: AbortSignal | undefined): Promise<void> {
@@ -194,16 +206,14 @@ export class LanguageClient {
   async #request<T>(method: string, params: object, signal: AbortSignal | undefined): Promise<T> {
     signal?.throwIfAborted();
     const cancellation = new CancellationTokenSource();
+    if (!this.#connection || !this.#isRunning) throw await this.#ended;
+    const answer = this.#connection.sendRequest<T>(method, params, cancellation.token);
     try {
-      if (!this.#connection) throw await this.#ended;
-      return await this.#guard(
-        this.#connection.sendRequest<T>(method, params, cancellation.token),
-        REQUEST_TIMEOUT_MS,
-        signal,
-      );
+      return await this.#guard(answer, REQUEST_TIMEOUT_MS, signal);
     } catch (error) {
       if (!this.#isRunning) throw await this.#ended;
       cancellation.cancel();
+      this.#abandoned.add(answer);
       throw error;
     }
   }

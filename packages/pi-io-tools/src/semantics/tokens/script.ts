@@ -66,7 +66,7 @@ export function describeScriptName(node: SgNode, isModule: boolean): Facts[] {
         ? keyFacts(node, parentKind === "enum_body" ? parent : parent.parent())
         : parentKind === "pair_pattern"
           ? patternKeyFacts(parent)
-          : { role: "member" },
+          : { role: "member", isCalled: /^(?:call|new)_expression$/.test(kindOf(parent.parent())) },
     ];
   }
   if (parentKind.startsWith("nested_") && parent.child(0)?.id() !== node.id()) return [{ role: "member" }];
@@ -76,6 +76,8 @@ export function describeScriptName(node: SgNode, isModule: boolean): Facts[] {
   ) {
     if (isField(parent, "pattern", node)) return [{ role: "key", isOptional: parentKind === "optional_parameter" }];
   }
+  const twinAt = memberNamedLike(node, parent);
+  if (twinAt !== undefined) return [{ role: "variable", twinAt }];
   return [
     isBinding(node, parent) ? bindingFacts(node, isModule) : { role: "variable", isExposed: isExposed(node, isModule) },
   ];
@@ -136,6 +138,13 @@ function patternKeyFacts(parent: SgNode): Facts {
     [assignment, brackets, statement].map(kindOf).join() ===
     "assignment_expression,parenthesized_expression,expression_statement";
   return { role: "member", isPatternKey: true, probeAt: isAssigned ? brackets?.range().end.index : undefined };
+}
+
+function memberNamedLike(name: SgNode, value: SgNode): number | undefined {
+  if (!/^(?:function_expression|generator_function|class)$/.test(kindOf(value))) return undefined;
+  const holder = value.parent();
+  const member = holder?.field("key") ?? holder?.field("left")?.field("property");
+  return member?.text() === name.text() && isField(value, "name", name) ? startOf(member) : undefined;
 }
 
 function bindingFacts(node: SgNode, isModule: boolean): Facts {

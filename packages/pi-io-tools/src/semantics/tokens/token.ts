@@ -29,6 +29,10 @@ export interface Occurrence {
   isOptional?: boolean;
   isLiteralKey?: boolean;
   isPatternKey?: boolean;
+  /** For a member: it is called here. */
+  isCalled?: boolean;
+  /** For the own name in `a.name = function name() {}`: the offset of the member, with which it is one binding. */
+  twinAt?: number | undefined;
   /** For a key in `({ name } = value)`, which the server cannot place: the offset where `.name` reads the same member. */
   probeAt?: number | undefined;
   /** Text that is looked up as a name at run time: a member or export, or a keyword argument. */

@@ -1,0 +1,63 @@
+import { realpathSync } from "node:fs";
+import { countOf, displayPath } from "pi-workbench-core/host";
+import { type FileName, findPath, MAX_SNAPSHOT_BYTES, readBytes } from "../files/locate.ts";
+import { TextDocument } from "../text/document.ts";
+import { Snapshot } from "../text/snapshot.ts";
+import { mayBeCode } from "./file-kinds.ts";
+import { escapeRegex, findText, type TextQuery } from "./find-text.ts";
+import type { Tally } from "./match-list.ts";
+
+/** Lines that hold some words, in files that no parser of ours reads. Only their text is known to match. */
+export interface UnanalysedLines {
+  total: Tally;
+  /** As results show them. */
+  files: { shown: string; isCode: boolean }[];
+  /** The first lines, from the files that are small enough to hold. */
+  lines: { file: FileName & { snapshot: Snapshot }; line: number; column: number }[];
+}
+
+/** Finds the lines under `folder` on which `words` stand in this order. */
+export async function findUnanalysed(
+  words: readonly string[],
+  folder: string,
+  { accepts, ignored }: Pick<TextQuery, "accepts" | "ignored">,
+  keep: number,
+  { cwd, signal }: { cwd: string; signal?: AbortSignal | undefined },
+): Promise<UnanalysedLines> {
+  const pattern = words.map((word) => `(?:^|\\W)${escapeRegex(word)}`).join("(?:\\W.*)?") + "(?:\\W|$)";
+  const { files } = await findText({ pattern, accepts, ignored }, findPath(cwd, folder), keep, signal);
+  const base = realpathSync.native(cwd);
+  const count = files.reduce((sum, file) => sum + file.count, 0);
+  const lines = files.flatMap(({ path, matches }) => {
+    const file = matches.length > 0 ? openSmall({ real: path, shown: displayPath(base, path) }) : undefined;
+    return file ? matches.map(({ first, column }) => ({ file, line: first, column: column + 1 })) : [];
+  });
+  return {
+    total: { files: files.length, matches: count, lines: count },
+    files: files.map(({ path }) => ({ shown: displayPath(base, path), isCode: mayBeCode(path) })),
+    lines: lines.filter(({ file, line }) => line <= file.snapshot.document.lineCount),
+  };
+}
+
+/** `3 lines in a.go, b.rs`. */
+export function describeUnanalysed({ total, files }: UnanalysedLines): string {
+  const names = files.slice(0, 3).map(({ shown }) => shown);
+  const more = files.length > names.length ? ` and ${countOf(files.length - names.length, "more file")}` : "";
+  return `${countOf(total.lines, "line")} in ${names.join(", ")}${more}`;
+}
+
+function openSmall(file: FileName): (FileName & { snapshot: Snapshot }) | undefined {
+  try {
+    if (findPath("", file.real).stats.size > MAX_SNAPSHOT_BYTES) return undefined;
+    return { ...file, snapshot: snapshotToShow(readBytes(file)) };
+  } catch {
+    // Its lines stay counted, as omitted.
+    return undefined;
+  }
+}
+
+/** Any text as ripgrep reads it: UTF-16 by its mark, and all else as UTF-8. */
+export function snapshotToShow(bytes: Buffer): Snapshot {
+  const encoding = { fffe: "utf-16le", feff: "utf-16be" }[bytes.toString("hex", 0, 2)];
+  return encoding ? Snapshot.of(new TextDocument(new TextDecoder(encoding).decode(bytes))) : new Snapshot(bytes);
+}
