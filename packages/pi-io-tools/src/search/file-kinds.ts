@@ -4,8 +4,8 @@ import { open } from "node:fs/promises";
 /** Formats that are not worth reading through for text. */
 const MEDIA =
   "png jpg jpeg gif webp avif ico bmp tif tiff psd mp3 mp4 mov mkv avi webm wav flac ogg ttf otf woff woff2 zip gz tgz " +
-  "bz2 xz zst 7z jar whl iso dmg o a so dylib dll exe wasm class pyc parquet npy npz h5 pt ckpt onnx safetensors gguf";
-export const MEDIA_GLOB = `*.{${MEDIA.replaceAll(" ", ",")}}`;
+  "bz2 xz zst 7z jar whl iso dmg o so dylib dll exe wasm class pyc parquet npy npz h5 ckpt onnx safetensors gguf";
+export const SKIP_MEDIA = [`--type-add=media:*.{${MEDIA.replaceAll(" ", ",")}}`, "--type-not=media"];
 
 const PROSE_OR_DATA =
   /(?:^|[\\/])(?:\.[^\\/]*|[A-Z][A-Z_-]+)$|\.(?:md|markdown|rst|txt|adoc|json[c5l]?|ya?ml|toml|ini|cfg|lock|sum|csv|tsv|log|snap|map|svg|po|patch|diff)$/;

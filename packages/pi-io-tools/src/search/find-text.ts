@@ -5,7 +5,7 @@ import { gitOutput } from "pi-workbench-core/git/run";
 import { messageOf } from "pi-workbench-core/host";
 import type { FoundFile } from "../files/locate.ts";
 import { Collector, type FileMatches } from "./collector.ts";
-import { looksBinary, MEDIA_GLOB } from "./file-kinds.ts";
+import { looksBinary, SKIP_MEDIA } from "./file-kinds.ts";
 import { BadPattern, findUp, runRipgrep, walkFlags } from "./ripgrep.ts";
 
 export interface TextQuery {
@@ -132,7 +132,7 @@ async function scopeOf(query: TextQuery, target: FoundFile, signal: AbortSignal 
   const glob = query.glob ? (await globs()).globFilter(query.glob, target) : undefined;
   const accepts = (path: string): boolean =>
     (glob?.accepts(path.slice("./".length)) ?? true) && (query.accepts?.(join(cwd, path)) ?? true);
-  const narrowing = [`--glob=!${MEDIA_GLOB}`, ...(glob?.flags ?? [])];
+  const narrowing = [...SKIP_MEDIA, ...(glob?.flags ?? [])];
   const walk = [...walkFlags(cwd), ...narrowing, query.ignored ? "--no-ignore" : "--ignore", "--", "./"];
   return { cwd, walk, accepts, unwalked: trackedButIgnored(cwd, accepts, signal) };
 }

@@ -24,7 +24,8 @@ export async function findUnanalysed(
   keep: number,
   { cwd, signal }: { cwd: string; signal?: AbortSignal | undefined },
 ): Promise<UnanalysedLines> {
-  const pattern = words.map((word) => `(?:^|\\W)${escapeRegex(word)}`).join("(?:\\W.*)?") + "(?:\\W|$)";
+  const inOrder = words.map(escapeRegex).join("\\W(?:.*\\W)?");
+  const pattern = `(?:^|\\W)${inOrder}(?:\\W|$)`;
   const { files } = await findText({ pattern, accepts, ignored }, findPath(cwd, folder), keep, signal);
   const base = realpathSync.native(cwd);
   const count = files.reduce((sum, file) => sum + file.count, 0);

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Call } from "../call.ts";
 import { stampOf } from "../files/locate.ts";
@@ -129,10 +129,12 @@ export class Workspace {
   }
 }
 
-/** Opens a file in the server, if it is there and not too large. */
 function showFromDisk(client: LanguageClient, path: string): void {
-  const stats = existsSync(path) ? statSync(path) : undefined;
-  if (stats?.isFile() && stats.size <= MAX_PARSE_BYTES) client.show(path, serverText(readFileSync(path, "utf8")));
+  try {
+    if (statSync(path).size <= MAX_PARSE_BYTES) client.show(path, serverText(readFileSync(path, "utf8")));
+  } catch {
+    // It is gone or unreadable. The survey names an unreadable one.
+  }
 }
 
 /** Empty for a file that is not there. */
