@@ -1,6 +1,13 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
+import { costReporter } from "./tooling/testkit/cost-reporter.ts";
 import projects from "./vitest.workspace.ts";
 
-// Workers mostly wait for child processes, so no core is kept back for Vitest itself.
-export default defineConfig({ test: { projects, maxWorkers: availableParallelism() } });
+export default defineConfig({
+  test: {
+    projects,
+    // Tests also wait, for time-outs and screens, so one worker more than there are cores keeps them all busy.
+    maxWorkers: availableParallelism() + 1,
+    reporters: ["default", costReporter],
+  },
+});

@@ -9,6 +9,9 @@ function project(name: string, folder: string): TestProjectInlineConfiguration {
       root: join(import.meta.dirname, folder),
       include: ["test/**/*.test.ts"],
       exclude: ["**/node_modules/**", "**/fixtures/**"],
+      // The setup file keeps files apart, for less.
+      isolate: false,
+      fsModuleCache: true,
       setupFiles: [join(import.meta.dirname, "tooling/testkit/isolate.ts")],
       // Most tests start a real Pi, often on a busy machine.
       testTimeout: 180_000,

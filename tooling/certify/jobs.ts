@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { anchorFor } from "pi-workbench-core/anchors";
 import {
   answerReviewer,
+  conversationFaults,
   createSandbox,
   FALLOW_BINS,
   type PackageName,
@@ -31,12 +32,12 @@ const PROJECT = {
 export interface Installation {
   /** Runs `pi <args>` and expects success. */
   manage(...args: string[]): Promise<PiResult>;
-  /** One prompt on a fresh project outside the checkout. Expects nothing on standard error. */
+  /** One run on a fresh project outside the checkout. Expects nothing on standard error. */
   use(run: Use): Promise<PiResult>;
 }
 
 interface Use {
-  prompt?: string;
+  prompt?: string | string[];
   steps?: Step[];
   args?: string[];
   uncommitted?: Record<string, string>;
@@ -58,16 +59,17 @@ export async function createInstallation({ host, env }: Pick<SandboxOptions, "ho
     },
     async use({ prompt = "go", steps = [], args, uncommitted = {} }) {
       remaining = [...steps];
+      const earlier = sandbox.requests.length;
       const cwd = testRepo(PROJECT);
       writeFiles(cwd, uncommitted);
       const run = await runPi({
         sandbox: { ...sandbox, cwd },
-        mode: prompt.startsWith("/") ? "print" : "json",
+        mode: String(prompt).startsWith("/") ? "print" : "json",
         prompt,
         args,
       });
       assert.equal(run.stderr, "");
-      return run;
+      return { ...run, requests: run.requests.slice(earlier) };
     },
   };
 }
@@ -77,9 +79,10 @@ const texts = ({ toolResults }: PiResult): string[] => toolResults.map(({ text }
 /** Each package's main job, as assertions. */
 export const MAIN_JOBS: Record<PackageName, (installation: Installation) => Promise<void>> = {
   async "pi-repo-state"({ use }) {
-    const run = await use({ steps: [{ tool: "repo_state" }], uncommitted: { new: "" } });
+    const run = await use({ prompt: ["one", "two"], steps: [{ tool: "repo_state" }], uncommitted: { new: "" } });
     assert.match(texts(run).join(), /branch: main.*\ndirty: 0 modified, 0 staged, 1 untracked/);
-    assert.match(JSON.stringify(run.requests), /\[iter\] branch main/);
+    assert.equal(JSON.stringify(run.requests.at(-1)).match(/\[iter\] branch main/g)?.length, 1);
+    assert.deepEqual(conversationFaults(run.requests), []);
   },
 
   async "pi-fallow"({ use }) {

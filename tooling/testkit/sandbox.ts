@@ -1,5 +1,6 @@
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
+import { countPiStart } from "./cost.ts";
 import { QUIET_ENV } from "./environment.ts";
 import { testdir, writeFiles } from "./files.ts";
 import { type ModelChoice, modelConfiguration } from "./model/providers.ts";
@@ -63,6 +64,7 @@ export async function createSandbox(options: SandboxOptions = {}): Promise<Sandb
 /** The sandbox that `options` ask for, and the command that starts Pi in it. */
 export async function preparePi(options: PiOptions): Promise<{ sandbox: Sandbox; program: string; args: string[] }> {
   const sandbox = options.sandbox ?? (await createSandbox(options));
+  countPiStart();
   const extensions = [...(options.packages ?? []).map(packageDirectory), ...(options.extensions ?? [])];
   const { node, cli, command = [node, cli] } = sandbox.host;
   const [program, ...start] = command;

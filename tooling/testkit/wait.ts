@@ -4,6 +4,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 type Falsy = false | undefined | null;
 
+const MAX_PAUSE_MS = 20;
+const MAX_SLOW_PAUSE_MS = 120;
+
 /** Polls until `probe` gives something, and returns it. */
 export async function waitUntil<T>(
   probe: () => T | Falsy | Promise<T | Falsy>,
@@ -11,11 +14,13 @@ export async function waitUntil<T>(
   timeoutMs = 90_000,
 ): Promise<T> {
   const deadline = Date.now() + timeoutMs;
-  for (;;) {
+  for (let pause = 2; ; pause = Math.min(pause * 2, MAX_PAUSE_MS)) {
+    const start = performance.now();
     const value = await probe();
     if (value) return value;
     if (Date.now() > deadline) throw new Error(`Gave up waiting for ${describe()}`);
-    await sleep(25);
+    // A probe that starts a process, as a look at the screen does, must leave the CPU to what it waits for.
+    await sleep(Math.max(pause, Math.min(8 * (performance.now() - start), MAX_SLOW_PAUSE_MS)));
   }
 }
 

@@ -70,7 +70,7 @@ export const anthropic: Format<Body> = {
       : undefined;
   },
   stream: (answer) => {
-    const { parts, turn, tokens } = answer;
+    const { parts, turn, model, tokens } = answer;
     const usage = {
       input_tokens: tokens.plain,
       cache_read_input_tokens: tokens.read,
@@ -86,7 +86,7 @@ export const anthropic: Format<Body> = {
       ];
     });
     return eventStream([
-      { type: "message_start", message: { id: `msg_${turn}`, role: "assistant", content: [], usage } },
+      { type: "message_start", message: { id: `msg_${turn}`, role: "assistant", model, content: [], usage } },
       ...blocks,
       { type: "message_delta", delta: { stop_reason: parts.some(isCall) ? "tool_use" : "end_turn" }, usage },
       { type: "message_stop" },
