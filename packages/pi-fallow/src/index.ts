@@ -2,7 +2,6 @@ import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { lazy, registerOutputRenderer } from "pi-workbench-core/entry";
 import { answer } from "pi-workbench-core/protocol";
 import type { KnownProject } from "./commands/branches.ts";
-import { ARGUMENT_HINT } from "./commands/registry.ts";
 import { createTool, effectOf } from "./tool.ts";
 
 const loadTool = lazy(() => import("./surfaces/run-tool.ts"));
@@ -10,6 +9,7 @@ const loadCommand = lazy(() => import("./surfaces/run-command.ts"));
 const loadStaticFindings = lazy(() => import("./surfaces/static-findings.ts"));
 const loadCompletion = lazy(() => import("./surfaces/completion.ts"));
 const loadStartUp = lazy(() => import("./surfaces/start-up.ts"));
+const loadFixedFiles = lazy(() => import("./surfaces/fixed-files.ts"));
 
 export default function fallow(pi: ExtensionAPI): void {
   const ending = new AbortController();
@@ -17,12 +17,12 @@ export default function fallow(pi: ExtensionAPI): void {
   const session = lazy(async () => (await import("./session.ts")).createSession(pi, ending.signal, project));
 
   pi.registerTool(
-    createTool(async (_id, input, signal, _onUpdate, { cwd }) =>
-      (await loadTool()).runTool(await session(), input, cwd, signal),
+    createTool(async (id, input, signal, _onUpdate, ctx) =>
+      (await loadTool()).runTool({ session: await session(), ctx }, { id, input }, signal),
     ),
   );
   pi.registerCommand("fallow", {
-    description: `${ARGUMENT_HINT} Find dead code, duplication, complexity and security candidates`,
+    description: `[issues|all|pr|run|rerun|history|about|help|…] Find dead code, duplication, complexity and security candidates`,
     getArgumentCompletions: async (typed) => (await loadCompletion()).complete(typed, await session()),
     handler: async (input, ctx) => (await loadCommand()).runCommand(await session(), input, ctx),
   });
@@ -35,6 +35,7 @@ export default function fallow(pi: ExtensionAPI): void {
       .then(({ startUp }) => startUp(ctx, project, reason, ending.signal))
       .catch(() => {});
   });
+  pi.on("session_before_compact", async (event) => (await loadFixedFiles()).listFixedFiles(event));
   pi.on("session_shutdown", () => ending.abort());
 
   answer(pi.events, "callEffect", effectOf);

@@ -17,7 +17,7 @@ export interface Session {
   lastCall?: Call;
 }
 
-/** One invocation of `/fallow`. It ends with the command, so its `ctx` is never stale. */
+/** One use of `/fallow` or of the tool. It ends with that, so its `ctx` is never stale. */
 export interface Invocation {
   session: Session;
   ctx: ExtensionContext;

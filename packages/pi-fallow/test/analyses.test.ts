@@ -78,6 +78,8 @@ describe.each(VERSIONS)("fallow_run with Fallow %s", (version, FALLOW_BIN) => {
       complete: true,
       findings: 14,
       reportPath: path,
+      // What pi-lens counts as read.
+      searchReads: expect.arrayContaining([{ file: join(cwd, "src/lib.ts"), startLine: 2, endLine: 2 }]),
     });
   });
 

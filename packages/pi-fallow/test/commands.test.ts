@@ -5,13 +5,14 @@ import { git, testRepo } from "pi-workbench-tooling/testkit";
 import { describe, expect, test } from "vitest";
 import { discoverBranches } from "../src/commands/branches.ts";
 import { FLAGS, reasonToRefuse } from "../src/commands/flags.ts";
-import { COMMAND_NAMES, type CommandName, specOf } from "../src/commands/registry.ts";
+import { specOf } from "../src/commands/registry.ts";
 import { buildRequest } from "../src/commands/request.ts";
 import { parseSlash } from "../src/commands/slash.ts";
 import { History } from "../src/history/history.ts";
 import { ISSUE_TYPES, typeOfKey } from "../src/reports/issue-types.ts";
 import { timeoutMsFor } from "../src/runner/environment.ts";
 import { complete } from "../src/surfaces/completion.ts";
+import { COMMAND_NAMES, type CommandName } from "../src/tool.ts";
 import { VERSIONS } from "./support/project.ts";
 
 const cwd = testRepo({ "src/a.ts": "", "fix/b.ts": "" });

@@ -111,7 +111,7 @@ describe("history", () => {
   function record(history: History, cwd: string, document: object, path = "/reports/saved.json") {
     const report = { ...reportOf(document), path };
     const request = { command: "all" as const, args: [], cwd, root: cwd, invocations: [[]] };
-    return { report, entry: history.add(request, { report, json: [], digest: "d" }) };
+    return { report, entry: history.add(request, { report, json: "", digest: "d" }) };
   }
   const compare = (before: object, after: object) => {
     const [history, cwd] = [new History(), testdir()];

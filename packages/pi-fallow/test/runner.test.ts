@@ -103,6 +103,12 @@ describe.skipIf(process.platform === "win32")("finding Fallow", () => {
     expect((await new Runner().run(["--version"], { cwd: testdir(), timeoutMs })).stdout).toMatch(/^fallow [\d.]+\n$/);
   });
 
+  test("npm's launcher starts where no Node is on PATH", async () => {
+    const { cwd, runner } = setUp(testdir());
+    vi.stubEnv("FALLOW_BIN", FALLOW_BINS["3.54.0"]);
+    expect((await runner.run(["fix", "--help"], { cwd, timeoutMs })).stdout).toContain("--dry-run");
+  });
+
   test("stays with the launcher when verification fails", async () => {
     const home = testdir({
       "package.json": readFileSync(join(realpathSync(FALLOW_BINS["3.54.0"]), "../../package.json")),

@@ -76,7 +76,7 @@ test("refuses what writes, installs or reaches the cloud before Fallow starts", 
       smuggled: "all fix --yes",
       setup: "similar-code setup --local --yes",
       cloud: "coverage-analyze --cloud",
-      limit: { command: "all", timeoutSecs: 0 },
+      limit: { command: "all", timeoutSecs: -1 },
     },
     { cwd: shop(), env: { FALLOW_BIN: fallow.bin } },
   );

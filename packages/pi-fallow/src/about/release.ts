@@ -1,8 +1,8 @@
-import { readFileSync } from "node:fs";
-import { basename, dirname } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describeOutcome, succeeded } from "pi-workbench-core/process";
 import { type JsonObject, object, text } from "../reports/json.ts";
+import { manifestIn } from "../runner/manifest.ts";
 import { isOffline, runNpm } from "./npm.ts";
 
 interface Installed {
@@ -17,9 +17,8 @@ interface Installed {
 type Latest = { status: "known"; version: string } | { status: "unknown"; reason: string };
 
 export function installedPackage(): Installed {
-  const path = fileURLToPath(new URL("../../package.json", import.meta.url));
-  const manifest = object(JSON.parse(readFileSync(path, "utf8")));
-  const folder = dirname(path);
+  const folder = resolve(fileURLToPath(import.meta.url), "../../..");
+  const manifest = manifestIn(folder);
   return {
     name: text(manifest.name),
     version: text(manifest.version),

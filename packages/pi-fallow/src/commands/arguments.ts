@@ -1,5 +1,6 @@
+import type { CommandName } from "../tool.ts";
 import { FLAGS, type Flag, reasonToRefuse, SHORT_FLAGS } from "./flags.ts";
-import { type CommandName, specOf } from "./registry.ts";
+import { specOf } from "./registry.ts";
 
 export interface Option {
   name: string;

@@ -1,7 +1,8 @@
 import { existsSync, statSync } from "node:fs";
 import { displayPath, resolveUserPath } from "pi-workbench-core/host";
+import type { CommandName } from "../tool.ts";
 import type { Option } from "./arguments.ts";
-import { type CommandName, specOf } from "./registry.ts";
+import { specOf } from "./registry.ts";
 
 export const SIMILAR_CODE_STEPS = ["status", "inspect", "review"] as const;
 

@@ -1,5 +1,6 @@
-// Loaded at every start of Pi, so it holds data only. The flags that each group stands for are in flags.ts.
+import type { CommandName } from "../tool.ts";
 
+/** The flags that each group stands for are in flags.ts. */
 export type FlagGroup =
   | "issues"
   | "combined"
@@ -31,7 +32,6 @@ interface CommandSpec {
   aliases?: readonly string[];
   /** Its result is a list to work through, so it opens in the navigator. */
   browse?: true;
-  writes?: true;
   /** Its answer is the same in any folder. */
   ignoresProject?: true;
 }
@@ -44,8 +44,8 @@ function query(summary: string, prefix: string[], operand: Operand, flags: FlagG
   return { summary, prefix, operand, flags };
 }
 
-/** Drives the tool's schema, the parsing of `/fallow`, its hint and its completion. */
-const COMMANDS = {
+/** Drives the checking of every call, the parsing of `/fallow` and its completion. */
+const COMMANDS: Record<CommandName, CommandSpec> = {
   issues: analysis("Dead code, duplication, health and security candidates", [], "issues"),
   all: analysis("Fallow's combined report, without security", [], "combined"),
   pr: analysis("Audit what this branch introduced", ["audit"], "audit"),
@@ -77,7 +77,6 @@ const COMMANDS = {
   "fix-apply": {
     ...query("Apply the automatic fixes", ["fix", "--yes", "--no-create-config"], "scope"),
     aliases: ["fix --yes"],
-    writes: true,
   },
   "coverage-analyze": {
     ...analysis("Analyse a local --runtime-coverage artifact", ["coverage", "analyze"], "coverage", "none"),
@@ -85,11 +84,7 @@ const COMMANDS = {
   },
   "similar-code": analysis("Functions that may do the same job", ["similar-code"], "similar-code", "step"),
   page: analysis("Page or filter a saved report", [], "page", "report"),
-} satisfies Record<string, CommandSpec>;
-
-export type CommandName = keyof typeof COMMANDS;
-
-export const COMMAND_NAMES = Object.keys(COMMANDS) as CommandName[];
+};
 
 /** Subcommands of `/fallow` that are about the session, and so are not offered to the model. */
 export const SESSION_COMMANDS = {
@@ -99,12 +94,6 @@ export const SESSION_COMMANDS = {
   about: "Versions and links",
   help: "List the subcommands",
 } as const;
-
-export const ARGUMENT_HINT = `[${[...COMMAND_NAMES.slice(0, 3), ...Object.keys(SESSION_COMMANDS)].join("|")}|…]`;
-
-export function findCommand(name: unknown): CommandSpec | undefined {
-  return typeof name === "string" && Object.hasOwn(COMMANDS, name) ? COMMANDS[name as CommandName] : undefined;
-}
 
 export function specOf(name: CommandName): CommandSpec {
   return COMMANDS[name];

@@ -1,10 +1,11 @@
 import { resolve } from "node:path";
 import { detectBase } from "pi-workbench-core/git";
 import { joinArguments } from "pi-workbench-core/host";
+import type { CommandName } from "../tool.ts";
 import { type Option, optionValue, parseArguments, toWords } from "./arguments.ts";
 import { ONLY_FOR } from "./flags.ts";
 import { operandsFor, withResolvedPath } from "./operands.ts";
-import { type CommandName, specOf } from "./registry.ts";
+import { specOf } from "./registry.ts";
 
 /** A command as the user or the model gave it. */
 export interface Call {

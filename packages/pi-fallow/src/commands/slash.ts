@@ -1,5 +1,6 @@
 import { messageOf, splitArguments } from "pi-workbench-core/host";
-import { COMMAND_NAMES, type CommandName, SESSION_COMMANDS, specOf } from "./registry.ts";
+import { COMMAND_NAMES, type CommandName, writes } from "../tool.ts";
+import { SESSION_COMMANDS, specOf } from "./registry.ts";
 import type { Call } from "./request.ts";
 
 export type SlashCommand =
@@ -52,7 +53,7 @@ function defaultCall(configured: string): Call {
     if (first === undefined) return { command: "issues", args: [] };
     if (Object.hasOwn(SESSION_COMMANDS, first)) throw new Error(`"${first}" is not an analysis.`);
     const call = parseCall(words);
-    if (specOf(call.command).writes) throw new Error("A bare /fallow must never change files.");
+    if (writes(call.command)) throw new Error("A bare /fallow must never change files.");
     if (call.command === "similar-code") throw new Error("similar-code runs only when it is asked for by name.");
     return call;
   } catch (cause) {

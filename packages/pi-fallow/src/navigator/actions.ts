@@ -1,10 +1,10 @@
 import { parseArguments, toWords } from "../commands/arguments.ts";
-import type { CommandName } from "../commands/registry.ts";
 import type { Call } from "../commands/request.ts";
 import { isPast } from "../history/compare.ts";
 import { ISSUE_TYPES } from "../reports/issue-types.ts";
 import { text } from "../reports/json.ts";
 import type { Entry, RunRecord } from "../reports/model.ts";
+import type { CommandName } from "../tool.ts";
 
 interface Action {
   label: string;

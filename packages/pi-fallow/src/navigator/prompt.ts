@@ -24,7 +24,7 @@ export async function buildPrompt(
   );
   const notes = present([
     ...report.degradations.slice(0, 5).map(({ message }) => `Warning: ${oneLine(message, 300)}`),
-    locator.changedFiles > 0 && "Some files have changed since the analysis; read them before editing.",
+    locator.staleFileCount > 0 && "Some files have changed since the analysis; read them before editing.",
     `Complete report: ${report.path}`,
   ]);
   const request = `Work through ${countOf(entries.length, "finding")} from ${titleOf(report)}. Check each against the code, and trace before you delete anything. Fix the real ones, change nothing else, and tell me which were false alarms.`;

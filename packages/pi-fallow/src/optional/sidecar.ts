@@ -1,10 +1,11 @@
-import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { getAgentDir } from "@earendil-works/pi-coding-agent";
 import { isInside } from "pi-workbench-core/host";
 import type { Line } from "pi-workbench-core/ui";
-import { type JsonObject, object } from "../reports/json.ts";
+import { object } from "../reports/json.ts";
 import { isExecutable } from "../runner/locate.ts";
+import { manifestIn } from "../runner/manifest.ts";
 import { warning } from "./analysis.ts";
 
 export const SIDECAR = { name: "@fallow-cli/fallow-cov", version: "0.4.1" } as const;
@@ -30,11 +31,11 @@ export function installArguments(): string[] {
 /** The managed binary, if it is the pinned version and has its signature file. Fallow checks the signature itself. */
 export function installedSidecar(): string | undefined {
   const modules = join(managedFolder(), "node_modules");
-  const manifest = manifestOf(join(modules, SIDECAR.name));
+  const manifest = manifestIn(join(modules, SIDECAR.name));
   if (manifest.version !== SIDECAR.version) return undefined;
   return Object.keys(object(manifest.optionalDependencies))
     .filter((name) => name.startsWith(`${SIDECAR.name}-${process.platform}-${process.arch}`))
-    .filter((name) => manifestOf(join(modules, name)).version === SIDECAR.version)
+    .filter((name) => manifestIn(join(modules, name)).version === SIDECAR.version)
     .map((name) => join(modules, name, process.platform === "win32" ? "fallow-cov.exe" : "fallow-cov"))
     .find(
       (path) => isExecutable(path) && existsSync(`${path}.sig`) && isInside(realpathSync(modules), realpathSync(path)),
@@ -58,12 +59,4 @@ export function pairingWith(fallowVersion: string | undefined): { works: boolean
     works: true,
     line: warning(`${pair} are an untested pair. The sidecar works with 3.21, and fails with 3.54.`),
   };
-}
-
-function manifestOf(folder: string): JsonObject {
-  try {
-    return object(JSON.parse(readFileSync(join(folder, "package.json"), "utf8")));
-  } catch {
-    return {};
-  }
 }

@@ -18,12 +18,7 @@ export function shownPlaces({ places, relation }: Entry, style: Style): Place[] 
 
 /** An entry on one line: where it is, what it is, and a note. */
 export function describeEntry(entry: Entry, locator: Locator, style: Style): string {
-  // With nothing to cut, the line is made safe once: a large report has tens of thousands of parts.
-  if (style === "full") return oneLine(composeLine(entry, locator, style, (text) => text));
-  return composeLine(entry, locator, style, (text) => oneLine(text, MAX_TEXT));
-}
-
-function composeLine(entry: Entry, locator: Locator, style: Style, clip: (text: string) => string): string {
+  const clip = (text: string): string => oneLine(text, style === "full" ? undefined : MAX_TEXT);
   const [first, ...others] = shownPlaces(entry, style);
   const isChain = entry.relation === "chain";
   const labels = others.map((place) =>

@@ -7,6 +7,8 @@ import { displayPath } from "pi-workbench-core/host";
 import { ask } from "pi-workbench-core/protocol";
 import type { Place, RunRecord } from "../reports/model.ts";
 
+export type SearchRead = { file: string; startLine: number; endLine: number };
+
 // Reading blocks, so a long listing pauses this often to let Pi draw and take keys.
 const FILES_BETWEEN_PAUSES = 50;
 
@@ -73,8 +75,17 @@ export class Locator {
     return line ? `${this.path(place)}:${line}` : this.path(place);
   }
 
-  get changedFiles(): number {
+  get staleFileCount(): number {
     return [...this.#changed.values()].filter(Boolean).length;
+  }
+
+  /** The anchored lines as pi-lens wants them. It refuses an edit of a line that no result has named so. */
+  get searchReads(): SearchRead[] {
+    return [...this.#anchors.keys()].map(({ path, line = 0 }) => ({
+      file: resolve(this.#run.root, path),
+      startLine: line,
+      endLine: line,
+    }));
   }
 
   /** Tells pi-io-tools, if it is there, which text the anchors came from. */

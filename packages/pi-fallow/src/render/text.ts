@@ -1,8 +1,8 @@
 import { countOf } from "pi-workbench-core/host";
-import { specOf } from "../commands/registry.ts";
 import { present } from "../reports/json.ts";
 import type { Entry, Report } from "../reports/model.ts";
 import { takingTurns } from "../reports/rank.ts";
+import { writes } from "../tool.ts";
 import { listEntries, shownPlaces } from "./listing.ts";
 import type { Locator } from "./locator.ts";
 import { isFiltered, PAGE_SIZE, pageCall, type Selection, selectEntries, sliceOf } from "./selection.ts";
@@ -89,7 +89,7 @@ function hiddenRecords({ records, showRecords }: Report, selection: Selection, h
 }
 
 function assemble(report: Report, locator: Locator, listing: string[], bounded: boolean, notes: unknown[]): string {
-  const changed = specOf(report.run.command).writes ? 0 : locator.changedFiles;
+  const changed = writes(report.run.command) ? 0 : locator.staleFileCount;
   const footer = present([
     changed > 0 &&
       `${countOf(changed, "file")} changed after this analysis: lines there may have moved, and have no anchor.`,

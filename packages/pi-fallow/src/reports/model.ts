@@ -1,4 +1,4 @@
-import type { CommandName } from "../commands/registry.ts";
+import type { CommandName } from "../tool.ts";
 import type { JsonObject } from "./json.ts";
 
 export interface Place {
@@ -50,6 +50,8 @@ export interface Reading {
   findings: Entry[];
   /** Scores, references, fixes and the like. Never counted as findings, and never selectable. */
   records: Entry[];
+  /** The files that the run wrote, relative to its root. */
+  changedFiles?: string[];
 }
 
 export interface Degradation {

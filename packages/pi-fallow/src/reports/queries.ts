@@ -75,7 +75,7 @@ export function readFixes(result: JsonObject, root: string): Reading {
     });
   });
   const done = records.filter((record) => record.section !== "Skipped");
-  const files = new Set(done.map((record) => record.places[0]?.path));
+  const files = new Set(done.flatMap((record) => record.places[0]?.path ?? []));
   const extent = `${countOf(done.length, "fix", "fixes")} in ${countOf(files.size, "file")}`;
   const skips = describeFields(result, (key) => !key.startsWith("skipped") || !number(result[key]));
   return {
@@ -86,6 +86,7 @@ export function readFixes(result: JsonObject, root: string): Reading {
     ]),
     findings: [],
     records,
+    changedFiles: isPreview ? [] : [...files],
   };
 }
 

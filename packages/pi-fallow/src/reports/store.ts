@@ -6,30 +6,18 @@ import type { Report, RunRecord } from "./model.ts";
 import { readReport } from "./read.ts";
 
 const OWNER = "pi-fallow";
-// The most UTF-8 that one UTF-16 code unit can become.
-const MAX_BYTES_PER_UNIT = 3;
 
 /** A report with the text that it was read from. */
 export interface LoadedReport {
   report: Report;
-  /** In pieces, because joining megabytes of text is work that only raw output needs. */
-  json: readonly string[];
+  json: string;
 }
 
 /** Saves Fallow's JSON as it was printed, with the record of the run as one more key. */
-export function saveDocument(json: readonly string[], run: RunRecord): Promise<SavedReport> {
+export function saveDocument(json: string, run: RunRecord): Promise<SavedReport> {
   // Fallow reads a similar-code report back for `inspect` and `review`, so that one stays untouched.
-  if (run.command === "similar-code") return saveReport(OWNER, json.join(""));
-  const unclosed = json.with(-1, json.at(-1)?.slice(0, -1) ?? "");
-  return saveReport(OWNER, encode([...unclosed, `,"pi_fallow":${JSON.stringify(run)}}`]));
-}
-
-// One pass over megabytes of text, with no counting and no joining. Room that is never written costs no memory.
-function encode(pieces: readonly string[]): Buffer {
-  const bytes = Buffer.allocUnsafe(pieces.reduce((size, piece) => size + MAX_BYTES_PER_UNIT * piece.length, 0));
-  let length = 0;
-  for (const piece of pieces) length += bytes.write(piece, length);
-  return bytes.subarray(0, length);
+  if (run.command === "similar-code") return saveReport(OWNER, json);
+  return saveReport(OWNER, `${json.slice(0, -1)},"pi_fallow":${JSON.stringify(run)}}`);
 }
 
 /** Saves output that is not a report, and returns its path. */
@@ -44,7 +32,7 @@ export async function loadReport(saved: { path: string; digest?: string }, root:
   const document = findJson(opened.text)?.value ?? {};
   const stored = object(document.pi_fallow);
   if (stored.version === 1) {
-    return { report: readReport(document, stored as unknown as RunRecord, saved.path), json: [opened.text] };
+    return { report: readReport(document, stored as unknown as RunRecord, saved.path), json: opened.text };
   }
   if (document.pi_fallow) throw new Error(`${saved.path} was saved by a newer pi-fallow. Update this one to open it.`);
   if (!text(document.kind).startsWith("similar-code")) throw new Error(`${saved.path} is not a Fallow report.`);
@@ -59,5 +47,5 @@ export async function loadReport(saved: { path: string; digest?: string }, root:
     stderr: "",
     failures: [],
   };
-  return { report: readReport(document, run, saved.path), json: [opened.text] };
+  return { report: readReport(document, run, saved.path), json: opened.text };
 }

@@ -2,12 +2,13 @@ import { oneLine } from "pi-workbench-core/host";
 import { describeOutcome, type ProcessResult } from "pi-workbench-core/process";
 import { specOf } from "../commands/registry.ts";
 import { buildRequest, type Request } from "../commands/request.ts";
-import { type JsonObject, joinParts, text } from "../reports/json.ts";
+import { joinParts, text } from "../reports/json.ts";
 import { type FoundJson, findJson } from "../reports/json-scan.ts";
 import type { RunRecord } from "../reports/model.ts";
 import { readReport } from "../reports/read.ts";
 import { similarCodeFailure } from "../reports/similar-code.ts";
 import { type LoadedReport, saveDocument, saveLog } from "../reports/store.ts";
+import { writes } from "../tool.ts";
 import { enclosingProject } from "./enclosing-project.ts";
 import { timeoutMsFor } from "./environment.ts";
 import { fixScopeOf, requireScopedFixes } from "./fix-scope.ts";
@@ -44,7 +45,7 @@ export async function analyse(runner: Runner, request: Request, limits: CallLimi
   const settings = { cwd, env, signal: limits.signal, timeoutMs: timeoutMsFor(command, limits.timeoutSecs) };
   const fixScope = fixScopeOf(request);
   if (fixScope) await requireScopedFixes(runner, fixScope, settings);
-  if (fixScope && specOf(command).writes) await requireCompletePreview(runner, request, limits);
+  if (fixScope && writes(command)) await requireCompletePreview(runner, request, limits);
   const startedAt = Date.now();
   const parts = await Promise.all(
     invocations.map(async (words) => interpret(await runner.run([...words, ...JSON_FLAGS], settings), request)),
@@ -68,8 +69,8 @@ export async function analyse(runner: Runner, request: Request, limits: CallLimi
     stderr: parts.map((part) => part.stderr.slice(0, MAX_STDERR)).join(""),
     failures,
   };
-  const { path, digest } = await saveDocument(json.pieces, run);
-  return { report: readReport(json.value, run, path), json: json.pieces, digest };
+  const { path, digest } = await saveDocument(json.text, run);
+  return { report: readReport(json.value, run, path), json: json.text, digest };
 }
 
 // Given a ref that git cannot use, Fallow fixes the whole project and only then says so.
@@ -85,7 +86,7 @@ async function interpret(result: ProcessResult, request: Request): Promise<Part>
   if (outcome.kind !== "exited") {
     const advice = [
       outcome.kind === "timed-out" && "Raise timeoutSecs or FALLOW_TIMEOUT_SECS, or narrow the scope.",
-      specOf(request.command).writes && "Some fixes may have been applied: check the working tree.",
+      writes(request.command) && "Some fixes may have been applied: check the working tree.",
     ];
     return failed(joinParts([`${describeOutcome("Fallow", outcome)}.`, ...advice], " "));
   }
@@ -120,12 +121,11 @@ function isRecognised({ value }: FoundJson, { command }: Request): boolean {
   );
 }
 
-function documentOf(parts: Part[], isAggregate: boolean): { value: JsonObject; pieces: string[] } | undefined {
+function documentOf(parts: Part[], isAggregate: boolean): FoundJson | undefined {
   const found = parts.flatMap(({ json }, index) => (json ? [{ name: ISSUES_PARTS[index], ...json }] : []));
-  if (!found[0]) return undefined;
-  if (!isAggregate) return { value: found[0].value, pieces: [found[0].text] };
+  if (!isAggregate || found.length === 0) return found[0];
   return {
     value: { kind: "issues", ...Object.fromEntries(found.map(({ name, value }) => [name, value])) },
-    pieces: ['{"kind":"issues"', ...found.flatMap((part) => [`,"${part.name}":`, part.text]), "}"],
+    text: `{"kind":"issues",${found.map((part) => `"${part.name}":${part.text}`).join(",")}}`,
   };
 }

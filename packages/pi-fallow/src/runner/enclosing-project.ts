@@ -1,6 +1,6 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { object } from "../reports/json.ts";
+import { manifestIn } from "./manifest.ts";
 
 /**
  * The project that `root` is only a part of: a monorepo above it, or else the package that it is a subfolder of.
@@ -23,10 +23,5 @@ function isPackage(folder: string): boolean {
 }
 
 function hasWorkspaces(folder: string): boolean {
-  if (existsSync(join(folder, "pnpm-workspace.yaml"))) return true;
-  try {
-    return "workspaces" in object(JSON.parse(readFileSync(join(folder, "package.json"), "utf8")));
-  } catch {
-    return false;
-  }
+  return existsSync(join(folder, "pnpm-workspace.yaml")) || "workspaces" in manifestIn(folder);
 }

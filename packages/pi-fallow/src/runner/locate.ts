@@ -26,10 +26,10 @@ export async function locateLauncher(search: Search): Promise<Launcher> {
   const explicit = process.env.FALLOW_BIN?.trim();
   if (explicit) {
     const isPath = /[\\/]/.test(explicit);
-    const path = isPath ? resolveUserPath(search.cwd, explicit) : findProgram(explicit, folders(process.env.PATH));
+    const path = isPath ? resolveUserPath(search.cwd, explicit) : findOnPath(explicit);
     return { route: "FALLOW_BIN", path: path ?? explicit };
   }
-  const onPath = findProgram("fallow", folders(process.env.PATH), search.except);
+  const onPath = findOnPath("fallow", search.except);
   if (onPath) return { route: "PATH", path: onPath };
   const local = findProgram("fallow", [search.cwd, search.ownDirectory].flatMap(binFoldersAbove), search.except);
   if (local) return { route: "local installation", path: local };
@@ -47,6 +47,10 @@ async function locateThroughNpx({ cwd, signal, timeoutMs }: Search): Promise<str
   throw new Error(
     `Fallow is not on PATH or in node_modules, and npx could not supply it (${describeOutcome("npx", outcome)}${detail}). Run "npm install --save-dev fallow", or set FALLOW_BIN.`,
   );
+}
+
+export function findOnPath(name: string, except?: string): string | undefined {
+  return findProgram(name, folders(process.env.PATH), except);
 }
 
 // A relative entry would run whatever the project under analysis keeps under that name.

@@ -3,7 +3,7 @@ import { fileURLToPath } from "node:url";
 import { describeOutcome, type ProcessResult, runProcess } from "pi-workbench-core/process";
 import { localEnvironment } from "./environment.ts";
 import { type Launcher, type Limits, locateLauncher } from "./locate.ts";
-import { type NativeBinary, stampOf, verifiedBinary } from "./native.ts";
+import { type NativeBinary, runLauncher, stampOf, verifiedBinary } from "./native.ts";
 
 export interface RunSettings extends Limits {
   cwd: string;
@@ -78,7 +78,7 @@ export class Runner {
       if (!missedCompanion(result)) return result;
       installation.native = undefined;
     }
-    return runProcess(launcher.path, args, options);
+    return runLauncher(launcher.path, args, options);
   }
 }
 

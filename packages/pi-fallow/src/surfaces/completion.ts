@@ -2,11 +2,12 @@ import type { AutocompleteItem } from "@earendil-works/pi-tui";
 import { joinArguments, oneLine } from "pi-workbench-core/host";
 import { FLAGS, type Flag, SHORT_FLAGS } from "../commands/flags.ts";
 import { SIMILAR_CODE_STEPS } from "../commands/operands.ts";
-import { COMMAND_NAMES, SESSION_COMMANDS, specOf } from "../commands/registry.ts";
+import { SESSION_COMMANDS, specOf } from "../commands/registry.ts";
 import type { Call } from "../commands/request.ts";
 import { parseSlash } from "../commands/slash.ts";
 import { ISSUE_TYPES } from "../reports/issue-types.ts";
 import type { Session } from "../session.ts";
+import { COMMAND_NAMES } from "../tool.ts";
 
 type Known = Pick<Session, "project" | "history">;
 type Candidate = [word: string, description?: string];

@@ -1,10 +1,10 @@
-import { setImmediate } from "node:timers/promises";
 import { gitOutput } from "pi-workbench-core/git/run";
 import { describeCall, type Request } from "../commands/request.ts";
 import type { Report } from "../reports/model.ts";
 import { type Analysis, analyse } from "../runner/analyse.ts";
 import type { Invocation } from "../session.ts";
 import { withLoader } from "../session.ts";
+import { recordFixedFiles } from "./fixed-files.ts";
 
 export function analyseWithLoader(invocation: Invocation, request: Request): Promise<Analysis> {
   return withLoader(invocation, `Running Fallow: ${describeCall(request)}`, (signal) =>
@@ -15,13 +15,11 @@ export function analyseWithLoader(invocation: Invocation, request: Request): Pro
 /** Runs a request that the user made, and enters it in the history. */
 export async function execute(invocation: Invocation, request: Request): Promise<{ report: Report; id: string }> {
   const [analysis, head] = await Promise.all([analyseWithLoader(invocation, request), currentHead(request.root)]);
+  recordFixedFiles(invocation, analysis.report);
   return { report: analysis.report, id: invocation.session.history.add(request, analysis, head).id };
 }
 
 async function currentHead(root: string): Promise<string | undefined> {
-  // Starting a process blocks for a moment, so Fallow goes first.
-  await setImmediate();
-  return (
-    (await gitOutput(root, ["rev-parse", "--verify", "HEAD"], { timeoutMs: 5000 }).catch(() => "")).trim() || undefined
-  );
+  const output = await gitOutput(root, ["rev-parse", "--verify", "HEAD"], { timeoutMs: 5000 }).catch(() => "");
+  return output.trim() || undefined;
 }
