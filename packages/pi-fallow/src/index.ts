@@ -1,6 +1,5 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { lazy, registerOutputRenderer } from "pi-workbench-core/entry";
-import { answer } from "pi-workbench-core/protocol";
+import { answer, lazy, registerOutputRenderer, removeLeftoversAtStart } from "pi-workbench-core/entry";
 import type { KnownProject } from "./commands/branches.ts";
 import { createTool, effectOf } from "./tool.ts";
 
@@ -27,6 +26,7 @@ export default function fallow(pi: ExtensionAPI): void {
     handler: async (input, ctx) => (await loadCommand()).runCommand(await session(), input, ctx),
   });
   registerOutputRenderer(pi, "fallow");
+  removeLeftoversAtStart(pi);
   pi.on("session_start", ({ reason }, ctx) => {
     project.cwd = ctx.cwd;
     if (ctx.mode !== "tui") return;

@@ -1,31 +1,41 @@
-import { cpSync, readFileSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { hash } from "node:crypto";
+import { cpSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
 import {
   hasTerminal,
+  onCleanUp,
   packageDirectory,
-  runPi,
   startRegistry,
   startTerminal,
   testdir,
   writeFiles,
 } from "pi-workbench-tooling/testkit";
 import { describe, expect, test } from "vitest";
+import { latestRelease } from "../src/about/release.ts";
+import { withEnvironment } from "./support/in-process.ts";
 
 const OURS = "git+https://code.example.invalid/team/workbench.git";
+const PUBLISHED = "git@code.example.invalid:team/workbench";
 
-// A copy of the package where npm would install it. One serves every test, since Pi compiles each copy anew.
-const modules = join(testdir(), "node_modules");
+// A copy of the package where npm would install it. Its path is the same in every run, since Pi caches compiled source by path.
+const modules = join(tmpdir(), `pi-wb-installed-${hash("sha1", import.meta.dirname).slice(0, 12)}`, "node_modules");
 const folder = join(modules, "pi-fallow");
+const remove = () => rmSync(dirname(modules), { recursive: true, force: true });
+remove();
+onCleanUp(remove);
 cpSync(join(packageDirectory("pi-fallow"), "src"), join(folder, "src"), { recursive: true });
 symlinkSync(packageDirectory("core"), join(modules, "pi-workbench-core"));
+symlinkSync(dirname(fileURLToPath(import.meta.resolve("js-tokens"))), join(modules, "js-tokens"));
 
-/** The copy with this manifest, and a registry whose latest version is 9.0.0. */
-async function installed({ repository = OURS, published = "git@code.example.invalid:team/workbench", env = {} }) {
+/** The copy with a repository in its manifest, and a registry whose latest version is 9.0.0. */
+async function installed({ env = {} }) {
   const manifest = JSON.parse(readFileSync(join(packageDirectory("pi-fallow"), "package.json"), "utf8"));
-  writeFiles(folder, { "package.json": JSON.stringify({ ...manifest, repository: { url: repository } }) });
+  writeFiles(folder, { "package.json": JSON.stringify({ ...manifest, repository: { url: OURS } }) });
   const registry = await startRegistry();
   await registry.add(
-    testdir({ "package.json": JSON.stringify({ name: "pi-fallow", version: "9.0.0", repository: published }) }),
+    testdir({ "package.json": JSON.stringify({ name: "pi-fallow", version: "9.0.0", repository: PUBLISHED }) }),
   );
   return { registry, options: { extensions: [folder], env: { ...registry.env, ...env } } };
 }
@@ -33,25 +43,19 @@ async function installed({ repository = OURS, published = "git@code.example.inva
 const ONLINE = join(import.meta.dirname, "fixtures/online.ts");
 
 test.each([
-  [
-    "our own release",
-    {},
-    true,
-    /Latest version: 9\.0\.0 \(newer\)\nTo update: pi update npm:pi-fallow[\s\S]*Source: https:\/\/code\.example\.invalid\/team\/workbench\n/,
-    1,
-  ],
-  ["another author's package", { published: "github:someone/else" }, true, /from another repository/, 1],
-  ["a copy that names no repository", { repository: "" }, true, /names no repository/, 0],
-  ["offline", {}, false, /Pi is offline/, 0],
-])("about: %s", async (_name, setting, online, expected, lookups) => {
-  const { registry, options } = await installed(setting);
-  const { stdout } = await runPi({
-    ...options,
-    extensions: [...(online ? [ONLINE] : []), ...options.extensions],
-    mode: "print",
-    prompt: "/fallow about",
-  });
-  expect(stdout).toMatch(expected);
+  ["another author's package", "code.example.invalid/team/other", "0", /from another repository/, 1],
+  ["a copy that names no repository", "", "0", /names no repository/, 0],
+  ["offline", "code.example.invalid/team/workbench", "1", /Pi is offline/, 0],
+])("no latest version is claimed: %s", async (_name, repository, PI_OFFLINE, reason, lookups) => {
+  const { registry } = await installed({});
+  const copy = { name: "pi-fallow", version: "0.1.0", folder, fromNpm: true, repository };
+  const withoutNpm = Object.fromEntries(
+    Object.keys(process.env).flatMap((name) => (/^npm_/i.test(name) ? [[name, undefined]] : [])),
+  );
+  const latest = await withEnvironment({ ...withoutNpm, ...registry.env, PI_OFFLINE }, () =>
+    latestRelease(copy, new AbortController().signal),
+  );
+  expect(latest).toEqual({ status: "unknown", reason: expect.stringMatching(reason) });
   expect(registry.lookups).toHaveLength(lookups);
 });
 
@@ -67,7 +71,10 @@ describe.skipIf(!hasTerminal())("the update notice (needs tmux)", () => {
     await pi.waitFor("New session started");
     // Its look-up starts after any that the notice made.
     await pi.submit("/fallow about");
-    expect(await pi.waitFor("Latest version: 9.0.0")).not.toContain("is available");
+    const screen = await pi.waitFor("Fallow's manual");
+    expect(screen).toMatch(/Latest version: 9\.0\.0 \(newer\)\n To update: pi update npm:pi-fallow/);
+    expect(screen).toContain("Source: https://code.example.invalid/team/workbench\n");
+    expect(screen).not.toContain("is available");
     expect(registry.lookups).toHaveLength(notices + 1);
     await pi.close();
   });

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { anchorFor } from "pi-workbench-core/anchors";
 import { FALLOW_BINS, git, testdir, writeFiles } from "pi-workbench-tooling/testkit";
 import { beforeAll, describe, expect, test } from "vitest";
+import { callInProcess } from "./support/in-process.ts";
 import { callTools, reportPathIn } from "./support/pi.ts";
 import { makeChange, shop, VERSIONS } from "./support/project.ts";
 
@@ -51,7 +52,7 @@ describe.each(VERSIONS)("fallow_run with Fallow %s", (version, FALLOW_BIN) => {
   let results: Awaited<ReturnType<typeof callTools<keyof typeof CALLS>>>;
   beforeAll(async () => {
     cwd = makeChange(shop());
-    results = await callTools(CALLS, { cwd, env });
+    results = await (isOld ? callInProcess : callTools)(CALLS, { cwd, env });
   });
 
   test("issues lists every category with anchors, and no scores", () => {
@@ -124,7 +125,7 @@ describe.each(VERSIONS)("fallow_run with Fallow %s", (version, FALLOW_BIN) => {
     ["member", /shut is a member of src\/lib\.ts:Box, which is used/],
     ["trace", /has 2 callers[\s\S]*Callers \(2\)\n {2}src\/b\.ts/],
     ["traceMissing", /NOT FOUND/],
-    ["file", /is NOT reachable[\s\S]*orphan \(no references\)/],
+    ["file", /is NOT reachable[\s\S]*orphan \(not imported\)/],
     ["dependency", /express is used: imported by 1 file[\s\S]*src\/index\.ts/],
     ["clone", /2 copies[\s\S]*src\/one\.ts:1:[\s\S]*src\/two\.ts:1:/],
     ["inspect", /one: src\/one\.ts:one is used; 2 findings in the file[\s\S]*cyclomatic 25/],
@@ -172,7 +173,7 @@ describe.each(VERSIONS)("fallow_run with Fallow %s", (version, FALLOW_BIN) => {
 
   test("fix-apply lists what it changed, whatever the detail", async () => {
     const project = shop();
-    const { fix } = await callTools({ fix: { command: "fix-apply", detail: "summary" } }, { cwd: project, env });
+    const { fix } = await callInProcess({ fix: { command: "fix-apply", detail: "summary" } }, { cwd: project, env });
     expect(fix.text).toMatch(
       /applied \d fixes in 2 files[\s\S]*src\/lib\.ts:2 remove export unused[\s\S]*\n {2}package\.json remove dependency left-pad/,
     );
@@ -187,7 +188,7 @@ describe.each(VERSIONS)("fallow_run with Fallow %s", (version, FALLOW_BIN) => {
     });
     writeFiles(parent, { "app/模块 é.ts": "\uFEFFexport const 名 = 2;\r\nexport const a = 1;\r\n" });
     const typed = shop({ ".fallowrc.json": '{"typeAware":{"enabled":true}}' });
-    const { app, empty, configured } = await callTools(
+    const { app, empty, configured } = await callInProcess(
       {
         app: "dead-code --root app",
         empty: "issues -r empty",
@@ -205,7 +206,7 @@ describe.each(VERSIONS)("fallow_run with Fallow %s", (version, FALLOW_BIN) => {
 
 test("with Fallow 3.54, a path narrows the findings, and a file that does not parse is named", async () => {
   const project = shop({ "src/db/query.ts": "export const query = ( {\n" });
-  const { scoped } = await callTools(
+  const { scoped } = await callInProcess(
     { scoped: "dead-code src/orphan.ts" },
     { cwd: project, env: { FALLOW_BIN: FALLOW_BINS["3.54.0"] } },
   );

@@ -1,5 +1,5 @@
 import { existsSync, rmSync } from "node:fs";
-import { FALLOW_BINS, messageText, runPi, testdir, writeFiles } from "pi-workbench-tooling/testkit";
+import { FALLOW_BINS, git, messageText, runPi, testdir, writeFiles } from "pi-workbench-tooling/testkit";
 import { describe, expect, test } from "vitest";
 import { outputsOf, packages, reportPathIn, slashSession } from "./support/pi.ts";
 import { LIB, makeChange, manyExports, shop, VERSIONS } from "./support/project.ts";
@@ -114,6 +114,22 @@ test.each(VERSIONS)("history over RPC with Fallow %s", async (_version, FALLOW_B
   await rpc.send({ type: "new_session" });
   expect((await fallow("history")).text).toContain("0 runs");
   expect((await rpc.close()).stderr).toBe("");
+});
+
+test("a finding that a later run did not look for is not resolved", async () => {
+  const cwd = makeChange(shop());
+  const { fallow } = await slashSession({ cwd, env });
+  const comparedAfter = async (change: () => unknown) => {
+    const { runId } = (await fallow("dead-code --changed-since HEAD")).data;
+    change();
+    return (await fallow(`history compare ${runId} ${(await fallow("rerun")).data.runId}`)).text;
+  };
+  expect(await comparedAfter(() => git(cwd, "checkout", "src/lib.ts"))).toMatch(
+    /^0 new, 0 resolved, 2 unchanged[\s\S]*outside the changes/,
+  );
+  expect(await comparedAfter(() => writeFiles(cwd, { ".fallowrc.json": '{"rules":{"unused-files":"off"}}' }))).toMatch(
+    /^0 new, 0 resolved[\s\S]*configuration/,
+  );
 });
 
 test("bad input names the way out", async () => {

@@ -63,7 +63,7 @@ test("the analyses of a message that only reads run at once, and once each", asy
     fallow: `#!/bin/sh
 cd "\${0%/*}" && echo "$1" >> begun
 until [ "$(wc -l < begun)" -ge 3 ]; do sleep 0.1; done
-echo "{\\"kind\\":\\"$1\\",\\"version\\":\\"$(wc -l < begun)\\"}"
+echo "{\\"kind\\":\\"$1\\",\\"findings\\":[{}],\\"version\\":\\"$(wc -l < begun)\\"}"
 `,
   });
   chmodSync(join(folder, "fallow"), 0o755);

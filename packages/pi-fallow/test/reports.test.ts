@@ -108,15 +108,17 @@ test("a long page abbreviates, and a narrowed one gives every copy", async () =>
 });
 
 describe("history", () => {
-  function record(history: History, cwd: string, document: object, path = "/reports/saved.json") {
-    const report = { ...reportOf(document), path };
+  const root = testdir({ "src/lib.ts": "", "a.ts": "" });
+  function record(history: History, cwd: string, { run = {}, ...document }, path = "/reports/saved.json") {
+    const report = { ...reportOf(document, { root, ...run }), path };
     const request = { command: "all" as const, args: [], cwd, root: cwd, invocations: [[]] };
-    return { report, entry: history.add(request, { report, json: "", digest: "d" }) };
+    return { report, entry: history.add(request, report) };
   }
   const compare = (before: object, after: object) => {
     const [history, cwd] = [new History(), testdir()];
     return compareRuns(record(history, cwd, before), record(history, cwd, after));
   };
+  const BROKEN = { workspace_diagnostics: [{ kind: "source-parse-degraded", path: "src/lib.ts" }] };
   const exports = (...list: object[]) => ({ check: { unused_exports: list } });
   const sink = (fields: object) => ({
     security_findings: [{ kind: "tainted-sink", category: "x", path: "a.ts", ...fields }],
@@ -160,6 +162,12 @@ describe("history", () => {
       { workspace_diagnostics: [{ kind: "skipped-large-file" }] },
       [0, 0, 0, 1],
     ],
+    ["a file that both runs parsed in part", { ...exports(unusedExport("a")), ...BROKEN }, BROKEN, [0, 0, 0, 1]],
+    ["another file that both runs parsed in part", { ...sink({}), ...BROKEN }, BROKEN, [0, 1, 0, 0]],
+    ["another configuration or base", exports(unusedExport("a")), { run: { setupDigest: "2" } }, [0, 0, 0, 1]],
+    ["a file that is no longer changed", exports(unusedExport("a")), { run: { narrowedTo: ["a.ts"] } }, [0, 0, 0, 1]],
+    ["a changed file", sink({}), { run: { narrowedTo: ["a.ts"] } }, [0, 1, 0, 0]],
+    ["a deleted file", sink({ path: "gone.ts" }), { run: { narrowedTo: [] } }, [0, 1, 0, 0]],
   ])("compares %s", (_name, before, after, [added, resolved, unchanged, unavailable]) => {
     const comparison = compare(before, after);
     expect(describeCounts(comparison)).toBe(

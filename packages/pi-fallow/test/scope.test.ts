@@ -3,7 +3,7 @@ import { git, testdir, testRepo } from "pi-workbench-tooling/testkit";
 import { beforeAll, describe, expect, test } from "vitest";
 import { followUpTo } from "../src/navigator/actions.ts";
 import { enclosingProject } from "../src/runner/enclosing-project.ts";
-import { callTools } from "./support/pi.ts";
+import { callInProcess } from "./support/in-process.ts";
 import { shop, VERSIONS } from "./support/project.ts";
 import { reportOf } from "./support/reports.ts";
 
@@ -28,7 +28,7 @@ describe.each(VERSIONS)("Fallow %s", (version, FALLOW_BIN) => {
 
   test("a fix never reaches past the scope that it was given", async () => {
     const cwd = monorepo();
-    const { badRef, workspace } = await callTools(
+    const { badRef, workspace } = await callInProcess(
       { badRef: "fix-apply --changed-since typo", workspace: "fix-apply -w lib" },
       { cwd, env },
     );
@@ -51,7 +51,7 @@ describe.each(VERSIONS)("Fallow %s", (version, FALLOW_BIN) => {
         part: { command: "dead-code", args: ["--root", join(workspaces, "packages/lib")] },
         weights: "list --entry-weight",
       };
-      return callTools(calls, { cwd: shop(), env });
+      return callInProcess(calls, { cwd: shop(), env });
     };
     let results: Awaited<ReturnType<typeof run>>;
     beforeAll(async () => {

@@ -9,9 +9,11 @@ import {
   runPi,
   writeFiles,
 } from "pi-workbench-tooling/testkit";
-import { describe, expect, test } from "vitest";
-import { callTools, PEER, packages, reportPathIn } from "./support/pi.ts";
-import { LIB, makeChange, manyExports, shop, VERSIONS, wrapper } from "./support/project.ts";
+import { beforeAll, describe, expect, test } from "vitest";
+import { staticFindings } from "../src/surfaces/static-findings.ts";
+import { callInProcess, newSession, withEnvironment } from "./support/in-process.ts";
+import { PEER, packages, reportPathIn } from "./support/pi.ts";
+import { LIB, makeChange, manyExports, shop, wrapper } from "./support/project.ts";
 import { DISCOVERY, INSPECTION, PARTIAL, REVIEW } from "./support/stand-ins.ts";
 
 const call = (args: object) => ({ tool: "fallow_run", args });
@@ -70,7 +72,7 @@ test("pages and filters a saved report without analysing again", async () => {
 
 test("refuses what writes, installs or reaches the cloud before Fallow starts", async () => {
   const fallow = wrapper();
-  const results = await callTools(
+  const results = await callInProcess(
     {
       output: "dead-code -oREADME.md",
       smuggled: "all fix --yes",
@@ -101,15 +103,15 @@ test("a failure never reads as a clean result", async () => {
     },
   ]);
   const env = { FALLOW_BIN: fallow.bin, FALLOW_API_KEY: "secret", FALLOW_RUNTIME_COVERAGE_SOURCE: "cloud" };
-  const results = await callTools(
-    { half: "issues", slow: { command: "dupes", timeoutSecs: 3 }, cut: "health", log: "flags", noisy: "dead-code" },
+  const results = await callInProcess(
+    { half: "issues", slow: { command: "dupes", timeoutSecs: 1 }, cut: "health", log: "flags", noisy: "dead-code" },
     { cwd: shop(), env },
   );
   expect(results.half).toMatchObject({
     isError: true,
     text: expect.stringMatching(/INCOMPLETE[\s\S]*security analysis failed.*out of memory[\s\S]*Unused exports/),
   });
-  expect(results.slow).toMatchObject({ isError: true, text: expect.stringContaining("timed out after 3 s") });
+  expect(results.slow).toMatchObject({ isError: true, text: expect.stringContaining("timed out after 1 s") });
   expect(results.cut).toMatchObject({ isError: true, text: expect.stringContaining("without a report") });
   expect(existsSync(/Complete output: (\S+)/.exec(results.cut.text)?.[1] ?? "")).toBe(true);
   expect(results.log.isError).toBe(true);
@@ -130,7 +132,7 @@ test("similar-code keeps its states apart (stand-in)", async () => {
     { when: "review", stdout: REVIEW },
     { when: "similar-code", stdout: DISCOVERY },
   ]);
-  const results = await callTools(
+  const results = await callInProcess(
     {
       found: "similar-code",
       partial: "similar-code --top 1",
@@ -165,31 +167,35 @@ test("adds at most 1,400 bytes to a request, with its guidance", async () => {
 });
 
 describe("messages from other packages", () => {
-  async function askAll(questions: [string, object][], options: object) {
+  const findings = [
+    { kind: "tainted-sink", file: "src/new.ts", line: 1, message: expect.stringContaining("candidate") },
+    { kind: "unused-file", file: "src/new.ts" },
+    { kind: "unused-export", file: "src/lib.ts", line: 5, anchor: expect.stringMatching(/^5:\w{3}$/) },
+  ];
+  const cwd = makeChange(shop());
+  const base = git(cwd, "rev-parse", "HEAD");
+  let entries: (type: string) => unknown[];
+  beforeAll(async () => {
+    const effect = (command: string, toolName = "fallow_run") => ["callEffect", { toolName, input: { command } }];
+    const questions = [
+      ...["fix-apply", "fix-preview", "constructor"].map((command) => effect(command)),
+      effect("issues", "other"),
+      ["staticFindings", { cwd, base }],
+      ["staticFindings", { cwd, base: "nope" }],
+    ];
     const { events } = await runPi({
       packages,
+      cwd,
+      env: { FALLOW_BIN: FALLOW_BINS["3.54.0"] },
       extensions: [PEER],
-      prompt: questions.map((question) => `/ask ${JSON.stringify(question)}`),
-      ...options,
+      script: [call({ command: "dead-code", args: ["--unused-types"] })],
+      prompt: ["go", ...questions.map((question) => `/ask ${JSON.stringify(question)}`)],
     });
-    const entries = (type: string) =>
-      events
-        .map((event) => event.entry as { customType: string; data: never })
-        .filter((entry) => entry?.customType === type)
-        .map((entry) => entry.data);
-    return { replies: entries("reply"), anchors: entries("anchors") };
-  }
+    entries = (type) => events.flatMap(({ entry }) => (entry?.customType === type ? [entry.data] : []));
+  });
 
-  test("only fix-apply writes", async () => {
-    const effect = (command: string, toolName = "fallow_run"): [string, object] => [
-      "callEffect",
-      { toolName, input: { command } },
-    ];
-    const { replies } = await askAll(
-      [effect("fix-apply"), effect("fix-preview"), effect("constructor"), effect("issues", "other")],
-      {},
-    );
-    expect(replies).toMatchObject([
+  test("only fix-apply writes", () => {
+    expect(entries("reply").slice(0, 4)).toMatchObject([
       { value: { effect: "write" } },
       { value: { effect: "read" } },
       { value: { effect: "unknown" } },
@@ -197,32 +203,28 @@ describe("messages from other packages", () => {
     ]);
   });
 
-  test.each(VERSIONS)("static findings are what the working tree introduced (%s)", async (version, FALLOW_BIN) => {
-    const cwd = makeChange(shop());
-    const { replies } = await askAll(
-      [
-        ["staticFindings", { cwd, base: git(cwd, "rev-parse", "HEAD") }],
-        ["staticFindings", { cwd, base: "nope" }],
-      ],
-      { env: { FALLOW_BIN } },
-    );
-    const findings = [
-      { kind: "tainted-sink", file: "src/new.ts", line: 1, message: expect.stringContaining("candidate") },
-      { kind: "unused-file", file: "src/new.ts" },
-      { kind: "unused-export", file: "src/lib.ts", line: 5, anchor: expect.stringMatching(/^5:\w{3}$/) },
-    ];
-    expect(replies).toMatchObject([
-      { value: { source: `Fallow ${version}`, findings, degraded: [] } },
+  test("static findings are what the working tree introduced", () => {
+    expect(entries("reply").slice(4)).toMatchObject([
+      { value: { source: "Fallow 3.54.0", findings, degraded: [] } },
       { status: "failed" },
     ]);
   });
 
-  test("announces the anchors that it shows, with their text", async () => {
-    const cwd = shop();
-    const script = [call({ command: "dead-code", args: ["--unused-types"] })];
-    const { anchors } = await askAll([], { cwd, script, prompt: "go", env: { FALLOW_BIN: FALLOW_BINS["3.54.0"] } });
-    expect(anchors).toEqual([
-      { files: [{ path: join(cwd, "src/lib.ts"), text: LIB, anchors: [expect.stringMatching(/^3:/)] }] },
-    ]);
+  test("and so they are with Fallow 3.21", () =>
+    withEnvironment({ FALLOW_BIN: FALLOW_BINS["3.21.0"] }, async () => {
+      const session = newSession(cwd);
+      expect(await staticFindings(session, { cwd, base })).toMatchObject({
+        source: "Fallow 3.21.0",
+        findings,
+        degraded: [],
+      });
+      await expect(staticFindings(session, { cwd, base: "nope" })).rejects.toThrow("nope");
+    }));
+
+  test("announces the anchors that it shows, with their text", () => {
+    const path = join(cwd, "src/lib.ts");
+    expect(entries("anchors")[0]).toEqual({
+      files: [{ path, text: readFileSync(path, "utf8"), anchors: [expect.stringMatching(/^3:/)] }],
+    });
   });
 });

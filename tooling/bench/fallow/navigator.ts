@@ -29,7 +29,7 @@ function navigatorOver(count: number): Component {
     effective_severity: "error",
     actions: [{ type: "remove-export", description: "Remove the unused export from the public API" }],
   }));
-  const report = readReport({ kind: "dead-code", unused_exports }, RUN, "report.json");
+  const report = readReport({ kind: "dead-code", unused_exports }, RUN);
   const list = listOf(report, { title: "Fallow", locator: new Locator(RUN, RUN.root), prompt: { fullDetail: false } });
   return createNavigator(initialState(list), {
     keybindings: getKeybindings(),

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { detectBase } from "pi-workbench-core/git";
-import { joinArguments } from "pi-workbench-core/host";
+import { joinArguments, messageOf } from "pi-workbench-core/host";
 import type { CommandName } from "../tool.ts";
 import { type Option, optionValue, parseArguments, toWords } from "./arguments.ts";
 import { ONLY_FOR } from "./flags.ts";
@@ -18,6 +18,10 @@ export interface Request extends Call {
   cwd: string;
   /** What the paths in the report are relative to. */
   root: string;
+  /** With the defaults. */
+  options: Option[];
+  /** The files and folders that the findings are limited to. Absolute. */
+  scopePaths: string[];
   /** Fallow's arguments: two lists for `issues`, which run at once, and otherwise one. */
   invocations: string[][];
   /** The child's whole environment, where it must not be ours. */
@@ -45,7 +49,9 @@ export async function buildRequest(call: Call, cwd: string): Promise<Request> {
     command === "issues"
       ? [invocation([], ONLY_FOR.security), invocation(["security"], ONLY_FOR.combined)]
       : [invocation(specOf(command).prefix)];
-  return { command, args: call.args, cwd, root, invocations };
+  const files = withDefaults.flatMap(({ name, value = "" }) => (name === "--file" ? resolve(root, value) : []));
+  const scopePaths = specOf(command).operand === "scope" ? [...operands, ...files] : [];
+  return { command, args: call.args, cwd, root, options: withDefaults, scopePaths, invocations };
 }
 
 export function describeCall({ command, args }: Call): string {
@@ -60,10 +66,15 @@ async function defaultOptions(command: CommandName, given: Option[], root: strin
   const defaults: Option[] = [];
   if (!optionValue(given, "--base", "--changed-since")) {
     const name = command === "pr" ? "--base" : "--changed-since";
-    const value = await detectBase(root).catch(() => undefined);
+    const value = await detectBase(root).catch((cause) => {
+      throw new Error(
+        `No base branch was found in ${root}: ${messageOf(cause)}. Mend that, or name one with ${name} REF.`,
+        { cause },
+      );
+    });
     if (!value) {
       throw new Error(
-        `No base branch was found in ${root}: it needs a git repository with a remote's default branch, main, master, trunk or develop. Name one with ${name} REF.`,
+        `No base branch was found in ${root}: it needs a remote's default branch, main, master, trunk or develop. Name one with ${name} REF.`,
       );
     }
     defaults.push({ name, value });

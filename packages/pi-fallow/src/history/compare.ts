@@ -1,12 +1,17 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { isInside } from "pi-workbench-core/host";
 import { joinParts } from "../reports/json.ts";
 import type { Entry, Report } from "../reports/model.ts";
 import { rank } from "../reports/rank.ts";
 import type { HistoryEntry } from "./history.ts";
 
-/** A run, with its report or the reason why that cannot be opened. */
 export interface Side {
   entry: HistoryEntry;
-  report: Report | string;
+  /** Absent when it cannot be opened, for the reason in `failure`. */
+  report?: Report;
+  failure?: string;
 }
 
 const COMPARABLE = /^(?:issues|combined|dead-code.*|dupes|health|security|audit|coverage-analyze|similar-code)$/;
@@ -31,9 +36,8 @@ export function identityOf({ stableId, type, places, subject }: Entry): string |
 
 export function compareRuns(prior: Side, current: Side): Comparison {
   const obstacles = findObstacles(prior, current);
-  const findingsOf = ({ report }: Side): Entry[] => (typeof report === "string" ? [] : report.findings);
-  const before = Map.groupBy(findingsOf(prior), identityOf);
-  const after = Map.groupBy(findingsOf(current), identityOf);
+  const before = Map.groupBy(prior.report?.findings ?? [], identityOf);
+  const after = Map.groupBy(current.report?.findings ?? [], identityOf);
   const doubtAbout = (identity: string | undefined): string | undefined => {
     if (obstacles.length > 0) return "not compared";
     if (identity === undefined) return "nothing identifies it";
@@ -50,13 +54,13 @@ export function compareRuns(prior: Side, current: Side): Comparison {
   for (const [identity, findings] of before) {
     const doubt = doubtAbout(identity);
     if (!doubt && after.has(identity)) continue;
-    for (const finding of findings) entries.push(asContext(finding, prior, doubt ? "unavailable" : "resolved", doubt));
+    for (const finding of findings) {
+      const reason = doubt ?? whyNotLookedFor(finding, prior, current);
+      entries.push(asContext(finding, prior, reason ? "unavailable" : "resolved", reason));
+    }
   }
   const count = (status: Entry["status"]): number => entries.filter((entry) => entry.status === status).length;
-  const unread = [prior, current].reduce(
-    (sum, { entry, report }) => sum + (typeof report === "string" ? entry.findings : 0),
-    0,
-  );
+  const unread = [prior, current].reduce((sum, { entry, report }) => sum + (report ? 0 : entry.findings), 0);
   const ranked = rank(entries);
   return {
     counts: {
@@ -79,6 +83,22 @@ export function isPast({ status }: Entry): boolean {
   return status === "resolved" || status === "unavailable";
 }
 
+/** A finding is resolved only if the later run would have had it. */
+function whyNotLookedFor({ places }: Entry, prior: Side, { report }: Side): string | undefined {
+  if (!report) return undefined;
+  const { root, narrowedTo, setupDigest } = report.run;
+  const paths = places.map(({ path }) => path);
+  if (paths.some((path) => !existsSync(resolve(root, path)))) return undefined;
+  if (setupDigest !== prior.report?.run.setupDigest) return "the configuration or the base commit has changed";
+  if (narrowedTo && !paths.some((path) => narrowedTo.includes(path)))
+    return "it may lie outside the changes that were analysed";
+  const skipped = report.degradations.flatMap(({ kind, path }) => (kind === "unexamined" && path) || []);
+  const isSkipped = skipped.some((folder) =>
+    paths.some((path) => isInside(resolve(root, folder), resolve(root, path))),
+  );
+  return isSkipped ? "its file was not examined in full" : undefined;
+}
+
 // Its line moves into the note, so that it gets no anchor into code that may be something else by now.
 function asContext(finding: Entry, { entry }: Side, status: "resolved" | "unavailable", doubt?: string): Entry {
   const line = finding.places[0]?.line;
@@ -87,9 +107,9 @@ function asContext(finding: Entry, { entry }: Side, status: "resolved" | "unavai
 }
 
 function findObstacles(prior: Side, current: Side): string[] {
-  const own = [prior, current].flatMap(({ entry, report }) => {
-    if (typeof report === "string") return [`${entry.id}: ${report}`];
-    return entry.complete ? [] : [`${entry.id} is incomplete.`];
+  const own = [prior, current].flatMap(({ entry, report, failure }) => {
+    if (!report) return `${entry.id}: ${failure}`;
+    return report.degradations.some(({ kind }) => kind === "partial") ? `${entry.id} is incomplete.` : [];
   });
   const mustMatch: Record<string, (side: Side) => string> = {
     "command scope": ({ entry }) => entry.scopeDigest,
@@ -102,12 +122,6 @@ function findObstacles(prior: Side, current: Side): string[] {
   if (obstacles.length > 0) return [...new Set(obstacles)];
   if (!COMPARABLE.test(current.entry.kind)) return ["These reports are not lists of findings."];
   // A file that only one run skipped would make its findings look resolved or new.
-  const warnings = ({ report }: Side): string =>
-    typeof report === "string"
-      ? ""
-      : report.degradations
-          .map(({ message }) => message)
-          .sort()
-          .join();
-  return warnings(prior) === warnings(current) ? [] : ["The runs were degraded in different ways."];
+  const warnings = ({ report }: Side): string[] => (report?.degradations ?? []).map(({ message }) => message).sort();
+  return isDeepStrictEqual(warnings(prior), warnings(current)) ? [] : ["The runs were degraded in different ways."];
 }

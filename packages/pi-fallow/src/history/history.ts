@@ -4,7 +4,7 @@ import { oneLine } from "pi-workbench-core/host";
 import { describeCall, type Request } from "../commands/request.ts";
 import { detailsOf, type ReportDetails } from "../render/data.ts";
 import { verdictOf } from "../render/summary.ts";
-import type { Analysis } from "../runner/analyse.ts";
+import type { Report } from "../reports/model.ts";
 
 const MAX_ENTRIES = 20;
 
@@ -20,7 +20,7 @@ export interface HistoryEntry extends ReportDetails {
   completedAt: string;
   fallowVersion: string;
   schemaVersion: string;
-  reportDigest: string;
+  reportDigest?: string;
   gitHead?: string;
 }
 
@@ -29,7 +29,7 @@ export class History {
   #entries: HistoryEntry[] = [];
   readonly #issued = new Map<string, number>();
 
-  add(request: Request, { report, digest }: Analysis, gitHead?: string): HistoryEntry {
+  add(request: Request, report: Report, gitHead?: string): HistoryEntry {
     const project = realpathSync(request.cwd);
     // Each project counts for itself, so that an ID reveals nothing about another.
     const serial = (this.#issued.get(project) ?? 0) + 1;
@@ -44,7 +44,7 @@ export class History {
       completedAt: new Date().toISOString(),
       fallowVersion: report.fallowVersion,
       schemaVersion: report.schemaVersion,
-      reportDigest: digest,
+      reportDigest: report.digest,
       gitHead,
     };
     this.#entries = [...this.#entries, entry].slice(-MAX_ENTRIES);

@@ -2,7 +2,7 @@ import type { FindingList, Item } from "pi-workbench-core/ui/navigator";
 import { identityOf, isPast } from "../history/compare.ts";
 import type { Locator } from "../render/locator.ts";
 import { searchText } from "../render/selection.ts";
-import { shortVerdictOf, verdictOf } from "../render/summary.ts";
+import { shortVerdictOf, verdictOf, whereSaved } from "../render/summary.ts";
 import { joinParts } from "../reports/json.ts";
 import type { Entry, Report } from "../reports/model.ts";
 import { groupOf, severityRank } from "../reports/rank.ts";
@@ -26,7 +26,7 @@ export function listOf(report: Report, { title, locator, prompt }: View): Findin
     shortHeadline: shortVerdictOf(report),
     warnings: report.degradations.map(({ message }) => message),
     statements: report.answer,
-    footnote: `Complete report: ${report.path}`,
+    footnote: whereSaved(report),
     items: itemsOf(report),
     asides: { adjective: "informational", plural: "informational records", shownAtFirst: report.showRecords },
     severityRank,

@@ -1,8 +1,8 @@
 import { countOf, oneLine, plainText } from "pi-workbench-core/host";
 import { describeEntry, shownPlaces } from "../render/listing.ts";
 import type { Locator } from "../render/locator.ts";
-import { titleOf } from "../render/summary.ts";
-import { joinParts, present } from "../reports/json.ts";
+import { titleOf, whereSaved } from "../render/summary.ts";
+import { joinParts, nonEmpty } from "../reports/json.ts";
 import type { Entry, Report } from "../reports/model.ts";
 
 /** The message that asks the agent to work on `entries`. Every one of them is in it. */
@@ -15,17 +15,17 @@ export async function buildPrompt(
   const style = fullDetail ? "full" : "bounded";
   await locator.load(entries.flatMap((entry) => shownPlaces(entry, style)));
   const items = entries.flatMap((entry, index) =>
-    present([
+    nonEmpty([
       `${index + 1}. [${oneLine(joinParts([entry.type, entry.severity, entry.status]))}] ${describeEntry(entry, locator, style)}`,
       entry.evidence && `   Evidence: ${oneLine(entry.evidence, 400)}`,
       entry.action && `   Suggested: ${oneLine(entry.action, 240)}`,
       fullDetail && `   JSON: ${JSON.stringify(entry.raw)}`,
     ]),
   );
-  const notes = present([
+  const notes = nonEmpty([
     ...report.degradations.slice(0, 5).map(({ message }) => `Warning: ${oneLine(message, 300)}`),
     locator.staleFileCount > 0 && "Some files have changed since the analysis; read them before editing.",
-    `Complete report: ${report.path}`,
+    whereSaved(report),
   ]);
   const request = `Work through ${countOf(entries.length, "finding")} from ${titleOf(report)}. Check each against the code, and trace before you delete anything. Fix the real ones, change nothing else, and tell me which were false alarms.`;
   return plainText([request, "", ...items, "", ...notes].join("\n"));

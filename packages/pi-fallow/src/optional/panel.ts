@@ -79,11 +79,7 @@ async function setUp(invocation: Invocation, analysis: OptionalAnalysis): Promis
   const summary = `${describeOutcome("Setup", outcome)}.`;
   const ending = succeeded(outcome) ? "Setup finished." : warning(summary);
   const log = await saveLog([summary, stdout, stderr].join("\n"));
-  return showReadiness(invocation, analysis, await check(invocation, analysis), [
-    ending,
-    `Complete output: ${log}`,
-    "",
-  ]);
+  return showReadiness(invocation, analysis, await check(invocation, analysis), [ending, log, ""]);
 }
 
 // Readiness is checked first to spare the user the questions, and again since they may take any time to answer.

@@ -6,7 +6,7 @@ import { buildRequest, describeCall } from "../commands/request.ts";
 import { type JsonObject, text } from "../reports/json.ts";
 import { findJson } from "../reports/json-scan.ts";
 import { describeModel, isModelReady } from "../reports/similar-code.ts";
-import { JSON_FLAGS } from "../runner/analyse.ts";
+import { JSON_FLAGS } from "../runner/invoke.ts";
 import type { Invocation } from "../session.ts";
 import { type OptionalAnalysis, QUERY_TIMEOUT_MS, SETUP_TIMEOUT_MS, warning } from "./analysis.ts";
 

@@ -1,3 +1,4 @@
+import { isComplete } from "../reports/degradations.ts";
 import type { Entry, Report } from "../reports/model.ts";
 import type { Locator } from "./locator.ts";
 import { verdictOf } from "./summary.ts";
@@ -10,7 +11,7 @@ export interface ReportDetails {
   exitCode: number;
   complete: boolean;
   findings: number;
-  reportPath: string;
+  reportPath?: string;
 }
 
 export function detailsOf(report: Report): ReportDetails {
@@ -19,7 +20,7 @@ export function detailsOf(report: Report): ReportDetails {
     command: report.run.command,
     kind: report.kind,
     exitCode: report.run.exitCode,
-    complete: report.degradations.every(({ kind }) => kind !== "partial"),
+    complete: isComplete(report.degradations),
     findings: report.findings.length,
     reportPath: report.path,
   };

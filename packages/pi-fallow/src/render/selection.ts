@@ -3,6 +3,7 @@ import { operandsFor } from "../commands/operands.ts";
 import type { Entry, Report } from "../reports/model.ts";
 
 export const PAGE_SIZE = 80;
+export const NOT_SAVED = "these cannot be fetched without a saved report";
 const MAX_PAGE_SIZE = 200;
 
 /** Which part of a report to show: the arguments of `page`. */
@@ -40,6 +41,7 @@ export function parseSelection(args: readonly string[], cwd: string): { file: st
 
 /** The exact tool call that shows `selection`. */
 export function pageCall(report: Report, selection: Selection, detail?: "raw"): string {
+  if (!report.path) return NOT_SAVED;
   const args = [
     report.path,
     ...[...FILTERS, "limit" as const, "offset" as const].flatMap((name) =>

@@ -1,6 +1,7 @@
 import { countOf, oneLine } from "pi-workbench-core/host";
 import { describeCall } from "../commands/request.ts";
-import { joinParts, present } from "../reports/json.ts";
+import { isComplete } from "../reports/degradations.ts";
+import { joinParts, nonEmpty } from "../reports/json.ts";
 import type { Entry, Report } from "../reports/model.ts";
 
 const MAX_WARNINGS = 8;
@@ -15,7 +16,10 @@ export function verdictOf(report: Report): string {
 }
 
 export function shortVerdictOf({ headline, findings, records, showRecords, degradations }: Report): string {
-  const prefix = degradations.some(({ kind }) => kind === "partial") ? "INCOMPLETE, " : "";
+  // Findings hold whatever else was skipped. A lack of them does not.
+  const isInDoubt =
+    findings.length === 0 ? !isComplete(degradations) : degradations.some(({ kind }) => kind === "partial");
+  const prefix = isInDoubt ? "INCOMPLETE, " : "";
   if (headline) return prefix + headline;
   if (findings.length === 0 && showRecords && records.length > 0)
     return prefix + countOf(records.length, "informational record");
@@ -33,15 +37,19 @@ export function titleOf({ fallowVersion, run }: Report): string {
   return joinParts(["Fallow", fallowVersion, oneLine(describeCall(run), 120)], " ");
 }
 
+export function whereSaved({ path, saveFailure }: Report): string {
+  return path ? `Complete report: ${path}` : `The complete report was not saved. ${saveFailure}`;
+}
+
 /** The lines that open every rendering: the verdict, what degraded, and the report's own statements. */
 export function summaryLines(report: Report, bounded: boolean): string[] {
   const { run, degradations, answer } = report;
   const cap = (lines: string[], limit: number, noun: string): string[] => {
     if (!bounded) return lines.map((line) => oneLine(line));
     const rest = lines.length > limit && `… and ${countOf(lines.length - limit, noun)} in the complete report`;
-    return present([...lines.slice(0, limit).map((line) => oneLine(line, MAX_STATEMENT_LENGTH)), rest]);
+    return nonEmpty([...lines.slice(0, limit).map((line) => oneLine(line, MAX_STATEMENT_LENGTH)), rest]);
   };
-  return present([
+  return nonEmpty([
     oneLine(`${titleOf(report)}: ${verdictOf(report)}`, MAX_STATEMENT_LENGTH),
     run.exitCode !== 0 && run.failures.length === 0 && `Gate failed (exit code ${run.exitCode}).`,
     ...cap(

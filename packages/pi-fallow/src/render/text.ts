@@ -1,12 +1,12 @@
 import { countOf } from "pi-workbench-core/host";
-import { present } from "../reports/json.ts";
+import { nonEmpty } from "../reports/json.ts";
 import type { Entry, Report } from "../reports/model.ts";
 import { takingTurns } from "../reports/rank.ts";
 import { writes } from "../tool.ts";
 import { listEntries, shownPlaces } from "./listing.ts";
 import type { Locator } from "./locator.ts";
-import { isFiltered, PAGE_SIZE, pageCall, type Selection, selectEntries, sliceOf } from "./selection.ts";
-import { countsByType, summaryLines } from "./summary.ts";
+import { isFiltered, NOT_SAVED, PAGE_SIZE, pageCall, type Selection, selectEntries, sliceOf } from "./selection.ts";
+import { countsByType, summaryLines, whereSaved } from "./summary.ts";
 
 const MAX_PAGE_CHARACTERS = 24_000;
 const MAX_ROOMY_ENTRIES = 25;
@@ -18,7 +18,7 @@ export async function renderAll(report: Report, locator: Locator, selection = FI
   const matching = selectEntries(report, selection);
   const shown = sliceOf(matching, selection);
   await locator.load(shown.flatMap((entry) => entry.places));
-  const hint = `/fallow page ${report.path} --context`;
+  const hint = report.path ? `/fallow page ${report.path} --context` : NOT_SAVED;
   return assemble(report, locator, listEntries(shown, matching, locator, "full"), false, [
     hiddenRecords(report, selection, hint),
   ]);
@@ -61,13 +61,13 @@ export async function renderPage(report: Report, locator: Locator, selection = F
 
 export function renderSummary(report: Report): string {
   const { findings, records } = report;
-  return present([
+  return nonEmpty([
     ...summaryLines(report, true),
     findings.length > 0 && `Findings: ${countsByType(findings)}`,
     records.length > 0 && `Not findings: ${countsByType(records)}`,
     findings.length + records.length > 0 &&
       `List them: ${pageCall(report, { ...FIRST, context: findings.length === 0 })}`,
-    `Complete report: ${report.path}`,
+    whereSaved(report),
   ]).join("\n");
 }
 
@@ -75,11 +75,11 @@ export function renderSummary(report: Report): string {
 export function renderRaw(report: Report, json: string, offset = 0): string {
   const slice = json.slice(offset, offset + RAW_CHARACTERS).replace(/[\uD800-\uDBFF]$/, "");
   const end = offset + slice.length;
-  return present([
+  return nonEmpty([
     ...summaryLines({ ...report, answer: [] }, true),
     slice,
     end < json.length && `${json.length - end} more characters: ${pageCall(report, { offset: end }, "raw")}`,
-    `Complete report: ${report.path}`,
+    whereSaved(report),
   ]).join("\n");
 }
 
@@ -90,11 +90,11 @@ function hiddenRecords({ records, showRecords }: Report, selection: Selection, h
 
 function assemble(report: Report, locator: Locator, listing: string[], bounded: boolean, notes: unknown[]): string {
   const changed = writes(report.run.command) ? 0 : locator.staleFileCount;
-  const footer = present([
+  const footer = nonEmpty([
     changed > 0 &&
       `${countOf(changed, "file")} changed after this analysis: lines there may have moved, and have no anchor.`,
     ...notes,
-    `Complete report: ${report.path}`,
+    whereSaved(report),
   ]);
   return [...summaryLines(report, bounded), ...listing, ...(listing.length > 0 ? [""] : []), ...footer].join("\n");
 }

@@ -1,8 +1,8 @@
 import { countOf } from "pi-workbench-core/host";
 import { collectEntries } from "./collect.ts";
-import { partsOf } from "./degradations.ts";
+import { partsOf, typeAwareOf } from "./degradations.ts";
 import { readEntry } from "./entries.ts";
-import { describeFields, type JsonObject, joinParts, number, object, objects, present, text, words } from "./json.ts";
+import { describeFields, type JsonObject, joinParts, nonEmpty, number, object, objects, text, words } from "./json.ts";
 import type { Entry, Reading } from "./model.ts";
 
 /** Reads any report that is a list of findings, also of a kind that we do not know. */
@@ -46,11 +46,6 @@ export function readListing(key: string, noun: string): (document: JsonObject) =
   };
 }
 
-function typeAwareOf(part: JsonObject): JsonObject {
-  const meta = object(part._meta);
-  return object(meta.type_aware ?? object(meta.check).type_aware);
-}
-
 function factsOf(part: JsonObject): string[] {
   const score = object(part.health_score);
   const penalties = object(score.penalties);
@@ -60,7 +55,7 @@ function factsOf(part: JsonObject): string[] {
   const regression = object(part.regression);
   const unresolved = number(part.unresolved_callee_sites);
   const hidden = number(part.cascade_hidden);
-  return present([
+  return nonEmpty([
     score.grade &&
       `Health score ${score.score} (${score.grade}). Penalties: ${describeFields(penalties, (key) => !penalties[key]) || "none"}.`,
     trend.overall_direction &&
@@ -79,7 +74,7 @@ function factsOf(part: JsonObject): string[] {
 function typeAwareFacts(typeAware: JsonObject): string[] {
   if (typeAware.executed !== true) return [];
   const coupling = object(typeAware.type_coupling);
-  return present([
+  return nonEmpty([
     `Type-aware analysis: ${text(object(typeAware.identity).completeness) || "ran"}, ${typeAware.unresolved_count} unresolved, ${typeAware.abstained_count} abstained.`,
     coupling.status &&
       `Type coupling (advisory, ${coupling.status}): ${words(coupling.assertion)}, ${countOf(objects(coupling.cycles).length, "cycle")}.`,

@@ -4,6 +4,7 @@ import {
   isObject,
   type JsonObject,
   joinParts,
+  nonEmpty,
   number,
   object,
   objects,
@@ -28,7 +29,10 @@ const NESTED = [
   "semantic",
 ];
 const MISSING_MODULES = "node_modules is missing, so imports of packages may be misjudged. Install the dependencies.";
-const NO_SOURCES = "No source files were analysed. Check the folder, ignorePatterns and any path or workspace filter.";
+export const NO_SOURCES: Degradation = {
+  kind: "partial",
+  message: "No source files were analysed. Check the folder, ignorePatterns and any path or workspace filter.",
+};
 const NO_TREND =
   "There is no trend, as no earlier snapshot was found. Save one in a shell: fallow health --save-snapshot";
 const MODULES_KIND = "node-modules-missing";
@@ -50,15 +54,22 @@ export function partsOf(document: JsonObject): JsonObject[] {
 export function findDegradations(document: JsonObject, run: RunRecord): Degradation[] {
   const parts = partsOf(document);
   const ignored = parts.flatMap(ignoredRequests);
-  const all = [
-    ...run.failures.map(partial),
-    ...(ignored.length > 0 ? ignored : [...ignoredRefOnStderr(run.stderr), ...unusableDiff(run.stderr)]),
-    ...parts.flatMap((part) => [...typeAwareGaps(part), ...omissions(part), ...diagnostics(part, run)]),
-    ...(foundNoSources(parts, run) ? [partial(NO_SOURCES)] : []),
-    ...(lacksTrend(parts, run) ? [partial(NO_TREND)] : []),
-    ...surroundings(parts, run),
-  ];
-  return [...new Map(all.map((degradation) => [degradation.message, degradation])).values()];
+  const all = run.failures.map(partial);
+  all.push(...ignored);
+  if (ignored.length === 0) all.push(...ignoredRefOnStderr(run.stderr), ...unusableDiff(run.stderr));
+  for (const part of parts) all.push(...typeAwareGaps(part), ...omissions(part), ...diagnostics(part, run));
+  if (foundNoSources(parts, run)) all.push(NO_SOURCES);
+  if (lacksTrend(parts, run)) all.push(partial(NO_TREND));
+  return distinct([...all, ...surroundings(parts, run)]);
+}
+
+export function distinct(degradations: Degradation[]): Degradation[] {
+  return [...new Map(degradations.map((degradation) => [degradation.message, degradation])).values()];
+}
+
+/** Whether the report covers all that it was asked to. Nothing else may call a report complete. */
+export function isComplete(degradations: readonly Degradation[]): boolean {
+  return degradations.every(({ kind }) => kind === "project");
 }
 
 function hasDiagnostic(parts: JsonObject[], kind: string): boolean {
@@ -117,9 +128,13 @@ function unusableDiff(stderr: string): Degradation[] {
   return [...stderr.matchAll(/^fallow: warning \[diff-file\]: (.+)/gm)].map(([, message = ""]) => partial(message));
 }
 
-function typeAwareGaps(part: JsonObject): Degradation[] {
+export function typeAwareOf(part: JsonObject): JsonObject {
   const meta = object(part._meta);
-  const typeAware = object(meta.type_aware ?? object(meta.check).type_aware);
+  return object(meta.type_aware ?? object(meta.check).type_aware);
+}
+
+function typeAwareGaps(part: JsonObject): Degradation[] {
+  const typeAware = typeAwareOf(part);
   if (typeAware.executed === false) {
     const cause = strings(typeAware.warnings).join(" ");
     return [partial(`Type-aware analysis did not run, so these results are syntactic only. ${cause}`.trim())];
@@ -141,29 +156,30 @@ function typeAwareGaps(part: JsonObject): Degradation[] {
 function omissions(part: JsonObject): Degradation[] {
   const clones = number(part.clone_groups_omitted);
   const decisions = number(object(part.truncated).collapsed);
-  return [
-    ...(clones ? [partial(`Fallow left out ${countOf(clones, "clone group")}. Raise or drop --top.`)] : []),
-    ...(decisions ? [partial(`Fallow left out ${countOf(decisions, "decision")}. Raise --max-decisions.`)] : []),
-    ...(part.actionable === false
-      ? [partial(`Runtime evidence is too thin to act on. ${text(part.actionability_reason)}`)]
-      : []),
-    ...objects(part.warnings).map((warning) => partial(text(warning.message))),
-    ...Object.entries(object(part.evidence)).flatMap(([name, section]) => {
-      const { status, message } = object(section);
-      return status === "error" || status === "partial"
-        ? [partial(`Evidence on ${words(name)}: ${status}. ${text(message)}`)]
-        : [];
-    }),
-  ];
+  const evidence = Object.entries(object(part.evidence)).map(([name, section]) => {
+    const { status, message } = object(section);
+    return (status === "error" || status === "partial") && `Evidence on ${words(name)}: ${status}. ${text(message)}`;
+  });
+  return nonEmpty([
+    clones && `Fallow left out ${countOf(clones, "clone group")}. Raise or drop --top.`,
+    decisions && `Fallow left out ${countOf(decisions, "decision")}. Raise --max-decisions.`,
+    part.actionable === false && `Runtime evidence is too thin to act on. ${text(part.actionability_reason)}`,
+    ...objects(part.warnings).map((warning) => warning.message),
+    ...evidence,
+  ]).map(partial);
 }
 
 function diagnostics(part: JsonObject, { command }: RunRecord): Degradation[] {
-  return objects(part.workspace_diagnostics).flatMap(({ kind, message, degrades_analysis }): Degradation[] => {
+  return objects(part.workspace_diagnostics).flatMap(({ kind, message, path, degrades_analysis }): Degradation[] => {
     // These are about informational records, which `issues` does not show.
-    if (command === "issues" && /^(?:change-coupling|hotspot)/.test(text(kind))) return [];
+    const isAboutRecords = /^(?:change-coupling|hotspot)/.test(text(kind));
+    if (command === "issues" && isAboutRecords) return [];
     if (kind === MODULES_KIND || kind === NO_SOURCES_KIND) return [];
     // Older versions have no such flag.
     const degrades = degrades_analysis ?? /skipped|malformed|failure|degraded/.test(text(kind));
-    return degrades ? [{ kind: "project", message: text(message) || words(kind) }] : [];
+    if (!degrades) return [];
+    return [
+      { kind: isAboutRecords ? "project" : "unexamined", message: text(message) || words(kind), path: text(path) },
+    ];
   });
 }

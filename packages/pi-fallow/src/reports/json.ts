@@ -43,10 +43,10 @@ export function words(identifier: unknown): string {
 
 /** Joins the parts that have something to say. */
 export function joinParts(parts: readonly unknown[], separator = ", "): string {
-  return present(parts).join(separator);
+  return nonEmpty(parts).join(separator);
 }
 
-export function present(parts: readonly unknown[]): string[] {
+export function nonEmpty(parts: readonly unknown[]): string[] {
   return parts.filter((part): part is string => typeof part === "string" && part !== "");
 }
 

@@ -51,13 +51,26 @@ export interface Reading {
   /** Scores, references, fixes and the like. Never counted as findings, and never selectable. */
   records: Entry[];
   /** The files that the run wrote, relative to its root. */
-  changedFiles?: string[];
+  writtenFiles?: string[];
 }
 
 export interface Degradation {
   message: string;
-  /** `partial`: the run did not cover what was asked. `project`: it did, as far as the project's state allows. */
-  kind: "partial" | "project";
+  /**
+   * `partial`: the run did not do what was asked. `unexamined`: it did, but could not see all of the project.
+   * `project`: it left nothing out, but the project's state may mislead it.
+   */
+  kind: "partial" | "unexamined" | "project";
+  /** The file or folder that was not examined. */
+  path?: string;
+}
+
+/** The lines on which an export's own file names it, other than to declare or export it. */
+export interface OwnUses {
+  isDeclared: boolean;
+  uses: number[];
+  /** In a comment or a string, or as a property. */
+  mentions: number[];
 }
 
 /** How a run went. Saved in the report under `pi_fallow`, so that the file alone is enough to read it again. */
@@ -75,12 +88,25 @@ export interface RunRecord {
   stderr: string;
   /** Why a part of the run gave no result. */
   failures: string[];
+  /** What was left out, where Fallow's document does not say. */
+  gaps?: Degradation[];
+  /** By `path:name`. An export whose file could not be searched is not among them. */
+  ownUses?: Record<string, OwnUses>;
+  /** Equal for runs with the same configuration files and base commit. */
+  setupDigest?: string;
+  /** The changed files, for a run that looked only at changes. Empty where they are not known. */
+  narrowedTo?: string[];
 }
 
-export interface Report extends Reading {
+/** Where the complete report is, or else why it could not be saved. */
+export interface Saved {
+  path?: string;
+  digest?: string;
+  saveFailure?: string;
+}
+
+export interface Report extends Reading, Saved {
   run: RunRecord;
-  /** The complete saved report. */
-  path: string;
   kind: string;
   fallowVersion: string;
   schemaVersion: string;

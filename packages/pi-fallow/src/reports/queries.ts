@@ -1,25 +1,13 @@
-import { isAbsolute } from "node:path";
-import { countOf, displayPath } from "pi-workbench-core/host";
+import { countOf } from "pi-workbench-core/host";
 import { placeOf, readEntry } from "./entries.ts";
-import {
-  describeFields,
-  type JsonObject,
-  joinParts,
-  number,
-  object,
-  objects,
-  present,
-  strings,
-  text,
-  words,
-} from "./json.ts";
+import { describeFields, type JsonObject, joinParts, nonEmpty, object, objects, strings, text, words } from "./json.ts";
 import { createEntry, type Reading } from "./model.ts";
 
 export function readExplanation(rule: JsonObject): Reading {
   const labelled = { Example: rule.example, "How to fix": rule.how_to_fix, Docs: rule.docs };
   return {
     headline: `${rule.name}: ${rule.summary}`,
-    answer: present([
+    answer: nonEmpty([
       rule.rationale,
       ...Object.entries(labelled).map(([label, value]) => value && `${label}: ${value}`),
     ]),
@@ -56,38 +44,6 @@ export function readGuard(guard: JsonObject): Reading {
   const missing = files.filter((file) => file.exists === false).length;
   const headline = `rules for ${countOf(files.length, "file")}${missing ? ` (${missing} not found)` : ""}`;
   return { headline, answer: [], findings: [], records };
-}
-
-export function readFixes(result: JsonObject, root: string): Reading {
-  const isPreview = result.dry_run === true;
-  const records = objects(result.fixes).map((raw) => {
-    const skipped = raw.skipped === true || raw.type === "skipped" || (!isPreview && raw.applied === false);
-    return createEntry(skipped ? "Skipped" : isPreview ? "Would change" : "Changed", {
-      places: placeOf(raw).map((place) =>
-        isAbsolute(place.path) ? { ...place, path: displayPath(root, place.path) } : place,
-      ),
-      subject: joinParts(
-        [words(raw.type), joinParts([raw.parent, raw.name ?? raw.package ?? raw.entry_name], ".")],
-        " ",
-      ),
-      note: joinParts([words(raw.skip_reason), ...objects(raw.entries).map((entry) => entry.file)]),
-      raw,
-    });
-  });
-  const done = records.filter((record) => record.section !== "Skipped");
-  const files = new Set(done.flatMap((record) => record.places[0]?.path ?? []));
-  const extent = `${countOf(done.length, "fix", "fixes")} in ${countOf(files.size, "file")}`;
-  const skips = describeFields(result, (key) => !key.startsWith("skipped") || !number(result[key]));
-  return {
-    headline: isPreview ? `${extent} available; nothing was changed` : `applied ${extent}`,
-    answer: present([
-      skips && `Left alone: ${skips}.`,
-      !isPreview && done.length > 0 && "Lines are numbered as they were before the fixes.",
-    ]),
-    findings: [],
-    records,
-    changedFiles: isPreview ? [] : [...files],
-  };
 }
 
 /** For `list` and `schema`: every list in the document is part of the answer. */

@@ -1,14 +1,15 @@
 import { countOf } from "pi-workbench-core/host";
 import { readAnalysis, readAudit, readHealth, readListing } from "./analyses.ts";
-import { findDegradations, partsOf } from "./degradations.ts";
+import { distinct, findDegradations, partsOf } from "./degradations.ts";
+import { readFixes } from "./fixes.ts";
 import { type JsonObject, number, text } from "./json.ts";
 import type { Degradation, Reading, Report, RunRecord } from "./model.ts";
-import { readExplanation, readFixes, readGuard, readInventory } from "./queries.ts";
+import { readExplanation, readGuard, readInventory } from "./queries.ts";
 import { rank } from "./rank.ts";
 import { readSimilarCode, readSimilarStatus, similarCodeGaps } from "./similar-code.ts";
 import { readImpact, readInspection, readTrace } from "./traces.ts";
 
-const READERS: Readonly<Record<string, (document: JsonObject, root: string) => Reading>> = {
+const READERS: Readonly<Record<string, (document: JsonObject, run: RunRecord) => Reading>> = {
   audit: readAudit,
   health: readHealth,
   trace: readTrace,
@@ -32,9 +33,9 @@ const ASKS_FOR_RECORDS =
   /^--(?:file-scores|hotspots|targets|ownership|type-coupling|shallow-directories|css|surface|blast-radius|importance)$/;
 
 /** Turns one of Fallow's documents into typed values. */
-export function readReport(document: JsonObject, run: RunRecord, path: string): Report {
+export function readReport(document: JsonObject, run: RunRecord): Report {
   const kind = kindOf(document, run);
-  const reading = (READERS[kind] ?? readAnalysis)(document, run.root);
+  const reading = (READERS[kind] ?? readAnalysis)(document, run);
   const parts = partsOf(document);
   const records =
     kind === "issues" ? reading.records.filter(({ category }) => category === "security") : reading.records;
@@ -44,7 +45,6 @@ export function readReport(document: JsonObject, run: RunRecord, path: string): 
     findings: rank(reading.findings),
     records,
     run: withIssueGate(parts, reading, run),
-    path,
     kind,
     fallowVersion: parts.map((part) => text(part.version)).find(Boolean) ?? "",
     schemaVersion: parts
@@ -54,6 +54,10 @@ export function readReport(document: JsonObject, run: RunRecord, path: string): 
     degradations: [...findDegradations(document, run), ...similarCodeGaps(document), ...unlisted(parts, reading, run)],
     showRecords: answersAnother || run.args.some((word) => ASKS_FOR_RECORDS.test(word)),
   };
+}
+
+export function withGaps(report: Report, gaps: readonly Degradation[]): Report {
+  return { ...report, degradations: distinct([...report.degradations, ...gaps]) };
 }
 
 // Fallow 3.21 takes --fail-on-issues for these commands, and exits 0 all the same when its output is JSON.

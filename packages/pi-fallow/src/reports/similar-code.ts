@@ -5,10 +5,10 @@ import {
   isObject,
   type JsonObject,
   joinParts,
+  nonEmpty,
   number,
   object,
   objects,
-  present,
   text,
   words,
 } from "./json.ts";
@@ -33,7 +33,7 @@ export function readSimilarStatus(status: JsonObject): Reading {
   const ready = isModelReady(status);
   return {
     headline: ready ? "ready" : "not ready",
-    answer: present([
+    answer: nonEmpty([
       ...describeModel(status),
       status.problem,
       !ready && "To set it up, run /fallow in Pi's terminal and press o.",
@@ -57,7 +57,7 @@ export function readSimilarCode(document: JsonObject): Reading {
   const skips = objects(completion.skips).map((skip) => `${words(skip.reason)} ${skip.count}`);
   return {
     headline: `${countOf(findings.length, "advisory candidate")}; completion ${completion.status}${findings.length === 0 ? `, so ${verdict}` : ""}`,
-    answer: present([
+    answer: nonEmpty([
       `Model ${object(model).model_id} at ${object(model).revision} (${object(model).license}), threshold ${threshold}; ${object(provider).source_left_machine === false ? "no source left this machine" : "SOURCE MAY HAVE LEFT THIS MACHINE"}.`,
       skips.length > 0 && `Skipped: ${skips.join(", ")}.`,
       ...objects(document.diagnostics).map(

@@ -7,18 +7,20 @@ import {
   isObject,
   type JsonObject,
   joinParts,
+  nonEmpty,
   number,
   object,
   objects,
-  present,
   strings,
   text,
   words,
 } from "./json.ts";
-import { createEntry, type Entry, type Reading } from "./model.ts";
+import { createEntry, type Entry, type OwnUses, type Reading, type RunRecord } from "./model.ts";
+
+const MAX_LINES_NAMED = 8;
 
 /** Several shapes share the kind `trace`, so each is known by a field that only it has. */
-const SHAPES: [string, (trace: JsonObject) => Reading][] = [
+const SHAPES: [string, (trace: JsonObject, run: RunRecord) => Reading][] = [
   ["symbol_found", symbolTrace],
   ["member_name", memberTrace],
   ["export_name", exportTrace],
@@ -28,9 +30,9 @@ const SHAPES: [string, (trace: JsonObject) => Reading][] = [
   ["seed", impactClosure],
 ];
 
-export function readTrace(trace: JsonObject): Reading {
+export function readTrace(trace: JsonObject, run: RunRecord): Reading {
   const read = SHAPES.find(([field]) => field in trace)?.[1];
-  return read ? read(trace) : { ...readAnalysis(trace), headline: describeFields(trace) };
+  return read ? read(trace, run) : { ...readAnalysis(trace), headline: describeFields(trace) };
 }
 
 export function readImpact(impact: JsonObject): Reading {
@@ -50,13 +52,13 @@ export function readImpact(impact: JsonObject): Reading {
   );
 }
 
-export function readInspection(inspection: JsonObject): Reading {
+export function readInspection(inspection: JsonObject, run: RunRecord): Reading {
   const evidence = object(inspection.evidence);
   const dataOf = (key: string): JsonObject => object(object(evidence[key]).data);
   const traces = ["trace_export", "trace_file", "symbol_chain", "impact_closure"]
     .map(dataOf)
     .filter((data) => data.kind);
-  const readings = traces.map(readTrace);
+  const readings = traces.map((trace) => readTrace(trace, run));
   if (object(evidence.symbol_impact).status === "ok") readings.push(readImpact(dataOf("symbol_impact")));
   const { findings, records } = readAnalysis(inspection);
   const gaps = Object.entries(evidence).flatMap(([name, section]) => {
@@ -66,14 +68,14 @@ export function readInspection(inspection: JsonObject): Reading {
   const [first, ...others] = readings.map((reading) => reading.headline);
   return {
     headline: `${first ?? describeFields(object(inspection.identity))}; ${countOf(findings.length, "finding")} in the file`,
-    answer: present([...others.map((headline) => `${headline}.`), ...gaps, ...strings(inspection.warnings)]),
+    answer: nonEmpty([...others.map((headline) => `${headline}.`), ...gaps, ...strings(inspection.warnings)]),
     findings,
     records: [...readings.flatMap((reading) => reading.records), ...records],
   };
 }
 
 function answer(headline: string, lines: unknown[], ...records: Entry[][]): Reading {
-  return { headline, answer: present(lines), findings: [], records: records.flat() };
+  return { headline, answer: nonEmpty(lines), findings: [], records: records.flat() };
 }
 
 /** A list of paths, or of objects that hold one. */
@@ -96,36 +98,70 @@ function references(section: string, list: unknown): Entry[] {
 
 const usage = (isUsed: unknown): string => (isUsed ? "is used" : "is NOT used");
 
-function symbolTrace(trace: JsonObject): Reading {
+function symbolTrace(trace: JsonObject, { ownUses }: RunRecord): Reading {
   const target = `${trace.file}:${trace.symbol}`;
   if (!trace.symbol_found)
     return answer(`${target} was NOT FOUND among the file's exports, so nothing is known of its use`, []);
+  const uses = ownUses?.[target]?.uses ?? [];
   const counts = ["caller", "callee"].map(
     (noun) => `${noun}s` in trace && countOf(objects(trace[`${noun}s`]).length, noun),
   );
   return answer(
-    `${target} has ${joinParts(counts, " and ") || "no callers or callees"}`,
-    [`Found by syntax alone, to a depth of ${trace.depth}; trace-export says whether the export is used.`],
+    `${target} has ${joinParts(counts, " and ") || "no callers or callees"}${uses.length > 0 ? `, and ${inOwnFile(uses)}` : ""}`,
+    [
+      `Found through imports, by syntax alone, to a depth of ${trace.depth}; trace-export says whether the export is used.`,
+    ],
     references("Callers", trace.callers),
+    linesOf("Used in its own file", trace, uses),
     references("Callees", trace.callees),
     references("Unresolved callees", trace.unresolved_callees),
   );
 }
 
-function exportTrace(trace: JsonObject): Reading {
+function exportTrace(trace: JsonObject, { ownUses }: RunRecord): Reading {
+  const target = `${trace.file}:${trace.export_name}`;
   const semantic = object(trace.semantic);
+  const own = ownUses?.[target];
+  const { uses = [], mentions = [] } = own ?? {};
+  const isNeededAtHome = !trace.is_used && uses.length > 0;
   return answer(
-    `${trace.file}:${trace.export_name} ${usage(trace.is_used)}`,
-    [trace.reason, semantic.status && `Type-aware evidence (${semantic.status}): ${words(semantic.assertion)}.`],
+    `${target} ${exportUsage(trace, own)}`,
+    [
+      // Fallow's reason calls an export unused that is only not imported.
+      !isNeededAtHome || trace.is_entry_point ? trace.reason : "The export can go, but the declaration is needed.",
+      uses.length > 0 && "Uses in its own file are matched by name.",
+      semantic.status && `Type-aware evidence (${semantic.status}): ${words(semantic.assertion)}.`,
+    ],
     references("Used by", trace.direct_references),
+    linesOf("Used in its own file", trace, uses),
+    linesOf("Named in its own file, in a comment or a string or as a property", trace, trace.is_used ? [] : mentions),
     references("Re-exported by", trace.re_export_chains),
     references("Type-checked references", semantic.references),
   );
 }
 
+function exportUsage(trace: JsonObject, own: OwnUses | undefined): string {
+  if (trace.is_used) return usage(true);
+  const reasonsToKeep = [
+    trace.is_entry_point && "an entry point exports it, so code outside the project may use it",
+    own ? own.uses.length > 0 && inOwnFile(own.uses) : "its own file was not searched",
+  ];
+  const reasons = joinParts(reasonsToKeep, "; ");
+  return reasons ? `is not imported; ${reasons}` : usage(false);
+}
+
+function inOwnFile(lines: number[]): string {
+  const more = lines.length > MAX_LINES_NAMED ? ` and ${lines.length - MAX_LINES_NAMED} more` : "";
+  return `it is used in its own file, at line${lines.length > 1 ? "s" : ""} ${lines.slice(0, MAX_LINES_NAMED).join(", ")}${more}`;
+}
+
+function linesOf(section: string, trace: JsonObject, lines: number[]): Entry[] {
+  return lines.map((line) => createEntry(section, { type: "own-file", places: [{ path: text(trace.file), line }] }));
+}
+
 function memberTrace(trace: JsonObject): Reading {
   return answer(
-    `${trace.member_name} is a member of ${trace.file}:${trace.owner_export}, which ${usage(trace.owner_is_used)}`,
+    `${trace.member_name} is a member of ${trace.file}:${trace.owner_export}, which ${trace.owner_is_used ? usage(true) : "is not imported"}`,
     [trace.reason],
     references(`${trace.owner_export} is used by`, trace.owner_direct_references),
     references("Type-checked references", object(trace.semantic).references),
@@ -148,7 +184,7 @@ function fileTrace(trace: JsonObject): Reading {
     : `is ${trace.is_reachable ? "" : "NOT "}reachable from an entry point`;
   const exports = objects(trace.exports).map((raw) => {
     const users = objects(raw.referenced_by).map((reference) => text(reference.from_file));
-    const note = users.length > 0 ? `used by ${[...new Set(users)].join(", ")}` : "no references";
+    const note = users.length > 0 ? `used by ${[...new Set(users)].join(", ")}` : "not imported";
     return createEntry("Exports", { subject: text(raw.name), note, raw });
   });
   return answer(

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
+import { foldersUpFrom } from "pi-workbench-core/entry";
 import { manifestIn } from "./manifest.ts";
 
 /**
@@ -14,8 +15,9 @@ export function enclosingProject(root: string): string | undefined {
 
 /** Nearest first, as far as the top of the repository. */
 function foldersAbove(folder: string): string[] {
-  const parent = dirname(folder);
-  return parent === folder || existsSync(join(folder, ".git")) ? [] : [parent, ...foldersAbove(parent)];
+  const folders = foldersUpFrom(folder);
+  const top = folders.findIndex((candidate) => existsSync(join(candidate, ".git")));
+  return folders.slice(1, top < 0 ? undefined : top + 1);
 }
 
 function isPackage(folder: string): boolean {

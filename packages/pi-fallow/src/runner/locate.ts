@@ -1,5 +1,6 @@
 import { accessSync, constants, statSync } from "node:fs";
-import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
+import { delimiter, isAbsolute, join } from "node:path";
+import { foldersUpFrom } from "pi-workbench-core/entry";
 import { oneLine, resolveUserPath } from "pi-workbench-core/host";
 import { describeOutcome, runProcess, succeeded } from "pi-workbench-core/process";
 
@@ -31,7 +32,9 @@ export async function locateLauncher(search: Search): Promise<Launcher> {
   }
   const onPath = findOnPath("fallow", search.except);
   if (onPath) return { route: "PATH", path: onPath };
-  const local = findProgram("fallow", [search.cwd, search.ownDirectory].flatMap(binFoldersAbove), search.except);
+  const above = [search.cwd, search.ownDirectory].flatMap((folder) => foldersUpFrom(folder));
+  const binFolders = above.map((folder) => join(folder, "node_modules", ".bin"));
+  const local = findProgram("fallow", binFolders, search.except);
   if (local) return { route: "local installation", path: local };
   return { route: "npx", path: await locateThroughNpx(search) };
 }
@@ -56,11 +59,6 @@ export function findOnPath(name: string, except?: string): string | undefined {
 // A relative entry would run whatever the project under analysis keeps under that name.
 function folders(path = ""): string[] {
   return path.split(delimiter).filter((folder) => isAbsolute(folder));
-}
-
-function binFoldersAbove(directory: string): string[] {
-  const parent = dirname(resolve(directory));
-  return [join(directory, "node_modules", ".bin"), ...(parent === directory ? [] : binFoldersAbove(parent))];
 }
 
 function findProgram(name: string, directories: string[], except?: string): string | undefined {

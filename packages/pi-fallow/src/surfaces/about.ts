@@ -1,5 +1,5 @@
 import { installedPackage, isNewer, latestRelease } from "../about/release.ts";
-import { present } from "../reports/json.ts";
+import { nonEmpty } from "../reports/json.ts";
 import type { Invocation } from "../session.ts";
 import { withLoader } from "../session.ts";
 import { say } from "./present.ts";
@@ -20,5 +20,5 @@ export async function showAbout(invocation: Invocation): Promise<void> {
     repository && `Source: https://${repository}`,
     "Fallow's manual: https://docs.fallow.tools",
   ];
-  await say(invocation, { text: present(lines).join("\n"), data: { version: 1, installed, latest, launcher } });
+  await say(invocation, { text: nonEmpty(lines).join("\n"), data: { version: 1, installed, latest, launcher } });
 }

@@ -1,12 +1,13 @@
 import { gitOutput } from "pi-workbench-core/git/run";
 import { describeCall, type Request } from "../commands/request.ts";
 import type { Report } from "../reports/model.ts";
-import { type Analysis, analyse } from "../runner/analyse.ts";
+import type { LoadedReport } from "../reports/store.ts";
+import { analyse } from "../runner/analyse.ts";
 import type { Invocation } from "../session.ts";
 import { withLoader } from "../session.ts";
 import { recordFixedFiles } from "./fixed-files.ts";
 
-export function analyseWithLoader(invocation: Invocation, request: Request): Promise<Analysis> {
+export function analyseWithLoader(invocation: Invocation, request: Request): Promise<LoadedReport> {
   return withLoader(invocation, `Running Fallow: ${describeCall(request)}`, (signal) =>
     analyse(invocation.session.runner, request, { signal }),
   );
@@ -16,7 +17,7 @@ export function analyseWithLoader(invocation: Invocation, request: Request): Pro
 export async function execute(invocation: Invocation, request: Request): Promise<{ report: Report; id: string }> {
   const [analysis, head] = await Promise.all([analyseWithLoader(invocation, request), currentHead(request.root)]);
   recordFixedFiles(invocation, analysis.report);
-  return { report: analysis.report, id: invocation.session.history.add(request, analysis, head).id };
+  return { report: analysis.report, id: invocation.session.history.add(request, analysis.report, head).id };
 }
 
 async function currentHead(root: string): Promise<string | undefined> {

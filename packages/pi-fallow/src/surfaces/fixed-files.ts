@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import type { SessionBeforeCompactEvent } from "@earendil-works/pi-coding-agent";
 import { displayPath } from "pi-workbench-core/host";
+import { fromVersioned } from "pi-workbench-core/reports";
 import type { Report } from "../reports/model.ts";
 import type { Invocation } from "../session.ts";
 
@@ -12,9 +13,9 @@ interface FixedFiles {
   files: string[];
 }
 
-export function recordFixedFiles({ session, ctx }: Invocation, { changedFiles = [], run }: Report): void {
-  if (changedFiles.length === 0 || session.ending.aborted) return;
-  const files = changedFiles.map((path) => displayPath(ctx.cwd, resolve(run.root, path)));
+export function recordFixedFiles({ session, ctx }: Invocation, { writtenFiles = [], run }: Report): void {
+  if (writtenFiles.length === 0 || session.ending.aborted) return;
+  const files = writtenFiles.map((path) => displayPath(ctx.cwd, resolve(run.root, path)));
   session.pi.appendEntry<FixedFiles>(ENTRY_TYPE, { version: 1, files });
 }
 
@@ -22,7 +23,7 @@ export function recordFixedFiles({ session, ctx }: Invocation, { changedFiles = 
 export function listFixedFiles({ branchEntries, preparation }: SessionBeforeCompactEvent): void {
   for (const entry of branchEntries) {
     if (entry.type !== "custom" || entry.customType !== ENTRY_TYPE) continue;
-    const { version, files } = entry.data as FixedFiles;
-    if (version === 1) for (const file of files) preparation.fileOps.edited.add(file);
+    const stored = fromVersioned(entry.data, { 1: ({ files }: FixedFiles) => [...files] });
+    if (stored.status === "ok") for (const file of stored.value) preparation.fileOps.edited.add(file);
   }
 }

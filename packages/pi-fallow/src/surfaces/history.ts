@@ -9,7 +9,7 @@ import { joinParts } from "../reports/json.ts";
 import type { Report } from "../reports/model.ts";
 import { takingTurns } from "../reports/rank.ts";
 import { loadReport } from "../reports/store.ts";
-import { FAILED_RUN } from "../runner/analyse.ts";
+import { FAILED_RUN } from "../runner/invoke.ts";
 import type { Invocation } from "../session.ts";
 import { browse } from "./browse.ts";
 import { presentReport, say } from "./present.ts";
@@ -53,11 +53,15 @@ async function open(invocation: Invocation, entry: HistoryEntry): Promise<void> 
 }
 
 async function compare(invocation: Invocation, prior: HistoryEntry, current: HistoryEntry): Promise<void> {
-  const side = async (entry: HistoryEntry): Promise<Side> => ({ entry, report: await reopen(entry).catch(messageOf) });
+  const side = (entry: HistoryEntry): Promise<Side> =>
+    reopen(entry).then(
+      (report) => ({ entry, report }),
+      (error) => ({ entry, failure: messageOf(error) }),
+    );
   const load = async (): Promise<{ comparison: Comparison; report?: Report }> => {
-    const [before, after] = [await side(prior), await side(current)];
-    const comparison = compareRuns(before, after);
-    return { comparison, report: typeof after.report === "string" ? undefined : asReport(after.report, comparison) };
+    const after = await side(current);
+    const comparison = compareRuns(await side(prior), after);
+    return { comparison, report: after.report && asReport(after.report, comparison) };
   };
   const { comparison, report } = await load();
   const title = `Fallow ${prior.id} → ${current.id}: ${current.label}`;
@@ -95,25 +99,19 @@ async function presentComparison(
   const all = [...comparison.current, ...comparison.context];
   // What changed matters most, so it is never the part that a bounded listing leaves out.
   const changed = all.filter(({ status }) => status !== "unchanged");
-  const wanted =
-    obstacles.length > 0 || ctx.mode === "tui"
-      ? []
-      : [...takingTurns(changed), ...all.filter(({ status }) => status === "unchanged")];
+  const unchanged = all.filter(({ status }) => status === "unchanged");
+  const wanted = obstacles.length > 0 || ctx.mode === "tui" ? [] : [...takingTurns(changed), ...unchanged];
   const shown = ctx.mode === "rpc" ? wanted.slice(0, PAGE_SIZE) : wanted;
   const locator = new Locator(report?.run ?? { root: ctx.cwd, startedAt: 0 }, ctx.cwd);
   await locator.load(shown.flatMap((entry) => entry.places));
   await locator.announce(session.pi.events);
-  const head = [
-    describeCounts(comparison),
-    title,
-    ...obstacles.map((obstacle) => `Cannot compare. ${obstacle}`),
-    ...(obstacles.length > 0 ? [] : (report?.degradations ?? [])).map(
-      ({ message }) => `Warning, for both runs: ${message}`,
-    ),
-  ];
-  const rest = shown.length < wanted.length ? [`… and ${wanted.length - shown.length} more in the entry's data`] : [];
+  const lines = [describeCounts(comparison), title, ...obstacles.map((obstacle) => `Cannot compare. ${obstacle}`)];
+  if (report && obstacles.length === 0)
+    lines.push(...report.degradations.map(({ message }) => `Warning, for both runs: ${message}`));
+  lines.push(...listEntries(shown, all, locator, ctx.mode === "rpc" ? "bounded" : "full"));
+  if (shown.length < wanted.length) lines.push(`… and ${wanted.length - shown.length} more in the entry's data`);
   await say(invocation, {
-    text: [...head, ...listEntries(shown, all, locator, ctx.mode === "rpc" ? "bounded" : "full"), ...rest].join("\n"),
+    text: lines.join("\n"),
     level: obstacles.length > 0 ? "warning" : "info",
     data: {
       version: 1,

@@ -2,8 +2,9 @@ import { type Output, showOutput } from "pi-workbench-core/host";
 import { dataOf } from "../render/data.ts";
 import { Locator } from "../render/locator.ts";
 import { type Selection, selectEntries, sliceOf } from "../render/selection.ts";
-import { summaryLines } from "../render/summary.ts";
+import { summaryLines, whereSaved } from "../render/summary.ts";
 import { renderAll, renderPage } from "../render/text.ts";
+import { joinParts } from "../reports/json.ts";
 import type { Report } from "../reports/model.ts";
 import type { Invocation } from "../session.ts";
 
@@ -45,9 +46,6 @@ export async function presentReport(invocation: Invocation, report: Report, pres
 }
 
 function renderPointer(report: Report, runId?: string): string {
-  return [
-    ...summaryLines(report, true),
-    `Complete report: ${report.path}`,
-    `Reopen it with /fallow history open ${runId}`,
-  ].join("\n");
+  const reopen = report.path && `Reopen it with /fallow history open ${runId}`;
+  return joinParts([...summaryLines(report, true), whereSaved(report), reopen], "\n");
 }

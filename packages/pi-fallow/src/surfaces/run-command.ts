@@ -8,7 +8,7 @@ import { helpText, parseSlash, type SlashCommand } from "../commands/slash.ts";
 import { isFiltered, parseSelection } from "../render/selection.ts";
 import type { Report } from "../reports/model.ts";
 import { loadReport } from "../reports/store.ts";
-import { FAILED_RUN } from "../runner/analyse.ts";
+import { FAILED_RUN } from "../runner/invoke.ts";
 import type { Invocation, Session } from "../session.ts";
 import { analyseWithLoader, execute } from "./execute.ts";
 import { presentReport, say } from "./present.ts";

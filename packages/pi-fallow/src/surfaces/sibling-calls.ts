@@ -2,7 +2,8 @@ import { isDeepStrictEqual } from "node:util";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { Value } from "typebox/value";
 import { buildRequest } from "../commands/request.ts";
-import { type Analysis, analyse } from "../runner/analyse.ts";
+import type { LoadedReport } from "../reports/store.ts";
+import { analyse } from "../runner/analyse.ts";
 import type { Invocation } from "../session.ts";
 import { PARAMETERS, prepareArguments, TOOL_NAME, type ToolInput, writes } from "../tool.ts";
 
@@ -22,15 +23,19 @@ const READING_TOOLS = new Set(["read", "grep", "find", "ls", "search", "refs", "
 const LOOKS_ELSEWHERE = /^(?:--root|--config|-r|-c)/;
 
 // Not by ID, since some providers use an ID again in a later message.
-const startedEarly = new WeakMap<StoredCall, { input: ToolInput; analysis: Promise<Analysis> }>();
+const startedEarly = new WeakMap<StoredCall, { input: ToolInput; analysis: Promise<LoadedReport> }>();
 
 /**
  * Pi runs this tool's calls one by one, for the sake of `fix-apply`. Analyses with nothing between them that could
  * write need not wait, so the first starts the others, and each is picked up if Pi goes on to make that very call.
  */
-export function analyseWithSiblings(invocation: Invocation, call: ModelCall, signal?: AbortSignal): Promise<Analysis> {
+export function analyseWithSiblings(
+  invocation: Invocation,
+  call: ModelCall,
+  signal?: AbortSignal,
+): Promise<LoadedReport> {
   const { session, ctx } = invocation;
-  const start = async ({ command, args = [], timeoutSecs }: ToolInput): Promise<Analysis> =>
+  const start = async ({ command, args = [], timeoutSecs }: ToolInput): Promise<LoadedReport> =>
     analyse(session.runner, await buildRequest({ command, args }, ctx.cwd), { signal, timeoutSecs });
   const [stored, ...later] = callsFrom(ctx, call.id);
   const early = stored && startedEarly.get(stored);

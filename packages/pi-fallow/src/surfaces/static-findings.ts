@@ -14,29 +14,26 @@ export async function staticFindings(
 ): Promise<StaticFindingsAnswer> {
   const run = async (call: Call): Promise<Report> =>
     (await analyse(session.runner, await buildRequest(call, cwd), { signal })).report;
-  const [report, security] = await Promise.all([
+  const [report, scan] = await Promise.all([
     run({ command: "audit", args: ["--base", base, "--gate", "new-only"] }),
     // An audit leaves security out. Under its gate, the scan lists only the candidates on changed lines.
-    run({ command: "security", args: ["--changed-since", base, "--gate", "new"] }).catch(messageOf),
+    run({ command: "security", args: ["--changed-since", base, "--gate", "new"] }).catch((error) => ({
+      findings: [],
+      degradations: [{ message: `The security scan failed. ${messageOf(error)}` }],
+    })),
   ]);
-  const scan =
-    typeof security === "string"
-      ? { findings: [], degradations: [{ message: `The security scan failed. ${security}` }] }
-      : security;
   const introduced = [...scan.findings, ...report.findings.filter((finding) => finding.status === "introduced")];
   const unattributed = report.findings.filter((finding) => !finding.status).length;
   const locator = new Locator(report.run, cwd);
   await locator.load(introduced.flatMap((finding) => finding.places.slice(0, 1)));
   await locator.announce(session.pi.events);
+  const degraded = new Set([...report.degradations, ...scan.degradations].map(({ message }) => message));
+  if (unattributed > 0)
+    degraded.add(`Left out, as Fallow could not say whether the change introduced them: ${unattributed}.`);
   return {
     source: `Fallow ${report.fallowVersion}`,
     findings: introduced.map((finding) => toStaticFinding(finding, locator)),
-    degraded: [
-      ...new Set([...report.degradations, ...scan.degradations].map(({ message }) => message)),
-      ...(unattributed > 0
-        ? [`Left out, as Fallow could not say whether the change introduced them: ${unattributed}.`]
-        : []),
-    ],
+    degraded: [...degraded],
   };
 }
 

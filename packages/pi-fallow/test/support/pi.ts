@@ -8,12 +8,15 @@ export function reportPathIn(text: string) {
   return /Complete report: (\S+)/.exec(text)?.[1] ?? "";
 }
 
-/** Makes the calls at once in one real Pi, and returns each result under its name. A string is split into a call. */
+/** A string is split into a command and its arguments. */
+export function inputOf(call: string | object) {
+  const [command, ...args] = typeof call === "string" ? call.split(" ") : [];
+  return command ? { command, args } : call;
+}
+
+/** Makes the calls in one message to a real Pi, and returns each result under its name. */
 export async function callTools<Name extends string>(calls: Record<Name, string | object>, options: PiOptions) {
-  const steps = Object.values<string | object>(calls).map((call) => {
-    const [command, ...args] = typeof call === "string" ? call.split(" ") : [];
-    return { tool: "fallow_run", args: command ? { command, args } : call };
-  });
+  const steps = Object.values<string | object>(calls).map((call) => ({ tool: "fallow_run", args: inputOf(call) }));
   const pi = await runPi({ packages, script: [steps], ...options });
   const ids = pi.events.filter((event) => event.type === "tool_execution_end").map((event) => event.toolCallId);
   const results = Object.keys(calls).map((name, index) => [name, pi.toolResults[ids.indexOf(`call_0_${index}`)]]);

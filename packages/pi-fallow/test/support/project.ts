@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readFileSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { FALLOW_BINS, testdir, testRepo, writeFiles } from "pi-workbench-tooling/testkit";
 
@@ -96,7 +96,8 @@ const args = process.argv.slice(2);
 fs.appendFileSync(__dirname + "/calls", JSON.stringify({ args: args.join(" "), env: process.env, pid: process.pid }) + "\\n");
 const reply = JSON.parse(fs.readFileSync(__dirname + "/replies", "utf8"))
   .find((reply) => new RegExp(reply.when).test(args.join(" ")) && (!reply.after || fs.existsSync(__dirname + "/" + reply.after)));
-if (!reply) process.exit(require("node:child_process").spawnSync(process.execPath, [${JSON.stringify(real)}, ...args], { stdio: "inherit" }).status);
+// npm's launcher runs in this very process, which saves starting another.
+if (!reply) return require(${JSON.stringify(realpathSync(real))});
 if (reply.mark) fs.writeFileSync(__dirname + "/" + reply.mark, "");
 process.stdout.write(typeof reply.stdout === "object" ? JSON.stringify(reply.stdout) : (reply.stdout ?? ""));
 process.stderr.write(reply.stderr ?? "");

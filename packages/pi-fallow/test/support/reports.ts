@@ -12,11 +12,8 @@ export function reportOf(document: object, run: Partial<RunRecord> = {}) {
     stderr: "",
     failures: [],
   };
-  return readReport(
-    { kind: "combined", version: "3.54.0", ...document },
-    { ...defaults, ...run },
-    "/reports/saved.json",
-  );
+  const report = readReport({ kind: "combined", version: "3.54.0", ...document }, { ...defaults, ...run });
+  return { ...report, path: "/reports/saved.json" };
 }
 
 export function unusedExport(name: string, fields = {}) {

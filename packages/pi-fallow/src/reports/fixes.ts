@@ -1,0 +1,51 @@
+import { resolve } from "node:path";
+import { countOf, displayPath } from "pi-workbench-core/host";
+import { placeOf } from "./entries.ts";
+import { describeFields, type JsonObject, joinParts, nonEmpty, number, objects, words } from "./json.ts";
+import { createEntry, type Entry, type Reading, type RunRecord } from "./model.ts";
+
+const DECLARATION_REMAINS =
+  "Removing an export removes only the export: the declaration remains. Where its file does not use it either, noUnusedLocals or a linter fails until it is deleted.";
+
+export function readFixes(result: JsonObject, run: RunRecord): Reading {
+  const isPreview = result.dry_run === true;
+  const isDone = (fix: JsonObject): boolean =>
+    fix.skipped !== true && fix.type !== "skipped" && (isPreview || fix.applied !== false);
+  const section = isPreview ? "Would change" : "Changed";
+  const records = objects(result.fixes).map((fix) => readFix(fix, isDone(fix) ? section : "Skipped", isDone(fix), run));
+  const done = records.filter(({ raw }) => isDone(raw));
+  const files = new Set(done.flatMap((record) => record.places[0]?.path ?? []));
+  const extent = `${countOf(done.length, "fix", "fixes")} in ${countOf(files.size, "file")}`;
+  const skips = describeFields(result, (key) => !key.startsWith("skipped") || !number(result[key]));
+  const has = (type: string): boolean => done.some(({ raw }) => raw.type === type);
+  const hasWritten = !isPreview && done.length > 0;
+  return {
+    headline: isPreview ? `${extent} available; nothing was changed` : `applied ${extent}`,
+    answer: nonEmpty([
+      hasWritten && "Nothing was checked: run the project's build and tests.",
+      has("remove_export") && DECLARATION_REMAINS,
+      hasWritten && has("remove_dependency") && "No lock file was updated: run the package manager's install.",
+      skips && `Left alone: ${skips}.`,
+      hasWritten && "Lines are numbered as they were before the fixes.",
+    ]),
+    findings: [],
+    records,
+    writtenFiles: hasWritten ? [...files] : [],
+  };
+}
+
+function readFix(raw: JsonObject, section: string, isDone: boolean, { root, ownUses }: RunRecord): Entry {
+  const own = ownUses?.[`${raw.path}:${raw.name}`];
+  const leavesUnused = isDone && raw.type === "remove_export" && own?.isDeclared && own.uses.length === 0;
+  const name = joinParts([raw.parent, raw.name ?? raw.package ?? raw.entry_name], ".");
+  return createEntry(section, {
+    places: placeOf(raw).map((place) => ({ ...place, path: displayPath(root, resolve(root, place.path)) })),
+    subject: joinParts([words(raw.type), name], " "),
+    note: joinParts([
+      words(raw.skip_reason),
+      leavesUnused && "its declaration remains, unused",
+      ...objects(raw.entries).map((entry) => entry.file),
+    ]),
+    raw,
+  });
+}
