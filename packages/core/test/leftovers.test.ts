@@ -2,8 +2,8 @@ import { existsSync, readdirSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { leftoverNotesDirectory } from "pi-workbench-core/entry";
 import { createSandbox, runPi, startRpc, testdir, writeFiles } from "pi-workbench-tooling/testkit";
-import { expect, it } from "vitest";
-import { removeLeftovers } from "../src/scratch/leftovers.ts";
+import { expect, it, vi } from "vitest";
+import { removeIfKilled, removeLeftovers } from "../src/scratch/leftovers.ts";
 
 const extensions = [join(import.meta.dirname, "fixtures/output-extension.ts")];
 
@@ -43,4 +43,15 @@ it("acts on another machine's note only when it is old, and never on one that it
   removeLeftovers();
   expect(readdirSync(folder)).toEqual(["cut", "newer", "recent", "stray"]);
   expect(readdirSync(leftoverNotesDirectory())).toEqual(["other-1-newer.json", "other-1-recent.json", "stray.json"]);
+});
+
+it("spares a path whose process lives, and one whose removal was called off", () => {
+  const folder = testdir({ live: "", kept: "" });
+  vi.stubEnv("PI_CODING_AGENT_DIR", testdir());
+  const callOff = removeIfKilled(join(folder, "live"));
+  removeIfKilled(join(folder, "kept"))();
+  removeLeftovers();
+  expect(readdirSync(folder)).toEqual(["kept", "live"]);
+  callOff();
+  expect(readdirSync(leftoverNotesDirectory())).toEqual([]);
 });

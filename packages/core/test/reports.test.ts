@@ -1,6 +1,13 @@
-import { chmodSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { chmodSync, closeSync, openSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { openReport, readVersioned, reportDirectory, saveReport, writeFileAtomically } from "pi-workbench-core/reports";
+import {
+  openReport,
+  readVersioned,
+  reportDirectory,
+  saveReport,
+  writeFileAtomically,
+  writeFileAtomicallySync,
+} from "pi-workbench-core/reports";
 import { withScratch } from "pi-workbench-core/scratch";
 import { testdir } from "pi-workbench-tooling/testkit";
 import { beforeAll, expect, it, onTestFinished, vi } from "vitest";
@@ -68,4 +75,12 @@ it.each([
 it("tells a versioned file that is missing from one that cannot be read", () => {
   expect(readVersioned(join(testdir(), "none"), {}).status).toBe("missing");
   expect(readVersioned(testdir(), {}).status).toBe("unreadable");
+});
+
+it("replaces a file whole, so that a reader who has it open still sees the old content", () => {
+  const path = join(testdir({ file: "old" }), "file");
+  const reader = openSync(path, "r");
+  onTestFinished(() => closeSync(reader));
+  writeFileAtomicallySync(path, "new");
+  expect([readFileSync(reader, "utf8"), readFileSync(path, "utf8")]).toEqual(["old", "new"]);
 });

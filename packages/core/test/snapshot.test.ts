@@ -1,6 +1,7 @@
 import {
   appendFileSync,
   chmodSync,
+  lstatSync,
   mkdirSync,
   readdirSync,
   renameSync,
@@ -18,6 +19,8 @@ import {
   diffTrees,
   dirtyPaths,
   emptyTree,
+  exportCommit,
+  gitOutput,
   readTreeFile,
 } from "pi-workbench-core/git";
 import { commitFiles, git, testdir, testRepo, writeFiles } from "pi-workbench-tooling/testkit";
@@ -182,4 +185,55 @@ it("reads again only the files that were touched since the previous capture", as
   const seen = new Map([...previous.seen.keys()].map((state) => [state, planted]));
   const reused = await captureTree(root, objects, { previous: { ...previous, seen } });
   expect(await changedFiles(snapshot, reused)).toMatchObject([{ path: "same", after: { id: planted } }]);
+});
+
+it("neither refreshes the user's index nor runs their hooks, whatever it is asked", async () => {
+  const root = testRepo({ a: "1" });
+  const traces = testdir();
+  // A plain query may ask the monitor, as the user's own would. One on a private index may not.
+  const script = `#!/bin/sh\n[ -n "$GIT_INDEX_FILE" ] && touch "${traces}/ran"\nexit 1\n`;
+  const hook = join(root, ".git/hooks/post-index-change");
+  writeFiles(root, { ".git/hooks/post-index-change": script });
+  chmodSync(hook, 0o755);
+  git(root, "config", "core.splitIndex", "true");
+  git(root, "config", "core.fsmonitor", hook);
+  utimesSync(join(root, "a"), 1, 1);
+  const before = fingerprint(root);
+
+  await dirtyPaths(root);
+  await gitOutput(root, ["diff", "HEAD"]);
+  await captureTree(root, testdir());
+  await exportCommit(root, "HEAD", join(testdir(), "code"));
+  expect(fingerprint(root)).toEqual(before);
+  expect(readdirSync(traces)).toEqual([]);
+});
+
+it("exports every file of a commit in a sparse checkout, with links as plain files", async () => {
+  const root = testRepo({ "in/a": "", "out/b": "" });
+  symlinkSync(join(testdir({ private: "the user's" }), "private"), join(root, "link"));
+  commitFiles(root, {});
+  git(root, "sparse-checkout", "set", "--sparse-index", "in");
+  const code = join(testdir(), "code");
+  await exportCommit(root, "HEAD", code);
+  expect(readdirSync(code)).toEqual(["in", "link", "out"]);
+  expect(lstatSync(join(code, "link")).isFile()).toBe(true);
+});
+
+it("keeps all that a rollback needs: modes, ignored files that are asked for, and huge tracked files", async () => {
+  const root = testRepo({ ".gitignore": ".env\n", big: "" });
+  const size = 17 * 1024 * 1024;
+  writeFiles(root, { ".env": "KEY=1", big: Buffer.alloc(size) });
+  chmodSync(join(root, ".env"), 0o640);
+  const options = { include: [".env"], skipHuge: true };
+  const { snapshot, permissions } = await captureWithPermissions(root, testdir(), options);
+  expect(String(await readTreeFile(snapshot, ".env"))).toBe("KEY=1");
+  expect(permissions.get(".env")).toBe(0o640);
+  expect(await readTreeFile(snapshot, "big")).toHaveLength(size);
+});
+
+it("records nothing that lies behind a link", async () => {
+  const root = testRepo();
+  symlinkSync(testdir({ private: "the user's" }), join(root, "link"));
+  commitFiles(root, {});
+  expect(await pathsIn(await captureTree(root, testdir(), { include: ["link/private"] }))).toEqual(["link"]);
 });
