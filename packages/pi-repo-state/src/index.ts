@@ -1,6 +1,5 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { isChildAgent, lazy } from "pi-workbench-core/entry";
-import { onRequestMessages } from "pi-workbench-core/host/request-messages";
+import { isChildAgent, lazy, onRequestMessages } from "pi-workbench-core/entry";
 import { registerRepoStateTool } from "./tool.ts";
 
 const loadIterMessages = lazy(() => import("./iter-messages.ts"));

@@ -1,7 +1,14 @@
 // All that an extension needs while it registers. One file, because every import here is paid at each start of Pi.
 import { readdirSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { type EventBus, type ExtensionAPI, getAgentDir } from "@earendil-works/pi-coding-agent";
+import {
+  type ContextEvent,
+  type EventBus,
+  type ExtensionAPI,
+  type ExtensionContext,
+  getAgentDir,
+  VERSION,
+} from "@earendil-works/pi-coding-agent";
 import { Text } from "@earendil-works/pi-tui";
 import type { Envelope, MessageName, Messages, Reply } from "../protocol/messages.ts";
 
@@ -178,4 +185,30 @@ export function answer<N extends MessageName>(
     Promise.resolve(result).catch(() => {});
     envelope.reply(version, result);
   });
+}
+
+type RequestMessages = ContextEvent["messages"];
+
+/**
+ * Lets `change` replace the messages of each model request, leaving the session as it is. System messages may be among them.
+ * A changed list in `context` folds later system messages into the first and spoils the cache, so that event
+ * serves only hosts before 0.87, which have no other.
+ */
+export function onRequestMessages(
+  pi: ExtensionAPI,
+  change: (
+    messages: RequestMessages,
+    ctx: ExtensionContext,
+  ) => Promise<RequestMessages | undefined> | RequestMessages | undefined,
+): void {
+  const handler = async (
+    event: { messages: RequestMessages },
+    ctx: ExtensionContext,
+  ): Promise<{ messages: RequestMessages } | undefined> => {
+    const messages = await change(event.messages, ctx);
+    return messages && { messages };
+  };
+  const [major = 0, minor = 0] = VERSION.split(".").map(Number);
+  if (major === 0 && minor < 87) pi.on("context", handler);
+  else pi.on("context_with_system", handler);
 }
