@@ -1,9 +1,9 @@
 // A line is stored as data and put back into each request. Pi would take a stored message for the start of the turn,
 // and a compaction would then summarise the line as the user's request.
 import { existsSync, realpathSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import type { ContextEvent, ExtensionAPI, ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
-import { lazy } from "pi-workbench-core/entry";
+import { foldersUpFrom, lazy } from "pi-workbench-core/entry";
 
 type Messages = ContextEvent["messages"];
 
@@ -86,15 +86,11 @@ function insertLines(messages: Messages, places: Place[], lines: Map<string, str
 async function currentLine({ cwd, signal }: ExtensionContext): Promise<string | undefined> {
   try {
     // Spares a prompt outside any repository the loading and the processes.
-    if (!process.env.GIT_DIR && !findGitEntry(realpathSync(cwd))) return undefined;
+    const hasGitAbove = foldersUpFrom(realpathSync(cwd)).some((folder) => existsSync(join(folder, ".git")));
+    if (!hasGitAbove && !process.env.GIT_DIR) return undefined;
     return await (await loadIterLine()).iterLine(cwd, signal);
   } catch {
     // A fault here must not cost the request its earlier lines.
     return undefined;
   }
-}
-
-export function findGitEntry(folder: string): string | undefined {
-  if (existsSync(join(folder, ".git"))) return join(folder, ".git");
-  return dirname(folder) === folder ? undefined : findGitEntry(dirname(folder));
 }

@@ -1,3 +1,6 @@
+import { existsSync, realpathSync } from "node:fs";
+import { join } from "node:path";
+import { foldersUpFrom } from "pi-workbench-core/entry";
 import { GitError } from "pi-workbench-core/git/run";
 import { describeField, type Field, type Git, gitIn, settle, showPath } from "./field.ts";
 import { describeDiff, readDiff } from "./fields/diff.ts";
@@ -9,7 +12,6 @@ import { describeDirty, describeHead, readHead, readStatus, type Status } from "
 import { describeSubmodules, readSubmodules } from "./fields/submodules.ts";
 import { describeUpstream } from "./fields/upstream.ts";
 import { describeWorktrees, readWorktrees } from "./fields/worktrees.ts";
-import { findGitEntry } from "./iter-messages.ts";
 
 export type Depth = "quick" | "full";
 
@@ -54,7 +56,9 @@ export async function takeSnapshot(cwd: string, depth: Depth, signal?: AbortSign
 }
 
 function noRepository(cwd: string): string {
-  const passedOver = findGitEntry(cwd);
+  const passedOver = foldersUpFrom(realpathSync(cwd))
+    .map((folder) => join(folder, ".git"))
+    .find(existsSync);
   if (!passedOver) return "not a git repository";
   const causes = "damaged, unreadable, or beyond GIT_CEILING_DIRECTORIES or a mount point";
   return `not a git repository, says git, which passed over ${showPath(passedOver)}: that is ${causes}`;

@@ -1,6 +1,5 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { lazy, withoutFillers } from "pi-workbench-core/entry";
-import { answer } from "pi-workbench-core/protocol";
+import { answer, lazy, withoutFillers } from "pi-workbench-core/entry";
 import { Type } from "typebox";
 import type { Depth } from "./snapshot.ts";
 
