@@ -77,7 +77,7 @@ function describeBranch(head: Head, base: DefaultBranch | undefined): string {
   const { branch, commit, upstream, distance } = head;
   const clauses = [branch && commit ? `${showName(branch)} (${shortId(commit)})` : describeHead(head)];
   const isDefault = branch !== undefined && branch === base?.local?.name;
-  if (base?.nearest && !isDefault) {
+  if (base?.nearest && !isDefault && base.nearest.name !== upstream) {
     clauses.push(`${countOf(base.nearest.ahead, "commit")} ahead of ${showName(base.nearest.name)}`);
   }
   // The default branch's part would say the same.

@@ -11,7 +11,7 @@ interface StoredLine {
   version: 1;
   /** The id of the prompt or compaction that the line follows. */
   after: string;
-  text: string;
+  line: string;
 }
 
 /** A message that a line may follow. Both kinds have the user's role, so a line never makes a request the user's. */
@@ -30,12 +30,12 @@ const loadIterLine = lazy(() => import("./iter-line.ts"));
 export async function withIterLines(pi: ExtensionAPI, messages: Messages, ctx: ExtensionContext): Promise<Messages> {
   const branch = ctx.sessionManager.getBranch();
   const places = ctx.sessionManager.buildContextEntries().flatMap(placeOf);
-  const lines = new Map(branch.flatMap(storedLineOf).map(({ after, text }) => [after, text]));
+  const lines = new Map(branch.flatMap(storedLineOf).map(({ after, line }) => [after, line]));
   const lastSent = [...lines.values()].at(-1);
   const lastInContext = places.flatMap(({ id }) => lines.get(id) ?? []).at(-1);
-  const add = (after: string, text: string): void => {
-    pi.appendEntry<StoredLine>(ENTRY_TYPE, { version: 1, after, text });
-    lines.set(after, text);
+  const add = (after: string, line: string): void => {
+    pi.appendEntry<StoredLine>(ENTRY_TYPE, { version: 1, after, line });
+    lines.set(after, line);
   };
 
   const prompt = unansweredPrompt(branch);
@@ -59,8 +59,8 @@ function placeOf(entry: SessionEntry, index: number): Place[] {
 
 function storedLineOf(entry: SessionEntry): StoredLine[] {
   if (entry.type !== "custom" || entry.customType !== ENTRY_TYPE) return [];
-  const line = entry.data as StoredLine | undefined;
-  return line?.version === 1 ? [line] : [];
+  const stored = entry.data as StoredLine | undefined;
+  return stored?.version === 1 ? [stored] : [];
 }
 
 /** A retry follows a failed answer, so it repeats its request exactly. */
