@@ -1,18 +1,18 @@
 // When two extensions have a command of one name, Pi numbers both, as in `flow:2`, and the plain name runs neither.
 import type { ExtensionAPI, SlashCommandInfo } from "@earendil-works/pi-coding-agent";
-import { COMMANDS, type CommandName } from "./mode/state.ts";
+import { COMMANDS, type PlanCommand } from "./state.ts";
 
-function numbered(pi: ExtensionAPI, name: CommandName): SlashCommandInfo[] {
+function numbered(pi: ExtensionAPI, name: PlanCommand): SlashCommandInfo[] {
   return pi.getCommands().filter((command) => command.name.startsWith(`${name}:`) && command.source === "extension");
 }
 
 // The path that Pi reports depends on links and on how the package was installed; the description is ours alone.
-function isOurs(command: SlashCommandInfo, name: CommandName): boolean {
+function isOurs(command: SlashCommandInfo, name: PlanCommand): boolean {
   return command.description === COMMANDS[name].description;
 }
 
 /** The name under which Pi runs our command. */
-export function invocationName(pi: ExtensionAPI, name: CommandName): string {
+export function invocationName(pi: ExtensionAPI, name: PlanCommand): string {
   return numbered(pi, name).find((command) => isOurs(command, name))?.name ?? name;
 }
 

@@ -1,5 +1,5 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { FLAG } from "./mode/state.ts";
+import { FLAG } from "./state.ts";
 
 const PLACEHOLDER_PROVIDER = "pi-plan-flag";
 

@@ -2,19 +2,19 @@ import { existsSync } from "node:fs";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { lazy, registerOutputRenderer } from "pi-workbench-core/entry";
 import { answer } from "pi-workbench-core/protocol";
+import type { ThinkingLevels } from "./mode/thinking.ts";
+import type { Planner } from "./planner.ts";
 import {
   COMMANDS,
-  type CommandName,
   currentChoice,
   ENTRY,
   FLAG,
   type ModelChoice,
   ModeStore,
+  type PlanCommand,
   storageFolder,
   usesPlanning,
-} from "./mode/state.ts";
-import type { ThinkingLevels } from "./mode/thinking.ts";
-import type { Planner } from "./planner.ts";
+} from "./state.ts";
 
 const TYPED_COMMAND = /^\/(plan|plan-approve|flow)(?: (.*))?$/s;
 
@@ -42,7 +42,7 @@ export default async function piPlan(pi: ExtensionAPI): Promise<void> {
     description: "Toggle plan mode",
     handler: async (ctx) => (await planner()).toggle(ctx),
   });
-  for (const name of Object.keys(COMMANDS) as CommandName[]) {
+  for (const name of Object.keys(COMMANDS) as PlanCommand[]) {
     const { description, choices } = COMMANDS[name];
     pi.registerCommand(name, {
       description,
@@ -71,7 +71,7 @@ export default async function piPlan(pi: ExtensionAPI): Promise<void> {
   pi.on("input", async ({ text, source }) => {
     const [, name, args = ""] = TYPED_COMMAND.exec(text) ?? [];
     if (!name || source === "extension") return undefined;
-    return (await planner()).claimInput(name as CommandName, args);
+    return (await planner()).claimInput(name as PlanCommand, args);
   });
   pi.on("thinking_level_select", (_event, ctx) => {
     // Pi does not wait for this event, so the model may change, or the session end, while the module loads.

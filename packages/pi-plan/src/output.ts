@@ -1,6 +1,6 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { messageOf, plainText, setExitStatus, showOutput } from "pi-workbench-core/host";
-import { ENTRY } from "./mode/state.ts";
+import { ENTRY } from "./state.ts";
 
 export function say(pi: ExtensionAPI, ctx: ExtensionContext, text: string): Promise<void> {
   return showOutput(pi, ctx, { type: ENTRY.output, text });

@@ -9,19 +9,19 @@ import type {
 import { isChildAgent } from "pi-workbench-core/entry";
 import { oneLine } from "pi-workbench-core/host";
 import { onRequestMessages } from "pi-workbench-core/host/request-messages";
+import { approvePlan, takeOver } from "./approve.ts";
 import { describeOtherPlanMode, invocationName } from "./clashes.ts";
 import { promptAfterFlag } from "./flag.ts";
 import { FlowRunner } from "./flow/runner.ts";
 import { createGuard, type Guard } from "./gate/guard.ts";
 import { addInstructions } from "./mode/instructions.ts";
 import { PlanMode } from "./mode/mode.ts";
-import { type CommandName, ENTRY, type ModeState, type ModeStore } from "./mode/state.ts";
 import { hasLevelArgument, type ThinkingLevels } from "./mode/thinking.ts";
 import { say, showError, warn } from "./output.ts";
-import { approvePlan, takeOver } from "./plans/approve.ts";
 import { registerAskQuestion } from "./plans/ask-question.ts";
 import { remindOfPlan } from "./plans/reminder.ts";
 import { registerWritePlan } from "./plans/write-plan.ts";
+import { ENTRY, type ModeState, type ModeStore, type PlanCommand } from "./state.ts";
 import { createTurnRunner, waitIfOneShot } from "./turns.ts";
 
 type CommandHandler = (args: string, ctx: ExtensionCommandContext) => Promise<void>;
@@ -31,9 +31,9 @@ export interface Planner {
   changeBranch(ctx: ExtensionContext, previous: ModeState): void;
   guard: Guard;
   toggle(ctx: ExtensionContext): Promise<void>;
-  runCommand(name: CommandName, args: string, ctx: ExtensionCommandContext): Promise<void>;
+  runCommand(name: PlanCommand, args: string, ctx: ExtensionCommandContext): Promise<void>;
   /** Runs a command that was typed by its plain name after Pi numbered it, and would otherwise go to the model. */
-  claimInput(name: CommandName, args: string): Promise<InputEventResult | undefined>;
+  claimInput(name: PlanCommand, args: string): Promise<InputEventResult | undefined>;
 }
 
 export function createPlanner(pi: ExtensionAPI, store: ModeStore, levels: ThinkingLevels): Planner {
@@ -63,7 +63,7 @@ export function createPlanner(pi: ExtensionAPI, store: ModeStore, levels: Thinki
     await say(pi, ctx, store.state.planning ? "Plan mode is on: the agent reads and plans." : "Plan mode is off.");
   }
 
-  const handlers: Record<CommandName, CommandHandler> = {
+  const handlers: Record<PlanCommand, CommandHandler> = {
     async plan(args, ctx) {
       if (args) throw new Error("/plan takes no arguments. Turn plan mode on with it, then send your request.");
       return toggle(ctx);

@@ -4,7 +4,7 @@ import { CONFIG_DIR_NAME, type ExtensionContext, getAgentDir } from "@earendil-w
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import { messageOf, splitArguments, trustsProject } from "pi-workbench-core/host";
 
-export interface Settings {
+export interface PlanSettings {
   /** Tool names, in which `*` stands for any text. */
   readOnlyTools: string[];
   /** The first words of shell commands. */
@@ -16,12 +16,12 @@ export interface Settings {
 }
 
 export interface LoadedSettings {
-  settings: Settings;
+  settings: PlanSettings;
   /** One sentence for each file that could not be used. Nothing in such a file counts. */
   problems: string[];
 }
 
-const DEFAULTS: Settings = {
+const DEFAULTS: PlanSettings = {
   readOnlyTools: [],
   readOnlyCommands: [],
   verifyCommand: undefined,
@@ -47,7 +47,7 @@ const SECONDS: Check = {
   accepts: (value) => typeof value === "number" && value > 0 && value <= 86_400,
 };
 
-const CHECKS: Record<keyof Settings, Check> = {
+const CHECKS: Record<keyof PlanSettings, Check> = {
   readOnlyTools: listOf("a list of tool names", isText),
   readOnlyCommands: listOf("a list of single commands, without pipes or redirections", isCommand),
   verifyCommand: { expected: "a shell command", accepts: isText },
@@ -59,7 +59,7 @@ const CHECKS: Record<keyof Settings, Check> = {
 /** The user's settings, then a trusted project's. Lists add up; otherwise the project wins. */
 export async function loadSettings(ctx: Pick<ExtensionContext, "cwd" | "isProjectTrusted">): Promise<LoadedSettings> {
   const problems: string[] = [];
-  const read = (folder: string): Promise<Partial<Settings> | undefined> => {
+  const read = (folder: string): Promise<Partial<PlanSettings> | undefined> => {
     const path = join(folder, "plan", "settings.json");
     return readSettings(path).catch((error) => void problems.push(`${path} cannot be used: ${messageOf(error)}`));
   };
@@ -70,14 +70,14 @@ export async function loadSettings(ctx: Pick<ExtensionContext, "cwd" | "isProjec
   return { settings: { ...DEFAULTS, ...user, ...project, ...lists }, problems };
 }
 
-async function readSettings(path: string): Promise<Partial<Settings> | undefined> {
+async function readSettings(path: string): Promise<Partial<PlanSettings> | undefined> {
   const bytes = await readFile(path).catch((error: NodeJS.ErrnoException) => {
     if (error.code !== "ENOENT" && error.code !== "ENOTDIR") throw error;
   });
   return bytes ? parseSettings(new TextDecoder("utf-8", { fatal: true }).decode(bytes)) : undefined;
 }
 
-function parseSettings(text: string): Partial<Settings> {
+function parseSettings(text: string): Partial<PlanSettings> {
   const errors: ParseError[] = [];
   const parsed: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
   if (errors[0]) {
@@ -89,8 +89,8 @@ function parseSettings(text: string): Partial<Settings> {
     if (!Object.hasOwn(CHECKS, key)) {
       throw new Error(`"${key}" is not a setting. The settings are ${Object.keys(CHECKS).join(", ")}.`);
     }
-    const { accepts, expected } = CHECKS[key as keyof Settings];
+    const { accepts, expected } = CHECKS[key as keyof PlanSettings];
     if (!accepts(value)) throw new Error(`"${key}" must be ${expected}.`);
   }
-  return parsed as Partial<Settings>;
+  return parsed as Partial<PlanSettings>;
 }

@@ -4,17 +4,17 @@ import type { ReviewAnswer, ReviewFinding } from "pi-workbench-core/protocol";
 export const MAX_PASSES = 3;
 
 /** What the implementer said about its own checks. */
-export type Claim = "pass" | "fail" | "none";
+export type CheckClaim = "pass" | "fail" | "none";
 
-export interface Checks {
-  claim: Claim;
+export interface CheckResult {
+  claim: CheckClaim;
   /** The flow's own run of the verification command. Absent when the project has none. */
   run?: { passed: boolean; summary: string; output: string } | undefined;
   /** The id of the working tree as the checks left it. */
   tree?: string | undefined;
 }
 
-export type Outcome =
+export type FlowOutcome =
   | "clean"
   | "non-blocking-findings"
   | "unverified"
@@ -24,21 +24,21 @@ export type Outcome =
   | "verification-failed"
   | "stopped";
 
-export type Step =
+export type FlowStep =
   | { phase: "implement"; cause: "plan" | "verification" | "findings" }
-  | { phase: "verify"; claim: Claim }
+  | { phase: "verify"; claim: CheckClaim }
   | { phase: "review" }
-  | { phase: "finished"; outcome: Outcome };
+  | { phase: "finished"; outcome: FlowOutcome };
 
 /** Stored in the Pi session after every transition. */
-export interface Progress {
+export interface FlowProgress {
   version: 1;
   pass: number;
-  step: Step;
+  step: FlowStep;
   /** Why the step could not be completed. It can be tried again. */
   paused?: string | undefined;
   /** Of this pass, or of the one before while the implementer answers them. */
-  checks?: Checks | undefined;
+  checks?: CheckResult | undefined;
   /** From the latest review. */
   blocking: ReviewFinding[];
   /** From every review: they are never sent for fixing, so a later review's silence does not settle them. */
@@ -50,14 +50,14 @@ export interface Progress {
 }
 
 export type FlowEvent =
-  | { type: "implemented"; claim: Claim }
-  | { type: "verified"; checks: Checks }
+  | { type: "implemented"; claim: CheckClaim }
+  | { type: "verified"; checks: CheckResult }
   | { type: "reviewed"; answer: ReviewAnswer; changedSinceChecks: string[] }
   | { type: "paused"; reason: string }
   | { type: "resumed" }
   | { type: "stopped" };
 
-export const START: Progress = {
+export const START: FlowProgress = {
   version: 1,
   pass: 1,
   step: { phase: "implement", cause: "plan" },
@@ -65,7 +65,7 @@ export const START: Progress = {
   nonBlocking: [],
 };
 
-export function advance(progress: Progress, event: FlowEvent): Progress {
+export function advance(progress: FlowProgress, event: FlowEvent): FlowProgress {
   switch (event.type) {
     case "implemented":
       return toVerification(progress, event.claim);
@@ -91,16 +91,16 @@ export function advance(progress: Progress, event: FlowEvent): Progress {
 }
 
 /** The last marker counts, so that one which is quoted earlier in the answer does not. */
-export function readClaim(answer: string): Claim {
+export function readClaim(answer: string): CheckClaim {
   const marker = [...answer.matchAll(/\[verification:\s*(pass|fail)\]/gi)].at(-1)?.[1];
-  return marker ? (marker.toLowerCase() as Claim) : "none";
+  return marker ? (marker.toLowerCase() as CheckClaim) : "none";
 }
 
-function toVerification(progress: Progress, claim: Claim): Progress {
+function toVerification(progress: FlowProgress, claim: CheckClaim): FlowProgress {
   return { ...progress, checks: undefined, changedSinceChecks: undefined, step: { phase: "verify", claim } };
 }
 
-function afterReview(earlier: Progress, { findings, ...review }: ReviewAnswer): Progress {
+function afterReview(earlier: FlowProgress, { findings, ...review }: ReviewAnswer): FlowProgress {
   const isRepeated = (old: ReviewFinding): boolean =>
     findings.some(({ file, title }) => file === old.file && title === old.title);
   const blocking = findings.filter((finding) => finding.blocking);
@@ -120,11 +120,11 @@ function afterReview(earlier: Progress, { findings, ...review }: ReviewAnswer): 
   return finish(progress, progress.checks?.run || progress.checks?.claim === "pass" ? "clean" : "unverified");
 }
 
-function setBack(progress: Progress, cause: "verification" | "findings"): Progress {
+function setBack(progress: FlowProgress, cause: "verification" | "findings"): FlowProgress {
   if (progress.pass < MAX_PASSES) return { ...progress, pass: progress.pass + 1, step: { phase: "implement", cause } };
   return finish(progress, cause === "findings" ? "blocking-findings" : "verification-failed");
 }
 
-function finish(progress: Progress, outcome: Outcome): Progress {
+function finish(progress: FlowProgress, outcome: FlowOutcome): FlowProgress {
   return { ...progress, paused: undefined, step: { phase: "finished", outcome } };
 }

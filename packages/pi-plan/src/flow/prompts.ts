@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { displayPath } from "pi-workbench-core/host";
 import type { ReviewFinding } from "pi-workbench-core/protocol";
 import { implementationPrompt } from "../plans/quote.ts";
-import { MAX_PASSES, type Progress } from "./machine.ts";
+import { type FlowProgress, MAX_PASSES } from "./machine.ts";
 import type { FlowSetup } from "./setup.ts";
 
 const CLOSING =
@@ -10,7 +10,7 @@ const CLOSING =
 
 const RESUMED = "This step was interrupted, so part of it may be done. Look at the files before you change them.";
 
-export function promptFor(setup: FlowSetup, progress: Progress, cwd: string, isResumed: boolean): string {
+export function promptFor(setup: FlowSetup, progress: FlowProgress, cwd: string, isResumed: boolean): string {
   return [...(isResumed ? [RESUMED] : []), task(setup, progress, cwd), CLOSING].join("\n\n");
 }
 
@@ -19,7 +19,7 @@ export function locate({ file, line, anchor }: ReviewFinding, { baseline }: Flow
   return `${displayPath(cwd, join(baseline.root, file))}:${anchor ?? line}`;
 }
 
-function task(setup: FlowSetup, { step, pass, checks, blocking }: Progress, cwd: string): string {
+function task(setup: FlowSetup, { step, pass, checks, blocking }: FlowProgress, cwd: string): string {
   if (step.phase !== "implement" || step.cause === "plan") return implementationPrompt(setup.plan);
   const lead = `Pass ${pass} of ${MAX_PASSES}.`;
   if (step.cause === "findings") {

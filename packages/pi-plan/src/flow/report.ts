@@ -1,13 +1,13 @@
 import { join } from "node:path";
 import { countOf, displayPath, oneLine } from "pi-workbench-core/host";
 import type { ReviewFinding } from "pi-workbench-core/protocol";
-import { type Checks, MAX_PASSES, type Outcome, type Progress } from "./machine.ts";
+import { type CheckResult, type FlowOutcome, type FlowProgress, MAX_PASSES } from "./machine.ts";
 import { locate } from "./prompts.ts";
 import type { FlowSetup } from "./setup.ts";
 
 const MAX_LISTED = 20;
 
-const OUTCOMES: Record<Outcome, string> = {
+const OUTCOMES: Record<FlowOutcome, string> = {
   clean: "clean",
   "non-blocking-findings": "non-blocking findings remain",
   unverified: "the review found nothing, but nothing verified the change",
@@ -21,15 +21,15 @@ const OUTCOMES: Record<Outcome, string> = {
 const ACTIVITIES = { implement: "implementing", verify: "verifying", review: "reviewing" } as const;
 
 /** `reviewing, pass 2 of 3`. Undefined once the flow has finished. */
-export function describePosition({ step, pass }: Progress): string | undefined {
+export function describePosition({ step, pass }: FlowProgress): string | undefined {
   return step.phase === "finished" ? undefined : `${ACTIVITIES[step.phase]}, pass ${pass} of ${MAX_PASSES}`;
 }
 
-export function hasSucceeded({ step }: Progress): boolean {
+export function hasSucceeded({ step }: FlowProgress): boolean {
   return step.phase === "finished" && (step.outcome === "clean" || step.outcome === "non-blocking-findings");
 }
 
-export function describeFlow(setup: FlowSetup, progress: Progress, cwd: string, isRunning: boolean): string {
+export function describeFlow(setup: FlowSetup, progress: FlowProgress, cwd: string, isRunning: boolean): string {
   const { checks, review, blocking, nonBlocking, step, changedSinceChecks: changed = [] } = progress;
   const list = (heading: string, findings: ReviewFinding[]): string[] => {
     const lines = findings
@@ -55,7 +55,7 @@ export function describeFlow(setup: FlowSetup, progress: Progress, cwd: string, 
   ].join("\n");
 }
 
-function headline(progress: Progress, isRunning: boolean): string {
+function headline(progress: FlowProgress, isRunning: boolean): string {
   const { step, pass, paused } = progress;
   if (step.phase === "finished") {
     const when =
@@ -72,7 +72,7 @@ function describeFiles(files: string[], { baseline }: FlowSetup, cwd: string): s
   return `${names.join(", ")}${rest > 0 ? ` and ${rest} more` : ""}`;
 }
 
-function describeChecks({ claim, run }: Checks): string {
+function describeChecks({ claim, run }: CheckResult): string {
   if (!run) {
     if (claim === "none") return "none. There is no verification command, and the implementer reported no result.";
     return `only reported by the implementer (${claim}). There is no verification command to run.`;

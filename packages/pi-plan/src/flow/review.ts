@@ -1,11 +1,15 @@
 import type { EventBus } from "@earendil-works/pi-coding-agent";
 import { ask, type Reply, type ReviewAnswer, type ReviewRequest } from "pi-workbench-core/protocol";
-import type { Settings } from "../settings.ts";
+import type { PlanSettings } from "../settings.ts";
 
-type Limits = Pick<Settings, "reviewIdleSeconds" | "reviewLimitSeconds">;
+type ReviewTimeLimits = Pick<PlanSettings, "reviewIdleSeconds" | "reviewLimitSeconds">;
 
 /** Asks pi-review, and gives up on it when it stalls or overruns. Throws whenever no answer comes. */
-export async function requestReview(events: EventBus, request: ReviewRequest, limits: Limits): Promise<ReviewAnswer> {
+export async function requestReview(
+  events: EventBus,
+  request: ReviewRequest,
+  limits: ReviewTimeLimits,
+): Promise<ReviewAnswer> {
   const watchdog = new AbortController();
   const signal = AbortSignal.any([request.signal, watchdog.signal]);
   signal.throwIfAborted();

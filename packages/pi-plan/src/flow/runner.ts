@@ -2,17 +2,17 @@ import { existsSync } from "node:fs";
 import type { ExtensionAPI, ExtensionCommandContext, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { messageOf, oneLine, setExitStatus, showOutput } from "pi-workbench-core/host";
 import { paint } from "../mode/mode.ts";
-import { ENTRY, latestEntry } from "../mode/state.ts";
 import { showError } from "../output.ts";
+import { ENTRY, latestEntry } from "../state.ts";
 import { type RunTurn, waitIfOneShot } from "../turns.ts";
-import { advance, type FlowEvent, type Progress, START } from "./machine.ts";
+import { advance, type FlowEvent, type FlowProgress, START } from "./machine.ts";
 import { describeFlow, describePosition, hasSucceeded } from "./report.ts";
 import { discardBaseline, type FlowSetup, requireReviewer, requireSettings } from "./setup.ts";
 import { performStep } from "./steps.ts";
 
 interface Flow {
   setup: FlowSetup;
-  progress: Progress;
+  progress: FlowProgress;
   hasBegun: boolean;
 }
 
@@ -73,7 +73,7 @@ export class FlowRunner {
 
   showStatus(ctx: ExtensionContext, detail?: string): void {
     if (!ctx.hasUI) return;
-    const progress = latestEntry(ctx, ENTRY.progress) as Progress | undefined;
+    const progress = latestEntry(ctx, ENTRY.progress) as FlowProgress | undefined;
     const position = progress?.version === 1 ? describePosition(progress) : undefined;
     const text =
       detail === undefined
@@ -129,7 +129,7 @@ export class FlowRunner {
 
 function readFlow(ctx: ExtensionContext): Flow | undefined {
   const setup = latestEntry(ctx, ENTRY.flow) as FlowSetup | undefined;
-  const stored = latestEntry(ctx, ENTRY.progress) as Progress | undefined;
+  const stored = latestEntry(ctx, ENTRY.progress) as FlowProgress | undefined;
   if (!setup) return undefined;
   const progress = stored ?? START;
   if (setup.version !== 1 || progress.version !== 1) {

@@ -6,8 +6,8 @@ import { captureTree, dirtyPaths, repositoryRoot } from "pi-workbench-core/git";
 import { messageOf } from "pi-workbench-core/host";
 import { ask, type TreeSnapshot } from "pi-workbench-core/protocol";
 import { detectVerification, type VerificationCommand } from "pi-workbench-core/verify";
-import { ENTRY, type Plan, storageFolder } from "../mode/state.ts";
-import { loadSettings, type Settings } from "../settings.ts";
+import { loadSettings, type PlanSettings } from "../settings.ts";
+import { ENTRY, type Plan, storageFolder } from "../state.ts";
 
 /** What a flow starts from. Stored once, in the session that implements. */
 export interface FlowSetup {
@@ -58,7 +58,7 @@ export async function requireReviewer(events: EventBus): Promise<void> {
 }
 
 /** A file that cannot be read may name the verification command, so the flow does not go on without it. */
-export async function requireSettings(ctx: ExtensionContext): Promise<Settings> {
+export async function requireSettings(ctx: ExtensionContext): Promise<PlanSettings> {
   const { settings, problems } = await loadSettings(ctx);
   if (problems.length > 0) throw new Error(problems.join("\n"));
   return settings;

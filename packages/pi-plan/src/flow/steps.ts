@@ -4,16 +4,16 @@ import { captureTree, changedFiles } from "pi-workbench-core/git";
 import { oneLine } from "pi-workbench-core/host";
 import type { TreeSnapshot } from "pi-workbench-core/protocol";
 import { detectVerification, runVerification, shellVerification } from "pi-workbench-core/verify";
-import type { Settings } from "../settings.ts";
+import type { PlanSettings } from "../settings.ts";
 import type { RunTurn } from "../turns.ts";
-import { type Checks, type Claim, type FlowEvent, type Progress, readClaim } from "./machine.ts";
+import { type CheckClaim, type CheckResult, type FlowEvent, type FlowProgress, readClaim } from "./machine.ts";
 import { promptFor } from "./prompts.ts";
 import { requestReview } from "./review.ts";
 import type { FlowSetup } from "./setup.ts";
 
 export interface StepContext {
   setup: FlowSetup;
-  settings: Settings;
+  settings: PlanSettings;
   ctx: ExtensionCommandContext;
   events: EventBus;
   runTurn: RunTurn;
@@ -27,7 +27,7 @@ export interface StepContext {
 const SHELL_COULD_NOT_START = [126, 127];
 
 /** Does the work of the current step, and says what came of it. Throws when the step cannot be completed. */
-export async function performStep(progress: Progress, context: StepContext): Promise<FlowEvent> {
+export async function performStep(progress: FlowProgress, context: StepContext): Promise<FlowEvent> {
   const { step } = progress;
   const { ctx, signal } = context;
   // The user may have prompted the agent in the meantime.
@@ -37,21 +37,21 @@ export async function performStep(progress: Progress, context: StepContext): Pro
   return step.phase === "verify" ? verify(step.claim, context) : review(progress.checks?.tree, context);
 }
 
-async function implement(progress: Progress, context: StepContext): Promise<FlowEvent> {
+async function implement(progress: FlowProgress, context: StepContext): Promise<FlowEvent> {
   const { setup, ctx, runTurn, signal, isResumed } = context;
   const turn = await runTurn(promptFor(setup, progress, ctx.cwd, isResumed), ctx, signal);
   if (turn.status === "interrupted") throw new Error(turn.reason);
   return { type: "implemented", claim: readClaim(turn.text) };
 }
 
-async function verify(claim: Claim, context: StepContext): Promise<FlowEvent> {
+async function verify(claim: CheckClaim, context: StepContext): Promise<FlowEvent> {
   const run = await runChecks(context);
   // Taken afterwards, since checks may format or generate files.
   const { tree } = await captureNow(context);
   return { type: "verified", checks: { claim, run, tree } };
 }
 
-async function runChecks({ setup, settings, ctx, signal, onProgress }: StepContext): Promise<Checks["run"]> {
+async function runChecks({ setup, settings, ctx, signal, onProgress }: StepContext): Promise<CheckResult["run"]> {
   const command = settings.verifyCommand
     ? shellVerification(settings.verifyCommand, ctx.cwd)
     : // The plan may have been to add the project's first checks.

@@ -1,11 +1,11 @@
 import type { ExtensionAPI, ExtensionContext, ToolCallEventResult } from "@earendil-works/pi-coding-agent";
 import type { ToolCall } from "pi-workbench-core/protocol";
-import type { ModeStore } from "../mode/state.ts";
 import { warn } from "../output.ts";
 import { loadSettings } from "../settings.ts";
+import type { ModeStore } from "../state.ts";
 import { askPermission, explain, permissionKey } from "./permission.ts";
+import type { Objection } from "./ruling.ts";
 import { judgeCall, unwrap } from "./tools.ts";
-import type { Objection } from "./verdict.ts";
 
 export type Guard = (call: ToolCall, ctx: ExtensionContext) => Promise<ToolCallEventResult | undefined>;
 
@@ -36,10 +36,10 @@ export function createGuard(pi: ExtensionAPI, store: ModeStore): Guard {
 
     const doubts: [ToolCall, Objection][] = [];
     for (const call of unwrap({ toolName, input })) {
-      const verdict = await judgeCall(call, settings, pi);
-      if (verdict.action === "confirm") doubts.push([call, verdict]);
-      if (verdict.action === "block") {
-        const reason = `Blocked in plan mode: ${explain(verdict, call)}. Describe the change in your plan instead.`;
+      const ruling = await judgeCall(call, settings, pi);
+      if (ruling.action === "confirm") doubts.push([call, ruling]);
+      if (ruling.action === "block") {
+        const reason = `Blocked in plan mode: ${explain(ruling, call)}. Describe the change in your plan instead.`;
         return { block: true, reason };
       }
     }

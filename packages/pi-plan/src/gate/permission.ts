@@ -1,7 +1,7 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { countOf, oneLine, plainText } from "pi-workbench-core/host";
 import type { ToolCall } from "pi-workbench-core/protocol";
-import type { Objection } from "./verdict.ts";
+import type { Objection } from "./ruling.ts";
 
 export type Permission = "once" | "always" | "denied";
 

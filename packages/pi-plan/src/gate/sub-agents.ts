@@ -2,7 +2,7 @@
 // Pi has no field that marks such a tool, so it is known by its signs. A false match costs only a repeated question.
 import type { ToolInfo } from "@earendil-works/pi-coding-agent";
 import type { ToolCall } from "pi-workbench-core/protocol";
-import type { Objection } from "./verdict.ts";
+import type { Objection } from "./ruling.ts";
 
 const TOOL_NAME = /(?:^|_)(?:(?:sub)?agents?|subtasks?|delegate|spawn|swarm|crew|teammates?)(?:_|$)|^task$/;
 const PARAMETER_NAME = /^(?:sub_?)?agents?(?:_(?:type|name|id))?$/;

@@ -1,13 +1,13 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { splitArguments } from "pi-workbench-core/host";
 import { ask, type ToolCall } from "pi-workbench-core/protocol";
-import type { Settings } from "../settings.ts";
+import type { PlanSettings } from "../settings.ts";
+import { ALLOW, block, confirm, type Ruling } from "./ruling.ts";
 import { words } from "./shell/argument.ts";
 import { classifyCommand } from "./shell/classify.ts";
 import { SUB_AGENT_OBJECTION, startsAgents } from "./sub-agents.ts";
-import { ALLOW, block, confirm, type Verdict } from "./verdict.ts";
 
-export type Additions = Pick<Settings, "readOnlyTools" | "readOnlyCommands">;
+export type Additions = Pick<PlanSettings, "readOnlyTools" | "readOnlyCommands">;
 
 const family = (prefix: string, names: string): string[] => words(names).map((name) => `${prefix}_${name}`);
 
@@ -49,7 +49,7 @@ export function unwrap(call: ToolCall): ToolCall[] {
 }
 
 /** The user's additions can spare a confirmation, but never lift a block. */
-export async function judgeCall(call: ToolCall, additions: Additions, pi: ExtensionAPI): Promise<Verdict> {
+export async function judgeCall(call: ToolCall, additions: Additions, pi: ExtensionAPI): Promise<Ruling> {
   const { toolName, input } = call;
   if (toolName === "bash") {
     if (typeof input.command !== "string") return confirm("the call holds no command");

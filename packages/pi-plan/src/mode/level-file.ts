@@ -1,7 +1,7 @@
 // One file for each model and mode. No write has to merge with another, so Pi processes need no lock between them.
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { storageFolder, type ThinkingLevel } from "./state.ts";
+import { storageFolder, type ThinkingLevel } from "../state.ts";
 
 export const LEVELS: readonly string[] = ["off", "minimal", "low", "medium", "high", "xhigh", "max"];
 

@@ -1,6 +1,6 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { warn } from "../output.ts";
-import { ENTRY, type ModeState, type ModeStore } from "./state.ts";
+import { ENTRY, type ModeState, type ModeStore } from "../state.ts";
 import { isSameModel, type ThinkingLevels } from "./thinking.ts";
 
 const PLAN_TOOLS: readonly string[] = ["write_plan", "ask_plan_question"];

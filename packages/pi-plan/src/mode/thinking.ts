@@ -1,8 +1,8 @@
 import type { ExtensionAPI, ExtensionContext, SessionStartEvent } from "@earendil-works/pi-coding-agent";
+import { currentChoice, type ModelChoice, type ModeStore, type ThinkingLevel } from "../state.ts";
 import { LEVELS, levelFile, readLevel, saveLevel } from "./level-file.ts";
-import { currentChoice, type ModelChoice, type ModeStore, type ThinkingLevel } from "./state.ts";
 
-type Model = Omit<ModelChoice, "level">;
+type ModelIdentity = Omit<ModelChoice, "level">;
 
 /** Whether Pi was started with a thinking level, as every child agent is. */
 export function hasLevelArgument(): boolean {
@@ -13,7 +13,7 @@ export function hasLevelArgument(): boolean {
   );
 }
 
-export function isSameModel(a: Model | undefined, b: Model | undefined): boolean {
+export function isSameModel(a: ModelIdentity | undefined, b: ModelIdentity | undefined): boolean {
   return a?.provider === b?.provider && a?.id === b?.id;
 }
 
@@ -61,7 +61,7 @@ export class ThinkingLevels {
     this.#withFile(now, ctx, (path) => saveLevel(path, level));
   }
 
-  #withFile<T>(model: Model | undefined, ctx: ExtensionContext, use: (path: string) => T): T | undefined {
+  #withFile<T>(model: ModelIdentity | undefined, ctx: ExtensionContext, use: (path: string) => T): T | undefined {
     try {
       return model && use(levelFile(model, this.#store.state.planning));
     } catch (error) {

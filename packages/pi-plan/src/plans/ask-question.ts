@@ -10,14 +10,14 @@ const parameters = Type.Object({
 
 type Question = Static<typeof parameters>;
 
-interface Answer {
+interface UserAnswer {
   kind: "chosen" | "typed" | "dismissed" | "no-ui";
   text?: string;
 }
 
 const OWN_ANSWER = "Type my own answer";
 
-const REPORTS: Record<Answer["kind"], string> = {
+const REPORTS: Record<UserAnswer["kind"], string> = {
   chosen: "The user chose: ",
   typed: "The user wrote: ",
   dismissed: "The user dismissed the question without answering.",
@@ -26,7 +26,7 @@ const REPORTS: Record<Answer["kind"], string> = {
 };
 
 export function registerAskQuestion(pi: ExtensionAPI): void {
-  pi.registerTool<typeof parameters, Answer>({
+  pi.registerTool<typeof parameters, UserAnswer>({
     name: "ask_plan_question",
     label: "Ask",
     description: "Ask the user one question that the plan depends on. They pick an option or type their own answer.",
@@ -37,7 +37,9 @@ export function registerAskQuestion(pi: ExtensionAPI): void {
     executionMode: "sequential",
     async execute(_id, { question, options }, signal, _onUpdate, ctx) {
       if (question.trim() === "") throw new Error("The question is empty.");
-      const answer: Answer = ctx.hasUI ? await ask(ctx.ui, plainText(question), options, signal) : { kind: "no-ui" };
+      const answer: UserAnswer = ctx.hasUI
+        ? await ask(ctx.ui, plainText(question), options, signal)
+        : { kind: "no-ui" };
       return { content: [{ type: "text", text: REPORTS[answer.kind] + (answer.text ?? "") }], details: answer };
     },
     renderCall: ({ question }, theme) =>
@@ -53,7 +55,12 @@ function withoutBlankOptions(input: unknown): Question {
   return { ...given, options: options.filter((option) => String(option ?? "").trim() !== "") };
 }
 
-async function ask(ui: ExtensionUIContext, question: string, options: string[], signal?: AbortSignal): Promise<Answer> {
+async function ask(
+  ui: ExtensionUIContext,
+  question: string,
+  options: string[],
+  signal?: AbortSignal,
+): Promise<UserAnswer> {
   const dialog = { ...(signal && { signal }) };
   // Numbered, so that no option can be mistaken for another or for our own.
   const labels = options.map((option, index) => `${index + 1}. ${oneLine(option)}`);

@@ -1,7 +1,7 @@
 import { mkdir, readFile, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { messageOf } from "pi-workbench-core/host";
-import type { Plan } from "../mode/state.ts";
+import type { Plan } from "../state.ts";
 
 // At up to four bytes a character, this stays within every file system's limit on a name.
 const MAX_SLUG_CHARACTERS = 50;

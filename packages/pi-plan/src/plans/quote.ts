@@ -1,4 +1,4 @@
-import type { Plan } from "../mode/state.ts";
+import type { Plan } from "../state.ts";
 
 export function quotePlan({ path, text }: Plan): string {
   return `<plan file=${JSON.stringify(path)}>\n\n${text.trimEnd()}\n\n</plan>`;

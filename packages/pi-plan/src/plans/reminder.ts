@@ -1,7 +1,7 @@
 // Puts the plan back after a compaction's summary. It is chosen at the first request and then stored, because a text
 // that changed later would spoil the cache and void the model's reasoning from there on.
 import type { ContextEvent, ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { ENTRY, type ModeState } from "../mode/state.ts";
+import { ENTRY, type ModeState } from "../state.ts";
 import { readPlan } from "./files.ts";
 import { quotePlan } from "./quote.ts";
 
@@ -15,7 +15,7 @@ interface Reminder {
   text?: string | undefined;
 }
 
-interface Session {
+interface ReminderSources {
   pi: ExtensionAPI;
   ctx: ExtensionContext;
   state: ModeState;
@@ -24,7 +24,7 @@ interface Session {
 const DRAFT_LEAD = "This is the latest draft of the plan. The user has not approved it.";
 const APPROVED_LEAD = "This is the plan that the user approved earlier. Some or all of it may be done.";
 
-export async function remindOfPlan(messages: Messages, session: Session): Promise<Messages | undefined> {
+export async function remindOfPlan(messages: Messages, session: ReminderSources): Promise<Messages | undefined> {
   const index = messages.findLastIndex(({ role }) => role === "compactionSummary");
   const summary = messages[index];
   if (!summary) return undefined;
@@ -39,7 +39,7 @@ export async function remindOfPlan(messages: Messages, session: Session): Promis
   });
 }
 
-async function settleReminder(messages: Messages, { pi, ctx, state }: Session): Promise<Reminder> {
+async function settleReminder(messages: Messages, { pi, ctx, state }: ReminderSources): Promise<Reminder> {
   const stored = storedReminder(ctx);
   const hasResumedPlanning = state.planning && !stored?.planning;
   if (stored && !hasResumedPlanning) return stored;

@@ -2,7 +2,7 @@ import { type ExtensionAPI, getMarkdownTheme } from "@earendil-works/pi-coding-a
 import { Container, Markdown, Spacer, Text } from "@earendil-works/pi-tui";
 import { displayPath, oneLine, plainText } from "pi-workbench-core/host";
 import { Type } from "typebox";
-import type { ModeStore } from "../mode/state.ts";
+import type { ModeStore } from "../state.ts";
 import { savePlan } from "./files.ts";
 
 const parameters = Type.Object({

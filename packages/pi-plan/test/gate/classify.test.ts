@@ -14,7 +14,7 @@ describe.each(Object.entries({ ...CASE_SETS, "edges.txt": readSections("edges.tx
   });
 });
 
-describe("a verdict", () => {
+describe("a ruling", () => {
   it.each([
     ["ls && rm -rf dist | cat", "rm makes changes", "rm -rf dist"],
     ["npm test; echo hi > 'my file'", "the redirection writes to 'my file'", "echo hi > 'my file'"],

@@ -1,7 +1,7 @@
+import { ALLOW, block, confirm } from "../ruling.ts";
 import { literal } from "../shell/argument.ts";
-import type { Rule, RuleTable } from "../shell/call.ts";
+import type { ProgramRule, RuleTable } from "../shell/call.ts";
 import { isNotDash, reads, subcommands, unproven, withOptions, writes, writesUnless } from "../shell/rules.ts";
-import { ALLOW, block, confirm } from "../verdict.ts";
 
 const tarOptions = withOptions(
   {
@@ -24,7 +24,7 @@ const tarOptions = withOptions(
 );
 
 /** In the traditional form, `tar tfv a.tar`, each letter that needs a value takes the next word. */
-const tar: Rule = (call) => {
+const tar: ProgramRule = (call) => {
   const [first, ...rest] = call.args;
   if (first?.value === undefined || first.mayBeOption) {
     return first?.mayBeOption === false ? unproven(call) : tarOptions(call);

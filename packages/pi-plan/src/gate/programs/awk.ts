@@ -1,6 +1,6 @@
-import type { Rule } from "../shell/call.ts";
+import { ALLOW, block, confirm, type Ruling, strictest } from "../ruling.ts";
+import type { ProgramRule } from "../shell/call.ts";
 import { withOptions } from "../shell/rules.ts";
-import { ALLOW, block, confirm, strictest, type Verdict } from "../verdict.ts";
 import { Scanner } from "./scanner.ts";
 
 const NOT_UNDERSTOOD = confirm("the awk program is not fully understood");
@@ -12,7 +12,7 @@ const CONDITION = /^(?:if|while|for)$/;
 /** Tokens after which the awks disagree on what a slash means. */
 const AMBIGUOUS = /^(?:\+\+|--|length|getline)$/;
 
-export const awk: Rule = withOptions(
+export const awk: ProgramRule = withOptions(
   {
     reads:
       "-bcPS -Fve= --posix --re-interval --csv --bignum --traditional --sandbox --field-separator= --assign= --source=",
@@ -37,10 +37,10 @@ export const awk: Rule = withOptions(
   },
 );
 
-function judgeProgram(text: string): Verdict {
+function judgeProgram(text: string): Ruling {
   const tokens = tokenize(text);
   if (!tokens) return NOT_UNDERSTOOD;
-  const verdicts: Verdict[] = [];
+  const rulings: Ruling[] = [];
   let depth = 0;
   // Only at the nesting depth of a print statement is `>` a redirection and not a comparison.
   let printDepth: number | undefined;
@@ -49,13 +49,13 @@ function judgeProgram(text: string): Verdict {
     else if (token === ")" || token === "]") depth--;
     else if (token === "print" || token === "printf") printDepth = depth;
     else if (token === ";" || token === "}") printDepth = undefined;
-    else if (token === "system" || token === "|" || token === "@") verdicts.push(RUNS);
+    else if (token === "system" || token === "|" || token === "@") rulings.push(RUNS);
     else if (token === ">>" || (token === ">" && printDepth === depth)) {
       const isStream = /^"\/dev\/(?:stdout|stderr|null)" [;}]$/.test(`${tokens[index + 1]} ${tokens[index + 2]}`);
-      verdicts.push(isStream ? ALLOW : block("the awk program writes to a file"));
+      rulings.push(isStream ? ALLOW : block("the awk program writes to a file"));
     }
   }
-  return strictest(verdicts);
+  return strictest(rulings);
 }
 
 /** A line end that closes a statement becomes `;`. Undefined when the text cannot be read with certainty. */

@@ -1,25 +1,25 @@
+import { ALLOW, confirm, type Ruling, strictest } from "../ruling.ts";
 import { type Argument, literal } from "../shell/argument.ts";
-import type { Call, Rule, RuleTable } from "../shell/call.ts";
+import type { ProgramCall, ProgramRule, RuleTable } from "../shell/call.ts";
 import { reads, unproven, withOptions } from "../shell/rules.ts";
 import { isVariableName } from "../shell/variables.ts";
-import { ALLOW, confirm, strictest, type Verdict } from "../verdict.ts";
 
 const SAFE_SETTINGS = /^(?:[-+][euxvf]*o (?:pipefail|errexit|nounset|xtrace|noglob)(?: |$)|[-+][euxvf]+(?: |$))+$/;
 const GLOB_SETTINGS = /^(?:globstar|nullglob|dotglob|extglob|failglob|nocaseglob|nocasematch)$/;
 
-function setEach(names: readonly Argument[], call: Call): Verdict {
+function setEach(names: readonly Argument[], call: ProgramCall): Ruling {
   return strictest(names.map(({ sketch }) => call.set({ name: sketch, content: "anything", exported: false })));
 }
 
 /** Judges `NAME=value` as a variable that programs will see. */
-export function exportVariable({ sketch, value }: Argument, call: Call): Verdict {
+export function exportVariable({ sketch, value }: Argument, call: ProgramCall): Ruling {
   const [name = ""] = sketch.split("=", 1);
   const known = sketch.includes("=") ? value?.slice(name.length + 1) : undefined;
   return call.set({ name, value: known, content: "anything", exported: true });
 }
 
 // `-v` evaluates an array index, and with it any command that the index holds.
-const test: Rule = ({ args }) => {
+const test: ProgramRule = ({ args }) => {
   const evaluates = args.some((argument, index) => {
     const next = args[index + 1];
     if (argument.value === "-v") return !isVariableName(next?.value);

@@ -1,7 +1,7 @@
+import { ALLOW, block, strictest } from "../ruling.ts";
 import { after } from "../shell/argument.ts";
 import type { RuleTable } from "../shell/call.ts";
 import { judgeOutputs, reads, unproven, withOptions, writes, writesUnless, writesUnlessDry } from "../shell/rules.ts";
-import { ALLOW, block, strictest } from "../verdict.ts";
 
 const treeOptions = withOptions({
   reads: `-adlfxqNQpugshDFvtcUriASnCXJ -LPI= --gitignore --ignore-case --matchdirs --prune --noreport --si --du --info

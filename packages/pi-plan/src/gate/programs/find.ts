@@ -1,7 +1,7 @@
+import { ALLOW, block, confirm, type Ruling, strictest } from "../ruling.ts";
 import { type Argument, fill, supplied, words } from "../shell/argument.ts";
-import type { Call, Rule } from "../shell/call.ts";
+import type { ProgramCall, ProgramRule } from "../shell/call.ts";
 import { hiddenOption } from "../shell/rules.ts";
-import { ALLOW, block, confirm, strictest, type Verdict } from "../verdict.ts";
 
 const FLAGS = new Set(
   words(`-H -L -P -E -d -s -x -O1 -O2 -O3 -a -and -o -or -not -depth -daystart -follow -mount -xdev -noleaf -nowarn -warn
@@ -16,24 +16,24 @@ const TESTS_WITH_VALUE = new Set(
 const WRITING = new Set(words("-delete -fprint -fprint0 -fprintf -fls"));
 const RUNNING = new Set(words("-exec -execdir -ok -okdir"));
 
-export const find: Rule = (call) => {
-  const verdicts: Verdict[] = [];
+export const find: ProgramRule = (call) => {
+  const rulings: Ruling[] = [];
   const rest = call.args.toReversed();
   for (let argument = rest.pop(); argument; argument = rest.pop()) {
     const { value } = argument;
     if (!argument.mayBeOption || FLAGS.has(value ?? "")) continue;
-    if (value === undefined) verdicts.push(hiddenOption(call.name));
-    else if (WRITING.has(value)) verdicts.push(block(`${call.name} ${value} makes changes`));
-    else if (RUNNING.has(value)) verdicts.push(judgeAction(rest, call));
+    if (value === undefined) rulings.push(hiddenOption(call.name));
+    else if (WRITING.has(value)) rulings.push(block(`${call.name} ${value} makes changes`));
+    else if (RUNNING.has(value)) rulings.push(judgeAction(rest, call));
     else if (TESTS_WITH_VALUE.has(value) || /^-newer[aBcm][aBcmt]$/.test(value)) {
-      if (rest.pop()?.single === false) verdicts.push(hiddenOption(call.name));
-    } else verdicts.push(confirm(`${value} is not a known read-only option of ${call.name}`));
+      if (rest.pop()?.single === false) rulings.push(hiddenOption(call.name));
+    } else rulings.push(confirm(`${value} is not a known read-only option of ${call.name}`));
   }
-  return strictest(verdicts);
+  return strictest(rulings);
 };
 
 /** Takes the command of an `-exec` off the reversed arguments. */
-function judgeAction(rest: Argument[], call: Call): Verdict {
+function judgeAction(rest: Argument[], call: ProgramCall): Ruling {
   const command: Argument[] = [];
   let next = rest.pop();
   while (next && next.value !== ";" && !(next.value === "+" && command.at(-1)?.value === "{}")) {

@@ -1,4 +1,4 @@
-import type { Rule } from "../shell/call.ts";
+import type { ProgramRule } from "../shell/call.ts";
 import { indexRules } from "../shell/rules.ts";
 import { ARCHIVES } from "./archives.ts";
 import { awk } from "./awk.ts";
@@ -14,7 +14,7 @@ import { TOOLCHAINS } from "./toolchains.ts";
 import { WRAPPERS } from "./wrappers.ts";
 
 /** Every program that the gate knows. Any other needs confirmation. */
-export const PROGRAMS: ReadonlyMap<string, Rule> = indexRules(
+export const PROGRAMS: ReadonlyMap<string, ProgramRule> = indexRules(
   ARCHIVES,
   BUILTINS,
   FILES,

@@ -1,7 +1,7 @@
+import { ALLOW, type Ruling, strictest } from "../ruling.ts";
 import { type Argument, fill, supplied } from "../shell/argument.ts";
-import type { Call, Rule, RuleTable } from "../shell/call.ts";
+import type { ProgramCall, ProgramRule, RuleTable } from "../shell/call.ts";
 import { orAlone, reads, unproven, withOptions } from "../shell/rules.ts";
-import { ALLOW, strictest, type Verdict } from "../verdict.ts";
 
 const fdOptions = withOptions({
   reads: `-HIusigFalLp01q -deEtSocjC= --strip-cwd-prefix=? --hyperlink=? --path-separator= --has-results
@@ -13,7 +13,7 @@ const fdOptions = withOptions({
 });
 
 /** The command of `-x` or `-X` runs to a `;` or the end, and fd's own arguments may follow it. */
-const fd: Rule = (call) => {
+const fd: ProgramRule = (call) => {
   const own: Argument[] = [];
   const commands: Argument[][] = [];
   let command: Argument[] | undefined;
@@ -33,7 +33,7 @@ const fd: Rule = (call) => {
   ]);
 };
 
-function runOnFiles(command: Argument[], call: Call): Verdict {
+function runOnFiles(command: Argument[], call: ProgramCall): Ruling {
   // A whole path starts with `./`; a file's bare name may start with a dash.
   const path = supplied({ single: false, mayBeOption: false });
   const piece = supplied({ single: false, mayBeOption: true });

@@ -1,13 +1,13 @@
+import { ALLOW, block, confirm, type Ruling, strictest } from "../ruling.ts";
 import { isSink, literal } from "../shell/argument.ts";
-import type { Rule } from "../shell/call.ts";
+import type { ProgramRule } from "../shell/call.ts";
 import { withOptions } from "../shell/rules.ts";
-import { ALLOW, block, confirm, strictest, type Verdict } from "../verdict.ts";
 import { Scanner } from "./scanner.ts";
 
 const NOT_UNDERSTOOD = confirm("the sed script is not fully understood");
 const RUNS = confirm("the sed script runs a command");
 
-export const sed: Rule = withOptions(
+export const sed: ProgramRule = withOptions(
   {
     reads: `-nErsuzb -el= --binary --quiet --silent --regexp-extended --separate --unbuffered --null-data --zero-terminated
       --posix --debug --sandbox --follow-symlinks --line-length= --expression=`,
@@ -27,15 +27,15 @@ export const sed: Rule = withOptions(
   },
 );
 
-function judgeScript(text: string): Verdict {
+function judgeScript(text: string): Ruling {
   const script = new Scanner(text);
-  const verdicts: Verdict[] = [];
-  for (script.take(/[\s;]*/y); !script.done && verdicts.at(-1) !== NOT_UNDERSTOOD; script.take(/[\s;]*/y)) {
+  const rulings: Ruling[] = [];
+  for (script.take(/[\s;]*/y); !script.done && rulings.at(-1) !== NOT_UNDERSTOOD; script.take(/[\s;]*/y)) {
     const hasAddresses = skipAddress(script) && (script.take(/[ \t]*,[ \t]*/y) === undefined || skipAddress(script));
     script.take(/[ \t!]*/y);
-    verdicts.push(hasAddresses ? judgeCommand(script) : NOT_UNDERSTOOD);
+    rulings.push(hasAddresses ? judgeCommand(script) : NOT_UNDERSTOOD);
   }
-  return strictest(verdicts);
+  return strictest(rulings);
 }
 
 function skipAddress(script: Scanner): boolean {
@@ -44,7 +44,7 @@ function skipAddress(script: Scanner): boolean {
   return script.skipTo(opening.slice(-1), "regex") && script.take(/[IM]*/y) !== undefined;
 }
 
-function judgeCommand(script: Scanner): Verdict {
+function judgeCommand(script: Scanner): Ruling {
   const command = script.next();
   if (command === "w" || command === "W") return judgeOutput(script);
   if (command === "s" || command === "y") return judgeSubstitution(script, command);
@@ -61,7 +61,7 @@ function judgeCommand(script: Scanner): Verdict {
   return ALLOW;
 }
 
-function judgeSubstitution(script: Scanner, command: "s" | "y"): Verdict {
+function judgeSubstitution(script: Scanner, command: "s" | "y"): Ruling {
   const delimiter = script.take(/[ -Z^-~]/y);
   const isClosed =
     delimiter && script.skipTo(delimiter, command === "s" ? "regex" : "text") && script.skipTo(delimiter, "text");
@@ -70,7 +70,7 @@ function judgeSubstitution(script: Scanner, command: "s" | "y"): Verdict {
   return strictest([flags.includes("e") ? RUNS : ALLOW, script.take(/w/y) ? judgeOutput(script) : ALLOW]);
 }
 
-function judgeOutput(script: Scanner): Verdict {
+function judgeOutput(script: Scanner): Ruling {
   const file = script.take(/[^\n]*/y)?.trimStart() ?? "";
   return isSink(literal(file)) ? ALLOW : block(`the sed script writes to ${file}`);
 }

@@ -1,6 +1,6 @@
+import { ALLOW, block, confirm, strictest } from "../ruling.ts";
 import type { RuleTable } from "../shell/call.ts";
 import { isNotDash, judgeOutputs, reads, unproven, withOptions, writes } from "../shell/rules.ts";
-import { ALLOW, block, confirm, strictest } from "../verdict.ts";
 
 const NETWORK = confirm("it makes a network request, which can change things elsewhere");
 

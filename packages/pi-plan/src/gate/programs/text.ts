@@ -1,7 +1,7 @@
+import { ALLOW, confirm } from "../ruling.ts";
 import { literal } from "../shell/argument.ts";
 import type { RuleTable } from "../shell/call.ts";
 import { reads, secondOperandIsOutput, unproven, withOptions } from "../shell/rules.ts";
-import { ALLOW, confirm } from "../verdict.ts";
 
 const xxd = withOptions({ reads: "-abCdeEipru -cglnos=", stopsAtOperand: true }, secondOperandIsOutput);
 

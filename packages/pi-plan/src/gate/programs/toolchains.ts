@@ -1,14 +1,15 @@
 // These run the project's own code, so little is proven read-only. The rules mostly name the plain writes.
+
+import { block, strictest } from "../ruling.ts";
 import { literal } from "../shell/argument.ts";
-import type { Rule, RuleTable } from "../shell/call.ts";
+import type { ProgramRule, RuleTable } from "../shell/call.ts";
 import { orAlone, subcommands, unproven, withOptions, writes, writesUnless, writesWith } from "../shell/rules.ts";
-import { block, strictest } from "../verdict.ts";
 import { unprovenWrapper } from "./wrappers.ts";
 
 const runner = unprovenWrapper({ reads: "-yq -p= --yes --no-install --quiet --package=" });
 
 /** Skips the options before a subcommand, as in `pnpm --filter api add zod`. Good only for proving a write. */
-function manager(table: RuleTable): Rule {
+function manager(table: RuleTable): ProgramRule {
   const dispatch = subcommands(table);
   const syntax = {
     reads: "-grsqy -CFw= --global --recursive --silent --quiet --yes --prefix= --filter= --workspace= --dir= --cwd=",
@@ -16,8 +17,8 @@ function manager(table: RuleTable): Rule {
   };
   const rule = withOptions(syntax, ({ operands }, call) => dispatch({ ...call, args: operands }));
   return (call) => {
-    const verdict = rule(call);
-    return verdict.action === "allow" ? unproven(call) : verdict;
+    const ruling = rule(call);
+    return ruling.action === "allow" ? unproven(call) : ruling;
   };
 }
 
@@ -25,7 +26,7 @@ const formatter = writesUnless(/^(?:--check|--check-only|--diff|-c|-)$/);
 
 const NEW_VERSION = /^(?:(?:pre)?(?:major|minor|patch)$|prerelease$|v?\d)/;
 
-const nodeManager: Rule = manager({
+const nodeManager: ProgramRule = manager({
   "install i in ci add remove rm uninstall un update up upgrade dedupe prune link unlink rebuild init create publish":
     writes,
   "pack set it install-test clean-install shrinkwrap": writes,
@@ -42,11 +43,12 @@ const pip = manager({ "install uninstall download wheel": writes });
 const python = withOptions({ reads: "-BEIsSuO", stopsAtOperand: true }, (_parsed, call) => {
   const [flag, module, ...args] = call.args;
   const isModule = flag?.value === "-m" && module?.value !== undefined;
-  return strictest([unproven(call), ...(isModule ? [call.run([literal(module.sketch), ...args])] : [])]);
+  if (!isModule) return unproven(call);
+  return strictest([unproven(call), call.run([literal(module.sketch), ...args])]);
 });
 
 /** `-i` may hide in a bundle, as in `perl -pi -e`. After a script's name, the options are the script's. */
-const editsInPlace: Rule = (call) =>
+const editsInPlace: ProgramRule = (call) =>
   call.args[0]?.mayBeOption && call.args.some(({ sketch }) => /^-[0-9alnpsw]*i/.test(sketch))
     ? block(`${call.name} -i makes changes`)
     : unproven(call);

@@ -1,28 +1,29 @@
 // Programs that run another command, which is then judged in its turn.
+
+import { ALLOW, confirm, type Ruling, strictest } from "../ruling.ts";
 import { type Argument, fill, literal, supplied, UNKNOWN } from "../shell/argument.ts";
-import type { Call, Rule, RuleTable } from "../shell/call.ts";
+import type { ProgramCall, ProgramRule, RuleTable } from "../shell/call.ts";
 import type { ParsedArguments, Syntax } from "../shell/options.ts";
 import { unproven, withOptions } from "../shell/rules.ts";
-import { ALLOW, confirm, strictest, type Verdict } from "../verdict.ts";
 import { exportVariable } from "./builtins.ts";
 
 /** Syntax that a POSIX shell reads differently from Bash: there, `[[ a > b ]]` writes to `b`. */
 const BASH_ONLY = /&>|\[\[|(?<!\$)\(\(|\$['"[]/;
 
 /** For a program that runs its operands, after `skip` of its own. */
-function wrapper(syntax: Syntax, skip = 0): Rule {
+function wrapper(syntax: Syntax, skip = 0): ProgramRule {
   return withOptions({ ...syntax, stopsAtOperand: true }, ({ operands }, call) =>
     operands.slice(0, skip).every(({ single }) => single) ? call.run(operands.slice(skip)) : unproven(call),
   );
 }
 
 /** For a wrapper that is never harmless itself, but whose command can still prove a write. */
-export function unprovenWrapper(syntax: Syntax, skip = 0): Rule {
+export function unprovenWrapper(syntax: Syntax, skip = 0): ProgramRule {
   const rule = wrapper(syntax, skip);
   return (call) => strictest([unproven(call), rule(call)]);
 }
 
-function env(parsed: ParsedArguments, call: Call): Verdict {
+function env(parsed: ParsedArguments, call: ProgramCall): Ruling {
   const { operands } = parsed;
   const found = operands.findIndex(({ sketch, single }) => !single || !/^\w+=/.test(sketch));
   const start = found < 0 ? operands.length : found;
@@ -33,7 +34,7 @@ function env(parsed: ParsedArguments, call: Call): Verdict {
   ]);
 }
 
-function xargs(parsed: ParsedArguments, call: Call): Verdict {
+function xargs(parsed: ParsedArguments, call: ProgramCall): Ruling {
   const command = parsed.operands.length > 0 ? parsed.operands : [literal("echo")];
   // A delimiter of the user's choosing, or a file, may give other words than the ones that were piped.
   const mayBeOption = call.input !== "names" || parsed.has("-a", "--arg-file", "-d", "--delimiter");
@@ -47,7 +48,7 @@ function xargs(parsed: ParsedArguments, call: Call): Verdict {
   return call.run(parsed.has("-L", "-l", "-n", "--max-lines", "--max-args") ? appended(filled) : filled);
 }
 
-function shell(dialect: "bash" | "posix" | "other"): Rule {
+function shell(dialect: "bash" | "posix" | "other"): ProgramRule {
   const syntax = { reads: "-ceuxv -o= --noprofile --norc", asks: "-ilsn --login", stopsAtOperand: true };
   return withOptions(syntax, (parsed, call) => {
     const [script] = parsed.operands;

@@ -1,11 +1,11 @@
 import { type Assignment, type Command, forEachChild, parse, type SyntaxNode } from "unbash";
-import { ALLOW, confirm, strictest, type Verdict } from "../verdict.ts";
+import { ALLOW, confirm, type Ruling, strictest } from "../ruling.ts";
 import { type Argument, literal, words } from "./argument.ts";
 import { judgeOperand, judgeParameter, judgeTest, notANumber } from "./arithmetic.ts";
-import { type Content, outputOfScript, outputOfStage } from "./content.ts";
+import { type KnownOutput, outputOfScript, outputOfStage } from "./content.ts";
 import { judgeInvocation } from "./invocation.ts";
 import { judgeRedirect } from "./redirects.ts";
-import { judgeSetting, type Setting, Variables } from "./variables.ts";
+import { judgeSetting, type VariableChange, Variables } from "./variables.ts";
 import { argumentOf, contentOf, contentOfItems } from "./words.ts";
 
 const MAX_LENGTH = 1_000_000;
@@ -20,7 +20,7 @@ const STRUCTURE = new Set(
     Assignment ArrayValue Default Remove Replace Slice CaseModification Transform Names`),
 );
 
-interface Scope {
+interface ShellScope {
   /** The text that positions refer to. */
   source: string;
   variables: Variables;
@@ -30,35 +30,35 @@ interface Scope {
 }
 
 /** Judges a Bash command without running any of it. `trusted` holds the first words of commands to take as read-only. */
-export function classifyCommand(source: string, trusted: Scope["trusted"] = []): Verdict {
+export function classifyCommand(source: string, trusted: ShellScope["trusted"] = []): Ruling {
   if (source.length > MAX_LENGTH) return confirm("the command is too long to examine");
   if (source.includes("\0")) return confirm("the command holds a NUL character");
   const scope = { source, variables: new Variables(), trusted, wrappers: 0 };
   try {
     const script = parse(source);
-    const verdict = judge(script, scope);
-    return verdict.action === "confirm" && scope.variables.learn() ? judge(script, scope) : verdict;
+    const ruling = judge(script, scope);
+    return ruling.action === "confirm" && scope.variables.learn() ? judge(script, scope) : ruling;
   } catch (error) {
     if (error instanceof RangeError) return confirm("the command is nested too deeply to examine");
     throw error;
   }
 }
 
-function judge(node: SyntaxNode, outer: Scope, input: Content = "anything"): Verdict {
+function judge(node: SyntaxNode, outer: ShellScope, input: KnownOutput = "anything"): Ruling {
   const scope = node.type === "Script" && node.source !== undefined ? { ...outer, source: node.source } : outer;
   if (node.type === "Pipeline") {
     return strictest(node.commands.map((command, index) => judge(command, scope, outputOfStage(node, index - 1))));
   }
-  const verdicts = [judgeNode(node, scope, input)];
-  forEachChild(node, (child) => void verdicts.push(judge(child, scope)));
-  const verdict = strictest(verdicts);
+  const rulings = [judgeNode(node, scope, input)];
+  forEachChild(node, (child) => void rulings.push(judge(child, scope)));
+  const ruling = strictest(rulings);
   const namesPart = node.type === "Command" || node.type === "Statement";
-  if (verdict.action === "allow" || verdict.part !== undefined || !namesPart) return verdict;
-  return { ...verdict, part: scope.source.slice(node.pos, node.end) };
+  if (ruling.action === "allow" || ruling.part !== undefined || !namesPart) return ruling;
+  return { ...ruling, part: scope.source.slice(node.pos, node.end) };
 }
 
 /** What a node does itself, apart from its children. */
-function judgeNode(node: SyntaxNode, scope: Scope, input: Content): Verdict {
+function judgeNode(node: SyntaxNode, scope: ShellScope, input: KnownOutput): Ruling {
   const { variables } = scope;
   switch (node.type) {
     case "Script":
@@ -98,7 +98,7 @@ function judgeNode(node: SyntaxNode, scope: Scope, input: Content): Verdict {
   }
 }
 
-function judgeCommand({ name, prefix, args }: Command, scope: Scope, input: Content): Verdict {
+function judgeCommand({ name, prefix, args }: Command, scope: ShellScope, input: KnownOutput): Ruling {
   const settings = prefix
     .filter((item) => item.type === "Assignment")
     // Before `read`, IFS only says how that one line is split.
@@ -111,7 +111,7 @@ function judgeCommand({ name, prefix, args }: Command, scope: Scope, input: Cont
   return strictest([run(command, scope, input), ...settings]);
 }
 
-function judgeAssignment({ name, value, index, append }: Assignment, exported: boolean, scope: Scope): Verdict {
+function judgeAssignment({ name, value, index, append }: Assignment, exported: boolean, scope: ShellScope): Ruling {
   const hasIndex = index || (value.type === "ArrayValue" && value.elements.some(({ text }) => text.startsWith("[")));
   if (hasIndex) return notANumber(`an index of ${name}`);
   if (value.type === "ArrayValue" || append) return set({ name, content: "anything", exported }, scope);
@@ -122,18 +122,18 @@ function judgeAssignment({ name, value, index, append }: Assignment, exported: b
 }
 
 /** `NAME=value` as an argument of `export` and its kin. */
-function declaration({ name, value, index, append, text }: Assignment, scope: Scope): Argument {
+function declaration({ name, value, index, append, text }: Assignment, scope: ShellScope): Argument {
   const known = value.type === "Word" && !index && !append ? argumentOf(value, scope.variables).value : undefined;
   if (known !== undefined) return literal(`${name}=${known}`);
   return { value: undefined, sketch: text, single: true, mayBeOption: false };
 }
 
-function set(setting: Setting, scope: Scope): Verdict {
+function set(setting: VariableChange, scope: ShellScope): Ruling {
   scope.variables.record(setting);
   return judgeSetting(setting);
 }
 
-function run(command: readonly Argument[], scope: Scope, input: Content = "anything"): Verdict {
+function run(command: readonly Argument[], scope: ShellScope, input: KnownOutput = "anything"): Ruling {
   if (scope.wrappers > MAX_WRAPPERS) return confirm("the command is nested too deeply to examine");
   const inner = { ...scope, wrappers: scope.wrappers + 1 };
   return judgeInvocation(

@@ -4,7 +4,7 @@ import type { Command, ParsedScript, Pipeline, PipelineNode } from "unbash";
  * What a variable or a command's output is proven to hold.
  * `number`: safe in arithmetic. `names`: words that are no options, however they are split. `path`: no option while quoted.
  */
-export type Content = "number" | "names" | "path" | "anything";
+export type KnownOutput = "number" | "names" | "path" | "anything";
 
 // Strict, because `git rev-parse` echoes whatever it does not understand.
 const REVISION = /^[\w@^][\w@{}/.~^:-]*$/;
@@ -22,7 +22,7 @@ const NAME_PRINTERS = new Map([
   ["log", COMMIT_FILTER],
 ]);
 
-export function outputOfScript(script: ParsedScript | undefined): Content {
+export function outputOfScript(script: ParsedScript | undefined): KnownOutput {
   const [statement, ...others] = script?.commands ?? [];
   if (!statement || others.length > 0 || statement.command.type === "AndOr") return "anything";
   const { command } = statement;
@@ -30,7 +30,7 @@ export function outputOfScript(script: ParsedScript | undefined): Content {
 }
 
 /** What the command at `index` of a pipeline prints, looking back through `head` and `tail`. */
-export function outputOfStage({ commands, operators }: Pipeline, index: number): Content {
+export function outputOfStage({ commands, operators }: Pipeline, index: number): KnownOutput {
   for (let stage = index; stage >= index - MAX_SHORTENERS; stage--) {
     const node = commands[stage];
     if (node?.type !== "Command" || operators[stage] === "|&") break;
@@ -39,7 +39,7 @@ export function outputOfStage({ commands, operators }: Pipeline, index: number):
   return "anything";
 }
 
-function outputOfCommand(node: PipelineNode): Content {
+function outputOfCommand(node: PipelineNode): KnownOutput {
   const [name, ...args] = node.type === "Command" ? plainWords(node) : [];
   const line = [name, ...args].join(" ");
   if (/^wc -[lwcm]$/.test(line)) return "number";

@@ -1,7 +1,7 @@
 import { PROGRAMS } from "../programs/index.ts";
-import { ALLOW, confirm, strictest, type Verdict } from "../verdict.ts";
+import { ALLOW, confirm, type Ruling, strictest } from "../ruling.ts";
 import type { Argument } from "./argument.ts";
-import type { Call } from "./call.ts";
+import type { ProgramCall } from "./call.ts";
 import { unproven } from "./rules.ts";
 
 /** Where a program's name still says what it is. */
@@ -11,18 +11,18 @@ const INSTALLED =
 /** Judges a program with its arguments. `trusted` holds the first words of commands that the user calls read-only. */
 export function judgeInvocation(
   command: readonly Argument[],
-  shell: Omit<Call, "name" | "args">,
+  shell: Omit<ProgramCall, "name" | "args">,
   trusted: readonly (readonly string[])[],
-): Verdict {
+): Ruling {
   const [program, ...args] = command;
   if (!program) return ALLOW;
   if (program.value === undefined) return confirm("the program's name is not known in advance");
-  const verdict = judgeProgram({ ...shell, name: program.value, args });
+  const ruling = judgeProgram({ ...shell, name: program.value, args });
   const isTrusted = trusted.some((start) => start.every((word, index) => command[index]?.value === word));
-  return verdict.action === "confirm" && isTrusted ? ALLOW : verdict;
+  return ruling.action === "confirm" && isTrusted ? ALLOW : ruling;
 }
 
-function judgeProgram(call: Call): Verdict {
+function judgeProgram(call: ProgramCall): Ruling {
   if (call.name.includes("/")) {
     const name = INSTALLED.exec(call.name)?.[1];
     const byPath = confirm(`${call.name} is named by a path, so it could be any program`);

@@ -1,13 +1,13 @@
 import { type Argument, after, UNKNOWN, words } from "./argument.ts";
 
-export type Effect = "reads" | "writes" | "asks";
+export type OptionEffect = "reads" | "writes" | "asks";
 
 /**
  * A program's options, grouped by effect and written as in a manual's synopsis.
  * `-abc` is three flags. A final `=` means a value, attached or in the next word; `=?` a value that can only be
  * attached; `==` two values. `--[no-]color` is both forms.
  */
-export interface Syntax extends Partial<Record<Effect, string>> {
+export interface Syntax extends Partial<Record<OptionEffect, string>> {
   /** Set when the lists are complete and the program accepts any unambiguous start of a long option. */
   abbreviates?: boolean;
   /** Set when `-20` is a count. */
@@ -16,16 +16,16 @@ export interface Syntax extends Partial<Record<Effect, string>> {
   stopsAtOperand?: boolean;
 }
 
-export interface Option {
+export interface ProgramOption {
   /** In full, with its dashes. */
   name: string;
   /** `unknown`: not in the lists. `hidden`: an argument whose value is not known, and which may be any option. */
-  effect: Effect | "unknown" | "hidden";
+  effect: OptionEffect | "unknown" | "hidden";
   value?: Argument | undefined;
 }
 
 export interface ParsedArguments {
-  options: Option[];
+  options: ProgramOption[];
   operands: Argument[];
   has(...names: string[]): boolean;
   valuesOf(...names: string[]): Argument[];
@@ -33,7 +33,7 @@ export interface ParsedArguments {
 
 interface Definition {
   name: string;
-  effect: Effect;
+  effect: OptionEffect;
   takes: string;
 }
 
@@ -41,7 +41,7 @@ export function optionParser(syntax: Syntax): (args: readonly Argument[]) => Par
   let definitions: Map<string, Definition> | undefined;
   return (args) => {
     definitions ??= define(syntax);
-    const options: Option[] = [];
+    const options: ProgramOption[] = [];
     const operands: Argument[] = [];
     // Reversed, so that taking the next argument is cheap.
     const rest = args.toReversed();
@@ -90,14 +90,24 @@ function find(argument: Argument, definitions: Map<string, Definition>, syntax: 
   return others.length === 0 && (syntax.abbreviates || only?.effect !== "reads") ? only : undefined;
 }
 
-function readLong(argument: Argument, definition: Definition | undefined, rest: Argument[], found: Option[]): void {
+function readLong(
+  argument: Argument,
+  definition: Definition | undefined,
+  rest: Argument[],
+  found: ProgramOption[],
+): void {
   const equals = argument.sketch.indexOf("=");
   if (!definition) found.push(unlisted(argument, equals < 0 ? argument.sketch : argument.sketch.slice(0, equals)));
   else if (equals < 0) takeValues(definition, rest, found);
   else found.push({ ...definition, value: after(argument, equals + 1) });
 }
 
-function readBundle(argument: Argument, definitions: Map<string, Definition>, rest: Argument[], found: Option[]): void {
+function readBundle(
+  argument: Argument,
+  definitions: Map<string, Definition>,
+  rest: Argument[],
+  found: ProgramOption[],
+): void {
   const { sketch } = argument;
   for (let index = 1; index < sketch.length; index++) {
     const name = `-${sketch.charAt(index)}`;
@@ -118,7 +128,7 @@ function readBundle(argument: Argument, definitions: Map<string, Definition>, re
   }
 }
 
-function takeValues(definition: Definition, rest: Argument[], found: Option[]): void {
+function takeValues(definition: Definition, rest: Argument[], found: ProgramOption[]): void {
   const count = definition.takes === "=?" ? 0 : definition.takes.length;
   const values = rest.splice(Math.max(0, rest.length - count)).reverse();
   found.push({ ...definition, value: values[0] });
@@ -126,10 +136,10 @@ function takeValues(definition: Definition, rest: Argument[], found: Option[]): 
   found.push(...values.filter(({ single }) => !single).map(hidden));
 }
 
-function unlisted(argument: Argument, name: string): Option {
+function unlisted(argument: Argument, name: string): ProgramOption {
   return name.includes(UNKNOWN) ? hidden(argument) : { name, effect: "unknown" };
 }
 
-function hidden({ sketch }: Argument): Option {
+function hidden({ sketch }: Argument): ProgramOption {
   return { name: sketch, effect: "hidden" };
 }

@@ -1,10 +1,10 @@
 import type { Redirect } from "unbash";
-import { ALLOW, block, confirm, type Verdict } from "../verdict.ts";
+import { ALLOW, block, confirm, type Ruling } from "../ruling.ts";
 import { isSink } from "./argument.ts";
 import type { Variables } from "./variables.ts";
 import { argumentOf } from "./words.ts";
 
-export function judgeRedirect({ operator, descriptor, target }: Redirect, variables: Variables): Verdict {
+export function judgeRedirect({ operator, descriptor, target }: Redirect, variables: Variables): Ruling {
   if (!target) return confirm("a redirection has no target");
   const file = argumentOf(target, variables);
   if (operator === "<" || operator === "<&") {

@@ -1,32 +1,35 @@
 // The building blocks of the tables in `programs/`.
-import { ALLOW, block, confirm, strictest, type Verdict } from "../verdict.ts";
+import { ALLOW, block, confirm, type Ruling, strictest } from "../ruling.ts";
 import { type Argument, isSink, words } from "./argument.ts";
-import type { Call, Rule, RuleTable } from "./call.ts";
-import { type Option, optionParser, type ParsedArguments, type Syntax } from "./options.ts";
+import type { ProgramCall, ProgramRule, RuleTable } from "./call.ts";
+import { optionParser, type ParsedArguments, type ProgramOption, type Syntax } from "./options.ts";
 
 /** For a program that has no option or operand that writes or runs anything. */
-export const reads: Rule = () => ALLOW;
+export const reads: ProgramRule = () => ALLOW;
 
 /** For a program whose purpose is to change something. */
-export const writes: Rule = ({ name, args }) => {
+export const writes: ProgramRule = ({ name, args }) => {
   const isRehearsal = args.some(({ value }) => value === "--dry-run" || value === "--help");
   return isRehearsal ? confirm(`${name} normally makes changes`) : block(`${name} makes changes`);
 };
 
-export const unproven: Rule = ({ name }) => confirm(`${name} is not known to be read-only`);
+export const unproven: ProgramRule = ({ name }) => confirm(`${name} is not known to be read-only`);
 
 /** For a program that only reads unless told otherwise. `judgeRest` looks at what the options alone do not settle. */
-export function withOptions(syntax: Syntax, judgeRest?: (parsed: ParsedArguments, call: Call) => Verdict): Rule {
+export function withOptions(
+  syntax: Syntax,
+  judgeRest?: (parsed: ParsedArguments, call: ProgramCall) => Ruling,
+): ProgramRule {
   const parse = optionParser(syntax);
   return (call) => {
     const parsed = parse(call.args);
-    const verdicts = parsed.options.map((option) => judgeOption(call.name, option));
-    return strictest([...verdicts, judgeRest?.(parsed, call) ?? ALLOW]);
+    const rulings = parsed.options.map((option) => judgeOption(call.name, option));
+    return strictest([...rulings, judgeRest?.(parsed, call) ?? ALLOW]);
   };
 }
 
 /** For a program that is never proven read-only, but is proven to write by one of these words. */
-export function writesWith(list: string): Rule {
+export function writesWith(list: string): ProgramRule {
   const marks = new Set(words(list));
   return (call) => {
     const mark = call.args.find(({ sketch }) => marks.has(sketch.split("=", 1)[0] ?? ""));
@@ -35,15 +38,15 @@ export function writesWith(list: string): Rule {
 }
 
 /** For a program that writes unless an argument says otherwise, as `--check` does for a formatter. */
-export function writesUnless(pattern: RegExp): Rule {
+export function writesUnless(pattern: RegExp): ProgramRule {
   return (call) => (call.args.some(({ sketch }) => pattern.test(sketch)) ? unproven(call) : writes(call));
 }
 
 /** For a program whose `-n`, alone or in a bundle, makes a dry run. */
-export const writesUnlessDry: Rule = writesUnless(/^-[a-zA-Z]*n[a-zA-Z]*$/);
+export const writesUnlessDry: ProgramRule = writesUnless(/^-[a-zA-Z]*n[a-zA-Z]*$/);
 
 /** For a program whose first argument picks a rule. The key `(none)` is for no argument, or an option, in that place. */
-export function subcommands(table: RuleTable): Rule {
+export function subcommands(table: RuleTable): ProgramRule {
   const rules = indexRules(table);
   return (call) => {
     const [first, ...args] = call.args;
@@ -55,23 +58,23 @@ export function subcommands(table: RuleTable): Rule {
 }
 
 /** Lets a program also be called with exactly one of these arguments, such as `-v` for its version. */
-export function orAlone(list: string, rule: Rule): Rule {
+export function orAlone(list: string, rule: ProgramRule): ProgramRule {
   const harmless = words(list);
   return (call) => (call.args.length === 1 && harmless.includes(call.args[0]?.value ?? "") ? ALLOW : rule(call));
 }
 
-export function indexRules(...tables: RuleTable[]): Map<string, Rule> {
+export function indexRules(...tables: RuleTable[]): Map<string, ProgramRule> {
   const entries = tables.flatMap((table) => Object.entries(table));
-  return new Map(entries.flatMap(([names, rule]) => words(names).map((name): [string, Rule] => [name, rule])));
+  return new Map(entries.flatMap(([names, rule]) => words(names).map((name): [string, ProgramRule] => [name, rule])));
 }
 
 /** For a program such as `uniq`, whose second operand is a file to write. */
-export function secondOperandIsOutput({ operands }: ParsedArguments, { name }: Call): Verdict {
+export function secondOperandIsOutput({ operands }: ParsedArguments, { name }: ProgramCall): Ruling {
   if (operands.some(({ single }) => !single)) return confirm(`${name} writes to its second file, and may be given two`);
   return judgeOutputs(name, operands.slice(1).filter(isNotDash));
 }
 
-export function judgeOutputs(name: string, files: readonly Argument[]): Verdict {
+export function judgeOutputs(name: string, files: readonly Argument[]): Ruling {
   const file = files.find((candidate) => !isSink(candidate));
   return file ? block(`${name} writes to ${file.sketch}`) : ALLOW;
 }
@@ -80,11 +83,11 @@ export function isNotDash({ value }: Argument): boolean {
   return value !== "-";
 }
 
-export function hiddenOption(program: string): Verdict {
+export function hiddenOption(program: string): Ruling {
   return confirm(`an argument of ${program} is not known in advance, and could be an option that writes`);
 }
 
-function judgeOption(program: string, { name, effect }: Option): Verdict {
+function judgeOption(program: string, { name, effect }: ProgramOption): Ruling {
   switch (effect) {
     case "reads":
       return ALLOW;

@@ -1,11 +1,11 @@
-import { ALLOW, confirm, type Verdict } from "../verdict.ts";
-import type { Content } from "./content.ts";
+import { ALLOW, confirm, type Ruling } from "../ruling.ts";
+import type { KnownOutput } from "./content.ts";
 
-export interface Setting {
+export interface VariableChange {
   name: string;
   /** The value, where it is known. */
   value?: string | undefined;
-  content: Content;
+  content: KnownOutput;
   /** Whether programs will see it. */
   exported: boolean;
 }
@@ -18,17 +18,17 @@ const PRESENTATION =
 const STEERING =
   /^(?:_|\w*PATH|IFS|ENV|HOME|PWD|OLDPWD|SHELL\w*|PS\d|PROMPT_\w+|BASH\w*|POSIXLY_CORRECT|GLOB\w+|EXECIGNORE|HIST\w+|OPT(?:ARG|IND)|REPLY|MAPFILE|S?RANDOM|SECONDS|LINENO|DIRSTACK|HOSTNAME|(?:OS|HOST|MACH)TYPE|TMPDIR|\w*PAGER|EDITOR|VISUAL|(?:LD|DYLD|GIT|XDG)_\w+)$/;
 
-const PRESET = new Map<string, Content>([
+const PRESET = new Map<string, KnownOutput>([
   ["HOME", "names"],
   ["PWD", "path"],
-  ...["?", "#", "$", "RANDOM", "SECONDS", "LINENO"].map((name): [string, Content] => [name, "number"]),
+  ...["?", "#", "$", "RANDOM", "SECONDS", "LINENO"].map((name): [string, KnownOutput] => [name, "number"]),
 ]);
 
 export function isVariableName(text: string | undefined): text is string {
   return text !== undefined && /^[A-Za-z_]\w*$/.test(text);
 }
 
-export function judgeSetting({ name, value, exported }: Setting): Verdict {
+export function judgeSetting({ name, value, exported }: VariableChange): Ruling {
   if (PRESENTATION.test(name)) return ALLOW;
   if (/^(?:GIT_)?PAGER$/.test(name) && (value === "cat" || value === "")) return ALLOW;
   if (!exported && isVariableName(name) && !STEERING.test(name) && !Object.hasOwn(process.env, name)) return ALLOW;
@@ -37,14 +37,14 @@ export function judgeSetting({ name, value, exported }: Setting): Verdict {
 
 /** What each variable holds, taken over every assignment in the command, so that order and branches do not matter. */
 export class Variables {
-  readonly #assigned = new Map<string, Content>();
+  readonly #assigned = new Map<string, KnownOutput>();
   #known = PRESET;
 
-  contentOf(name: string): Content {
+  contentOf(name: string): KnownOutput {
     return this.#known.get(name) ?? "anything";
   }
 
-  record({ name, content }: Setting): void {
+  record({ name, content }: VariableChange): void {
     const earlier = this.#assigned.get(name) ?? content;
     this.#assigned.set(name, earlier === content ? content : "anything");
   }

@@ -1,13 +1,13 @@
 import type { Word, WordPart } from "unbash";
 import { type Argument, literal, UNKNOWN } from "./argument.ts";
-import { type Content, outputOfScript } from "./content.ts";
+import { type KnownOutput, outputOfScript } from "./content.ts";
 import type { Variables } from "./variables.ts";
 
 /** A stretch of a word: known text, or an expansion. */
 type Piece = string | Expansion;
 
 interface Expansion {
-  content: Content;
+  content: KnownOutput;
   /** `fields`: split at white space. `matches`: a glob or braces, where every word keeps the text around it. */
   becomes: "one" | "fields" | "matches";
 }
@@ -33,7 +33,7 @@ export function argumentOf(word: Word, variables: Variables): Argument {
 }
 
 /** What a variable holds once this word is assigned to it. */
-export function contentOf(word: Word, variables: Variables): Content {
+export function contentOf(word: Word, variables: Variables): KnownOutput {
   const pieces = piecesOf(word, variables).filter((piece) => piece !== "");
   const [first] = pieces;
   const { value, mayBeOption } = argumentOf(word, variables);
@@ -44,7 +44,7 @@ export function contentOf(word: Word, variables: Variables): Content {
 }
 
 /** What the variable of a `for` loop holds, where the word is split first. */
-export function contentOfItems(word: Word, variables: Variables): Content {
+export function contentOfItems(word: Word, variables: Variables): KnownOutput {
   const content = contentOf(word, variables);
   return content === "path" && argumentOf(word, variables).mayBeOption ? "anything" : content;
 }

@@ -1,7 +1,7 @@
-import type { Rule, RuleTable } from "../../shell/call.ts";
+import { ALLOW } from "../../ruling.ts";
+import type { ProgramRule, RuleTable } from "../../shell/call.ts";
 import type { Syntax } from "../../shell/options.ts";
 import { subcommands, unproven, withOptions, writes } from "../../shell/rules.ts";
-import { ALLOW } from "../../verdict.ts";
 
 const DIFF_OPTIONS = `-pusRabwWzDrtc0123 -UMCBXl=? -SGIO= --[no-]patch --unified=? --raw --patch-with-raw --patch-with-stat
   --stat=? --stat-width= --stat-name-width= --stat-graph-width= --stat-count= --numstat --shortstat --dirstat=?
@@ -41,7 +41,7 @@ export function history(own = ""): Syntax {
   };
 }
 
-const log: Rule = withOptions(history());
+const log: ProgramRule = withOptions(history());
 
 export const HISTORY: RuleTable = {
   "log show whatchanged rev-list diff diff-tree diff-index diff-files": log,

@@ -1,6 +1,6 @@
-import type { Rule, RuleTable } from "../../shell/call.ts";
+import { ALLOW, confirm, strictest } from "../../ruling.ts";
+import type { ProgramRule, RuleTable } from "../../shell/call.ts";
 import { orAlone, reads, subcommands, withOptions, writes, writesUnless, writesUnlessDry } from "../../shell/rules.ts";
-import { ALLOW, confirm, strictest } from "../../verdict.ts";
 import { HISTORY } from "./history.ts";
 import { REFS } from "./refs.ts";
 import { WORKTREE } from "./worktree.ts";
@@ -33,7 +33,7 @@ const dispatch = subcommands(
   Object.fromEntries(Object.entries(COMMANDS).map(([names, rule]) => [names, orAlone("-h", rule)])),
 );
 
-export const git: Rule = orAlone(
+export const git: ProgramRule = orAlone(
   "-v",
   withOptions(
     {

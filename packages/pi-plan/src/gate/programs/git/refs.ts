@@ -1,8 +1,9 @@
 // Commands that list with some arguments and make changes with others.
-import type { Call, RuleTable } from "../../shell/call.ts";
+
+import { ALLOW, block, confirm, type Ruling } from "../../ruling.ts";
+import type { ProgramCall, RuleTable } from "../../shell/call.ts";
 import type { ParsedArguments } from "../../shell/options.ts";
 import { reads, subcommands, unproven, withOptions, writes } from "../../shell/rules.ts";
-import { ALLOW, block, confirm, type Verdict } from "../../verdict.ts";
 
 const FILTERS = ["--contains", "--no-contains", "--merged", "--no-merged", "--points-at"];
 // A filter's commit is optional, and then counts as an operand: harmless, since any filter makes the command list.
@@ -10,13 +11,13 @@ const LISTING = `-li --list --ignore-case --sort= --format= --[no-]color=? --[no
   ${FILTERS.map((filter) => `${filter}=?`).join(" ")}`;
 
 /** For a command that changes something once it has more than `count` operands. */
-function readsUpTo(count: number, { operands, options }: ParsedArguments, call: Call): Verdict {
+function readsUpTo(count: number, { operands, options }: ParsedArguments, call: ProgramCall): Ruling {
   if (operands.length <= count && operands.every(({ single }) => single)) return ALLOW;
   const isCertain = options.every(({ effect }) => effect === "reads") && operands.every(({ single }) => single);
   return isCertain ? block(`${call.name} with these operands makes changes`) : unproven(call);
 }
 
-function listsOrCreates(parsed: ParsedArguments, call: Call): Verdict {
+function listsOrCreates(parsed: ParsedArguments, call: ProgramCall): Ruling {
   return parsed.has("-l", "--list", "-n", ...FILTERS) ? ALLOW : readsUpTo(0, parsed, call);
 }
 

@@ -1,6 +1,6 @@
+import { ALLOW, strictest } from "../../ruling.ts";
 import type { RuleTable } from "../../shell/call.ts";
 import { reads, subcommands, unproven, withOptions, writes } from "../../shell/rules.ts";
-import { ALLOW, strictest } from "../../verdict.ts";
 import { history } from "./history.ts";
 
 const submodule = subcommands({

@@ -19,7 +19,7 @@ export const COMMANDS = {
   },
 };
 
-export type CommandName = keyof typeof COMMANDS;
+export type PlanCommand = keyof typeof COMMANDS;
 
 /** The types of our entries in a Pi session. */
 export const ENTRY = {

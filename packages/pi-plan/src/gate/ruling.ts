@@ -9,9 +9,9 @@ export interface Objection {
   asksEveryTime?: boolean;
 }
 
-export type Verdict = { action: "allow" } | Objection;
+export type Ruling = { action: "allow" } | Objection;
 
-export const ALLOW: Verdict = { action: "allow" };
+export const ALLOW: Ruling = { action: "allow" };
 
 const SEVERITY = { allow: 0, confirm: 1, block: 2 } as const;
 
@@ -23,7 +23,7 @@ export function block(reason: string): Objection {
   return { action: "block", reason };
 }
 
-/** The first of the most severe verdicts. */
-export function strictest(verdicts: readonly Verdict[]): Verdict {
-  return verdicts.reduce((worst, next) => (SEVERITY[next.action] > SEVERITY[worst.action] ? next : worst), ALLOW);
+/** The first of the most severe rulings. */
+export function strictest(rulings: readonly Ruling[]): Ruling {
+  return rulings.reduce((worst, next) => (SEVERITY[next.action] > SEVERITY[worst.action] ? next : worst), ALLOW);
 }

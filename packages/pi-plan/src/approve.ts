@@ -1,16 +1,16 @@
 import type { ExtensionAPI, ExtensionCommandContext, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { displayPath, messageOf, oneLine } from "pi-workbench-core/host";
-import { invocationName } from "../clashes.ts";
-import { discardBaseline, type FlowSetup, prepareFlow } from "../flow/setup.ts";
-import type { PlanMode } from "../mode/mode.ts";
-import { ENTRY, INITIAL_MODE, type ModeState, type ModeStore, type Plan } from "../mode/state.ts";
-import { isSameModel, type ThinkingLevels } from "../mode/thinking.ts";
-import { warn } from "../output.ts";
-import { type RunTurn, waitIfOneShot } from "../turns.ts";
-import { readPlan } from "./files.ts";
-import { implementationPrompt } from "./quote.ts";
+import { invocationName } from "./clashes.ts";
+import { discardBaseline, type FlowSetup, prepareFlow } from "./flow/setup.ts";
+import type { PlanMode } from "./mode/mode.ts";
+import { isSameModel, type ThinkingLevels } from "./mode/thinking.ts";
+import { warn } from "./output.ts";
+import { readPlan } from "./plans/files.ts";
+import { implementationPrompt } from "./plans/quote.ts";
+import { ENTRY, INITIAL_MODE, type ModeState, type ModeStore, type Plan } from "./state.ts";
+import { type RunTurn, waitIfOneShot } from "./turns.ts";
 
-interface Services {
+interface ApprovalServices {
   pi: ExtensionAPI;
   store: ModeStore;
   levels: ThinkingLevels;
@@ -26,7 +26,11 @@ const CHOICES = new Map([
 ]);
 const USAGE = "Use /plan-approve current, /plan-approve new or /plan-approve flow.";
 
-export async function approvePlan(args: string, ctx: ExtensionCommandContext, services: Services): Promise<void> {
+export async function approvePlan(
+  args: string,
+  ctx: ExtensionCommandContext,
+  services: ApprovalServices,
+): Promise<void> {
   const { pi, store, mode, runTurn } = services;
   const typed = args.trim().toLowerCase();
   if (!/^(?:current|new|flow|)$/.test(typed)) throw new Error(`"${oneLine(typed, 40)}" is not a choice. ${USAGE}`);
@@ -45,7 +49,7 @@ export async function approvePlan(args: string, ctx: ExtensionCommandContext, se
 }
 
 /** Gives a fresh session the model of the one that planned, at its normal thinking level. */
-export async function takeOver(ctx: ExtensionContext, { pi, store, levels }: Services): Promise<void> {
+export async function takeOver(ctx: ExtensionContext, { pi, store, levels }: ApprovalServices): Promise<void> {
   const { handoff } = store.state;
   if (!handoff) return;
   const model = ctx.modelRegistry.find(handoff.provider, handoff.id);
@@ -64,7 +68,7 @@ async function handOver(
   plan: Plan,
   flow: FlowSetup | undefined,
   ctx: ExtensionCommandContext,
-  { pi, store, levels }: Services,
+  { pi, store, levels }: ApprovalServices,
 ): Promise<void> {
   const { planning, before } = store.state;
   const now = levels.current(ctx);
