@@ -1,21 +1,23 @@
 import type { ExtensionAPI, ExtensionCommandContext, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { displayPath, messageOf, oneLine } from "pi-workbench-core/host";
+import { runTurn, waitIfOneShot } from "pi-workbench-core/host/turn";
 import { invocationName } from "./clashes.ts";
-import { discardBaseline, type FlowSetup, prepareFlow } from "./flow/setup.ts";
+import { discardBaseline, keepBaseline } from "./flow/baseline.ts";
+import { type FlowSetup, prepareFlow } from "./flow/setup.ts";
 import type { PlanMode } from "./mode/mode.ts";
 import { isSameModel, type ThinkingLevels } from "./mode/thinking.ts";
 import { warn } from "./output.ts";
 import { readPlan } from "./plans/files.ts";
 import { implementationPrompt } from "./plans/quote.ts";
 import { ENTRY, INITIAL_MODE, type ModeState, type ModeStore, type Plan } from "./state.ts";
-import { type RunTurn, waitIfOneShot } from "./turns.ts";
 
 interface ApprovalServices {
   pi: ExtensionAPI;
   store: ModeStore;
   levels: ThinkingLevels;
   mode: PlanMode;
-  runTurn: RunTurn;
+  /** Aborted when Pi ends or replaces the session. */
+  closed: AbortSignal;
 }
 
 const CHOICES = new Map([
@@ -31,7 +33,7 @@ export async function approvePlan(
   ctx: ExtensionCommandContext,
   services: ApprovalServices,
 ): Promise<void> {
-  const { pi, store, mode, runTurn } = services;
+  const { pi, store, mode, closed } = services;
   const typed = args.trim().toLowerCase();
   if (!/^(?:current|new|flow|)$/.test(typed)) throw new Error(`"${oneLine(typed, 40)}" is not a choice. ${USAGE}`);
   await ctx.waitForIdle();
@@ -43,9 +45,9 @@ export async function approvePlan(
   // Read only now, since the user may edit the file while the choices are showing.
   const plan = await readPlan(draft);
   if (choice === "new") return handOver(plan, undefined, ctx, services);
-  if (choice === "flow") return handOver(plan, await prepareFlow(plan, pi.events, ctx), ctx, services);
+  if (choice === "flow") return handOver(plan, await prepareFlow(plan, pi.events, ctx, closed), ctx, services);
   mode.leave(ctx, { draft: undefined, approved: plan });
-  await waitIfOneShot(ctx, runTurn(implementationPrompt(plan), ctx));
+  await waitIfOneShot(ctx, runTurn(pi, ctx, implementationPrompt(plan)));
 }
 
 /** Gives a fresh session the model of the one that planned, at its normal thinking level. */
@@ -72,17 +74,20 @@ async function handOver(
 ): Promise<void> {
   const { planning, before } = store.state;
   const now = levels.current(ctx);
-  const normalLevel = planning ? (isSameModel(before, now) ? before?.level : undefined) : now?.level;
+  const levelBefore = isSameModel(before, now) ? before?.level : undefined;
+  const normalLevel = planning ? levelBefore : now?.level;
   const state: ModeState = { ...INITIAL_MODE, approved: plan, handoff: now && { ...now, level: normalLevel } };
   const parentSession = ctx.sessionManager.getSessionFile();
   // This instance and its `pi` end with the session, so the flow is started through the next one's command.
   const opening = flow ? `/${invocationName(pi, "flow")} resume` : implementationPrompt(plan);
 
   const { cancelled } = await ctx.newSession({
-    ...(parentSession && { parentSession }),
+    parentSession,
     setup: async (session) => {
       session.appendCustomEntry(ENTRY.mode, state);
-      if (flow) session.appendCustomEntry(ENTRY.flow, flow);
+      if (!flow) return;
+      session.appendCustomEntry(ENTRY.flow, flow);
+      if (session.isPersisted()) keepBaseline(flow.baseline);
     },
     withSession: (fresh) => {
       const sent = fresh.sendUserMessage(opening, { expandPromptTemplates: flow !== undefined });

@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { lazy, registerOutputRenderer } from "pi-workbench-core/entry";
-import { answer } from "pi-workbench-core/protocol";
+import { answer, lazy, registerOutputRenderer, removeLeftoversAtStart } from "pi-workbench-core/entry";
 import type { ThinkingLevels } from "./mode/thinking.ts";
 import type { Planner } from "./planner.ts";
 import {
@@ -52,6 +51,7 @@ export default async function piPlan(pi: ExtensionAPI): Promise<void> {
     });
   }
   registerOutputRenderer(pi, ENTRY.output);
+  removeLeftoversAtStart(pi);
   answer(pi.events, "planMode", () => ({ active: store.state.planning }));
 
   pi.on("session_start", async ({ reason }, ctx) => {

@@ -16,3 +16,18 @@ export function warn(ctx: ExtensionContext, text: string): void {
   if (ctx.hasUI) ctx.ui.notify(plainText(text), "warning");
   else console.error(plainText(text));
 }
+
+/** Returns a `warn` that says each thing once. */
+export function warnOnce(): typeof warn {
+  const said = new Set<string>();
+  return (ctx, text) => {
+    if (!said.has(text)) warn(ctx, text);
+    said.add(text);
+  };
+}
+
+/** Puts `text` in the footer, or with none, takes away what is there under `key`. */
+export function showWarningStatus(ctx: ExtensionContext, key: string, text: string | undefined): void {
+  if (!ctx.hasUI) return;
+  ctx.ui.setStatus(key, text && ctx.mode === "tui" ? ctx.ui.theme.fg("warning", text) : text);
+}

@@ -9,6 +9,7 @@ import type {
 import { isChildAgent } from "pi-workbench-core/entry";
 import { oneLine } from "pi-workbench-core/host";
 import { onRequestMessages } from "pi-workbench-core/host/request-messages";
+import { runTurn, waitIfOneShot } from "pi-workbench-core/host/turn";
 import { approvePlan, takeOver } from "./approve.ts";
 import { describeOtherPlanMode, invocationName } from "./clashes.ts";
 import { promptAfterFlag } from "./flag.ts";
@@ -17,12 +18,12 @@ import { createGuard, type Guard } from "./gate/guard.ts";
 import { addInstructions } from "./mode/instructions.ts";
 import { PlanMode } from "./mode/mode.ts";
 import { hasLevelArgument, type ThinkingLevels } from "./mode/thinking.ts";
-import { say, showError, warn } from "./output.ts";
+import { say, showError, warn, warnOnce } from "./output.ts";
 import { registerAskQuestion } from "./plans/ask-question.ts";
 import { remindOfPlan } from "./plans/reminder.ts";
 import { registerWritePlan } from "./plans/write-plan.ts";
+import { describeProblem, loadSettings, type PlanSettings } from "./settings.ts";
 import { ENTRY, type ModeState, type ModeStore, type PlanCommand } from "./state.ts";
-import { createTurnRunner, waitIfOneShot } from "./turns.ts";
 
 type CommandHandler = (args: string, ctx: ExtensionCommandContext) => Promise<void>;
 
@@ -38,9 +39,10 @@ export interface Planner {
 
 export function createPlanner(pi: ExtensionAPI, store: ModeStore, levels: ThinkingLevels): Planner {
   const mode = new PlanMode(pi, store, levels);
-  const runTurn = createTurnRunner(pi);
-  const runner = new FlowRunner(pi, runTurn);
-  const services = { pi, store, levels, mode, runTurn };
+  const session = new AbortController();
+  const runner = new FlowRunner(pi, session.signal);
+  const services = { pi, store, levels, mode, closed: session.signal };
+  const warnOfSettings = warnOnce();
 
   const activeTools = pi.getActiveTools();
   registerWritePlan(pi, store);
@@ -51,15 +53,24 @@ export function createPlanner(pi: ExtensionAPI, store: ModeStore, levels: Thinki
   pi.on("before_agent_start", (event) => (store.state.planning ? addInstructions(event) : undefined));
   pi.on("session_before_tree", (_event, ctx) => runner.suspend(ctx));
   pi.on("session_shutdown", async (_event, ctx) => {
-    await runner.suspend(ctx);
+    const suspended = runner.suspend(ctx);
+    session.abort();
+    await suspended;
     // An RPC client would go on showing these in the next session.
     if (ctx.hasUI) for (const key of [ENTRY.mode, ENTRY.flow]) ctx.ui.setStatus(key, undefined);
   });
+
+  function readSettings(ctx: ExtensionContext): PlanSettings {
+    const { settings, problems } = loadSettings(ctx);
+    for (const problem of problems) warnOfSettings(ctx, describeProblem(problem));
+    return settings;
+  }
 
   async function toggle(ctx: ExtensionContext): Promise<void> {
     if (runner.isRunning) throw new Error("A flow is running. End it with /flow stop before you plan again.");
     if (store.state.planning) mode.leave(ctx);
     else mode.enter(ctx);
+    if (store.state.planning) readSettings(ctx);
     await say(pi, ctx, store.state.planning ? "Plan mode is on: the agent reads and plans." : "Plan mode is off.");
   }
 
@@ -83,7 +94,7 @@ export function createPlanner(pi: ExtensionAPI, store: ModeStore, levels: Thinki
   const claims: (() => void)[] = [];
 
   return {
-    guard: createGuard(pi, store),
+    guard: createGuard(pi, store, readSettings),
 
     changeBranch(ctx, previous) {
       mode.followBranch(ctx, previous);
@@ -95,13 +106,14 @@ export function createPlanner(pi: ExtensionAPI, store: ModeStore, levels: Thinki
       if (isRequested && !store.state.planning) mode.enter(ctx, { keepLevel: hasLevelArgument() });
       mode.show(ctx);
       runner.showStatus(ctx);
+      if (store.state.planning) readSettings(ctx);
       if (!isRequested) return;
       const otherPlanMode = describeOtherPlanMode(pi);
       if (otherPlanMode) warn(ctx, otherPlanMode);
       const prompt = promptAfterFlag();
       if (prompt === undefined) return;
       // This event comes once, after every extension has started.
-      pi.on("resources_discover", (_event, started) => waitIfOneShot(started, runTurn(prompt, started)));
+      pi.on("resources_discover", (_event, started) => waitIfOneShot(started, runTurn(pi, started, prompt)));
     },
 
     toggle: (ctx) => toggle(ctx).catch((error) => showError(pi, ctx, error)),

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { REPO_ROOT, runPi, runPiCommand, startRpc, testdir, toolResultsOf } from "pi-workbench-tooling/testkit";
 import { describe, expect, it } from "vitest";
@@ -50,6 +51,7 @@ describe("--plan", () => {
       script: [writePlan(), "planned", bash("touch done.txt"), "implemented"],
     });
     expect(run).toMatchObject({ code: 0, stdout: "implemented\n", stderr: "" });
+    expect(existsSync(join(run.cwd, "done.txt"))).toBe(true);
   });
 });
 
@@ -68,4 +70,12 @@ it("asks about each call of another package's sub-agent tool, and says that its 
     ["Allow once", "Deny"],
   ]);
   expect(questions[0].title).toMatch(/children .* can write/);
+});
+
+it("does not take another extension's write_plan for its own", async () => {
+  const tool = '{ name: "write_plan", description: "Theirs", parameters: { type: "object" }, execute() {} }';
+  const other = testdir({ "a.ts": `export default (pi) => pi.registerTool(${tool});` });
+  const run = await runPi({ extensions: [join(other, "a.ts"), OURS], args: ["--plan"], script: [writePlan()] });
+  expect(run.stderr).toContain("another extension's write_plan is in use");
+  expect(run.toolResults[0].text).toMatch(/^Denied in plan mode/);
 });

@@ -43,6 +43,13 @@ export interface ReviewFinding {
   verdict: "confirmed" | "plausible" | "unverified";
 }
 
+/** Paths are relative to the top of the working tree. */
+export interface ReviewCoverage {
+  /** The files whose changes the reviewers were given. */
+  files: string[];
+  skipped: { path: string; reason: string }[];
+}
+
 export interface ReviewAnswer {
   /** `empty`: nothing reviewable changed. `incomplete`: a reviewer failed, so a lack of findings proves nothing. */
   status: "complete" | "incomplete" | "empty";
@@ -51,6 +58,8 @@ export interface ReviewAnswer {
   /** Why the review is incomplete or empty. */
   problems: string[];
   reportPath?: string;
+  /** The first release of pi-review does not give it. */
+  coverage?: ReviewCoverage;
 }
 
 export interface ToolCall {

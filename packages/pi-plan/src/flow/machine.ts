@@ -1,5 +1,6 @@
 // The flow as data and one pure function. Each pass is implement → verify → review; a setback starts the next pass.
 import type { ReviewAnswer, ReviewFinding } from "pi-workbench-core/protocol";
+import type { UnreviewedFile } from "./coverage.ts";
 
 export const MAX_PASSES = 3;
 
@@ -12,6 +13,10 @@ export interface CheckResult {
   run?: { passed: boolean; summary: string; output: string } | undefined;
   /** The id of the working tree as the checks left it. */
   tree?: string | undefined;
+  /** The files that changed while the command ran, by its doing or the user's. */
+  changedMeanwhile?: string[] | undefined;
+  /** Why the project's settings, which may name another command, were not read. */
+  ignoredSettings?: string | undefined;
 }
 
 export type FlowOutcome =
@@ -47,12 +52,14 @@ export interface FlowProgress {
   review?: Omit<ReviewAnswer, "findings"> | undefined;
   /** The files that changed between the checks and the end of the latest review. */
   changedSinceChecks?: string[] | undefined;
+  /** What changed and the latest review did not see. Absent when there is no record. */
+  unreviewed?: UnreviewedFile[] | undefined;
 }
 
 export type FlowEvent =
   | { type: "implemented"; claim: CheckClaim }
   | { type: "verified"; checks: CheckResult }
-  | { type: "reviewed"; answer: ReviewAnswer; changedSinceChecks: string[] }
+  | { type: "reviewed"; answer: ReviewAnswer; changedSinceChecks: string[]; unreviewed: UnreviewedFile[] | undefined }
   | { type: "paused"; reason: string }
   | { type: "resumed" }
   | { type: "stopped" };
@@ -76,8 +83,10 @@ export function advance(progress: FlowProgress, event: FlowEvent): FlowProgress 
         ? setBack({ ...progress, checks }, "verification")
         : { ...progress, checks, step: { phase: "review" } };
     }
-    case "reviewed":
-      return afterReview({ ...progress, changedSinceChecks: event.changedSinceChecks }, event.answer);
+    case "reviewed": {
+      const { answer, changedSinceChecks, unreviewed } = event;
+      return afterReview({ ...progress, changedSinceChecks, unreviewed }, answer);
+    }
     case "paused":
       return { ...progress, paused: event.reason };
     case "resumed": {
@@ -116,8 +125,8 @@ function afterReview(earlier: FlowProgress, { findings, ...review }: ReviewAnswe
     return { ...progress, blocking: earlier.blocking, paused };
   }
   if (progress.changedSinceChecks?.length) return finish(progress, "outdated");
-  if (nonBlocking.length > 0) return finish(progress, "non-blocking-findings");
-  return finish(progress, progress.checks?.run || progress.checks?.claim === "pass" ? "clean" : "unverified");
+  if (!progress.checks?.run && progress.checks?.claim !== "pass") return finish(progress, "unverified");
+  return finish(progress, nonBlocking.length > 0 ? "non-blocking-findings" : "clean");
 }
 
 function setBack(progress: FlowProgress, cause: "verification" | "findings"): FlowProgress {

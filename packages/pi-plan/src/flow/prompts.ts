@@ -11,7 +11,8 @@ const CLOSING =
 const RESUMED = "This step was interrupted, so part of it may be done. Look at the files before you change them.";
 
 export function promptFor(setup: FlowSetup, progress: FlowProgress, cwd: string, isResumed: boolean): string {
-  return [...(isResumed ? [RESUMED] : []), task(setup, progress, cwd), CLOSING].join("\n\n");
+  const prompt = `${task(setup, progress, cwd)}\n\n${CLOSING}`;
+  return isResumed ? `${RESUMED}\n\n${prompt}` : prompt;
 }
 
 /** The file as the agent and the user would name it from `cwd`, with its anchor or line. */

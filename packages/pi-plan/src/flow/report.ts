@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { resolve } from "node:path";
 import { countOf, displayPath, oneLine } from "pi-workbench-core/host";
 import type { ReviewFinding } from "pi-workbench-core/protocol";
 import { type CheckResult, type FlowOutcome, type FlowProgress, MAX_PASSES } from "./machine.ts";
@@ -10,7 +10,7 @@ const MAX_LISTED = 20;
 const OUTCOMES: Record<FlowOutcome, string> = {
   clean: "clean",
   "non-blocking-findings": "non-blocking findings remain",
-  unverified: "the review found nothing, but nothing verified the change",
+  unverified: "the review found nothing that blocks, but nothing verified the change",
   outdated: "the review found nothing that blocks, but files changed after the checks",
   "nothing-to-review": "nothing was changed that could be reviewed",
   "blocking-findings": "blocking findings remain",
@@ -30,53 +30,81 @@ export function hasSucceeded({ step }: FlowProgress): boolean {
 }
 
 export function describeFlow(setup: FlowSetup, progress: FlowProgress, cwd: string, isRunning: boolean): string {
-  const { checks, review, blocking, nonBlocking, step, changedSinceChecks: changed = [] } = progress;
-  const list = (heading: string, findings: ReviewFinding[]): string[] => {
-    const lines = findings
-      .slice(0, MAX_LISTED)
-      .map((finding) => `  ${locate(finding, setup, cwd)} [${finding.severity}] ${oneLine(finding.title, 160)}`);
-    const rest = findings.length - lines.length;
-    if (rest > 0) lines.push(`  … and ${rest} more, in the review's report`);
-    return lines.length > 0 ? [`${heading} (${findings.length}):`, ...lines] : [];
-  };
+  const { checks, review, blocking, nonBlocking, step } = progress;
+  const place = (finding: ReviewFinding): string => oneLine(locate(finding, setup, cwd));
+  const nameOf = (file: string): string => oneLine(displayPath(cwd, resolve(setup.baseline.root, file)));
+  const gaps = describeGaps(progress, nameOf);
   const isCurrent = step.phase === "finished" && step.outcome === "blocking-findings";
-  return [
-    headline(progress, isRunning),
-    `Plan: ${displayPath(cwd, setup.plan.path)}`,
-    ...(checks ? [`Verification: ${describeChecks(checks)}`] : []),
-    ...(changed.length > 0 ? [`Changed after the checks: ${describeFiles(changed, setup, cwd)}`] : []),
-    ...(review && review.status !== "complete" && !progress.paused
-      ? [`Last review: ${review.status} (${oneLine(review.problems.join("; "), 400)})`]
-      : []),
-    ...list(isCurrent ? "Blocking" : "Blocking, and not yet seen fixed", blocking),
-    ...list("Non-blocking", nonBlocking),
-    ...(review?.reportPath ? [`Review report: ${review.reportPath}`] : []),
-    ...(step.phase !== "finished" && !isRunning ? ["Run /flow resume to go on, or /flow stop to end it."] : []),
-  ].join("\n");
+
+  const lines = [headline(progress, isRunning, gaps.length > 0), `Plan: ${displayPath(cwd, setup.plan.path)}`];
+  if (checks?.run) lines.push(`Verification: ${describeRun(checks.run, checks.claim)}`);
+  lines.push(...gaps);
+  lines.push(...listFindings(isCurrent ? "Blocking" : "Blocking, and not yet seen fixed", blocking, place));
+  lines.push(...listFindings("Non-blocking", nonBlocking, place));
+  if (review?.reportPath) lines.push(`Review report: ${review.reportPath}`);
+  if (step.phase !== "finished" && !isRunning) lines.push("Run /flow resume to go on, or /flow stop to end it.");
+  return lines.join("\n");
 }
 
-function headline(progress: FlowProgress, isRunning: boolean): string {
+/** A line for each thing that the checks or the review do not vouch for. With any, the result is not plainly "clean". */
+function describeGaps(progress: FlowProgress, nameOf: (file: string) => string): string[] {
+  const { checks, review, unreviewed, changedSinceChecks, paused } = progress;
+  const gaps: string[] = [];
+  const addList = (heading: string, items: string[] = []): void => {
+    if (items.length > 0) gaps.push(`${heading}: ${shortList(items)}`);
+  };
+  if (checks && !checks.run) gaps.push(`Verification: ${describeClaim(checks.claim)}`);
+  if (checks?.ignoredSettings) gaps.push(`Settings: ${checks.ignoredSettings}`);
+  addList("Changed while the checks ran", checks?.changedMeanwhile?.map(nameOf));
+  addList("Changed after the checks", changedSinceChecks?.map(nameOf));
+  if (!review) return gaps;
+
+  // A pause gives the review's problems as its reason.
+  if (review.problems.length > 0 && !paused) {
+    gaps.push(`Last review: ${review.status} (${oneLine(review.problems.join("; "), 400)})`);
+  }
+  if (!unreviewed) gaps.push("Not reviewed: unknown, because an older pi-review or pi-plan kept no record of it.");
+  const files = unreviewed?.map(({ path, reason }) => `${nameOf(path)} (${oneLine(reason, 80)})`);
+  addList("Not reviewed", files);
+  return gaps;
+}
+
+function headline(progress: FlowProgress, isRunning: boolean, hasGaps: boolean): string {
   const { step, pass, paused } = progress;
   if (step.phase === "finished") {
+    const { outcome } = step;
     const when =
-      step.outcome === "stopped" ? `stopped in pass ${pass}` : `finished after ${countOf(pass, "pass", "passes")}`;
-    return `Flow ${when}: ${OUTCOMES[step.outcome]}.`;
+      outcome === "stopped" ? `stopped in pass ${pass}` : `finished after ${countOf(pass, "pass", "passes")}`;
+    const limit = outcome === "clean" && hasGaps ? " as far as it was examined" : "";
+    return `Flow ${when}: ${OUTCOMES[outcome]}${limit}.`;
   }
   if (isRunning) return `Flow: ${describePosition(progress)}.`;
-  return `Flow paused while ${describePosition(progress)}: ${oneLine(paused ?? "Pi left the session", 600).replace(/\.$/, "")}.`;
+  const reason = oneLine(paused ?? "Pi left the session", 600).replace(/\.$/, "");
+  return `Flow paused while ${describePosition(progress)}: ${reason}.`;
 }
 
-function describeFiles(files: string[], { baseline }: FlowSetup, cwd: string): string {
-  const names = files.slice(0, MAX_LISTED).map((file) => oneLine(displayPath(cwd, join(baseline.root, file))));
-  const rest = files.length - names.length;
-  return `${names.join(", ")}${rest > 0 ? ` and ${rest} more` : ""}`;
+function listFindings(heading: string, findings: ReviewFinding[], place: (finding: ReviewFinding) => string): string[] {
+  if (findings.length === 0) return [];
+  const lines = findings
+    .slice(0, MAX_LISTED)
+    .map((finding) => `  ${place(finding)} [${finding.severity}] ${oneLine(finding.title, 160)}`);
+  const rest = findings.length - lines.length;
+  if (rest > 0) lines.push(`  … and ${rest} more, in the review's report`);
+  return [`${heading} (${findings.length}):`, ...lines];
 }
 
-function describeChecks({ claim, run }: CheckResult): string {
-  if (!run) {
-    if (claim === "none") return "none. There is no verification command, and the implementer reported no result.";
-    return `only reported by the implementer (${claim}). There is no verification command to run.`;
-  }
+function shortList(items: string[]): string {
+  const shown = items.slice(0, MAX_LISTED).join(", ");
+  const rest = items.length - MAX_LISTED;
+  return rest > 0 ? `${shown} and ${rest} more` : shown;
+}
+
+function describeClaim(claim: CheckResult["claim"]): string {
+  if (claim === "none") return "none. There is no verification command, and the implementer reported no result.";
+  return `only reported by the implementer (${claim}). There is no verification command to run.`;
+}
+
+function describeRun(run: NonNullable<CheckResult["run"]>, claim: CheckResult["claim"]): string {
   const result = run.passed ? "pass" : "fail";
   const dissent = claim !== "none" && claim !== result ? ` The implementer had reported "${claim}".` : "";
   return `${run.passed ? "passed" : "failed"} (${run.summary}).${dissent}`;

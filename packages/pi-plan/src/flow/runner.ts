@@ -1,18 +1,21 @@
 import { existsSync } from "node:fs";
 import type { ExtensionAPI, ExtensionCommandContext, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { messageOf, oneLine, setExitStatus, showOutput } from "pi-workbench-core/host";
-import { paint } from "../mode/mode.ts";
-import { showError } from "../output.ts";
+import { waitIfOneShot } from "pi-workbench-core/host/turn";
+import { fromVersioned } from "pi-workbench-core/reports/versioned";
+import { withProgress } from "pi-workbench-core/ui";
+import { showError, showWarningStatus } from "../output.ts";
 import { ENTRY, latestEntry } from "../state.ts";
-import { type RunTurn, waitIfOneShot } from "../turns.ts";
+import { discardBaseline } from "./baseline.ts";
 import { advance, type FlowEvent, type FlowProgress, START } from "./machine.ts";
 import { describeFlow, describePosition, hasSucceeded } from "./report.ts";
-import { discardBaseline, type FlowSetup, requireReviewer, requireSettings } from "./setup.ts";
+import { type FlowSetup, requireReviewer } from "./setup.ts";
 import { performStep } from "./steps.ts";
 
 interface Flow {
   setup: FlowSetup;
   progress: FlowProgress;
+  /** Whether the current step was begun in an earlier run. */
   hasBegun: boolean;
 }
 
@@ -21,12 +24,12 @@ const NO_FLOW = "This session has no flow. Approve a plan with /plan-approve flo
 /** Drives the flow that is stored in the session. The session holds all its state; this holds only the live run. */
 export class FlowRunner {
   readonly #pi: ExtensionAPI;
-  readonly #runTurn: RunTurn;
+  readonly #closed: AbortSignal;
   #run: { controller: AbortController; done: Promise<void> } | undefined;
 
-  constructor(pi: ExtensionAPI, runTurn: RunTurn) {
+  constructor(pi: ExtensionAPI, closed: AbortSignal) {
     this.#pi = pi;
-    this.#runTurn = runTurn;
+    this.#closed = closed;
   }
 
   get isRunning(): boolean {
@@ -71,34 +74,31 @@ export class FlowRunner {
     this.showStatus(ctx);
   }
 
-  showStatus(ctx: ExtensionContext, detail?: string): void {
-    if (!ctx.hasUI) return;
+  /** For a flow that is not running. */
+  showStatus(ctx: ExtensionContext): void {
     const progress = latestEntry(ctx, ENTRY.progress) as FlowProgress | undefined;
     const position = progress?.version === 1 ? describePosition(progress) : undefined;
-    const text =
-      detail === undefined
-        ? paint(ctx, "warning", `flow paused while ${position} · /flow resume`)
-        : paint(ctx, "accent", `flow: ${position}${detail && ` · ${oneLine(detail, 120)}`}`);
-    ctx.ui.setStatus(ENTRY.flow, position && text);
+    showWarningStatus(ctx, ENTRY.flow, position && `flow paused while ${position} · /flow resume`);
   }
 
   async #drive(stored: Flow, ctx: ExtensionCommandContext, signal: AbortSignal): Promise<void> {
     let flow = this.#record(stored, { type: "resumed" });
-    let isResumed = stored.hasBegun;
-    const onProgress = (detail: string): void => this.showStatus(ctx, detail);
-    const shared = { setup: flow.setup, ctx, events: this.#pi.events, runTurn: this.#runTurn, signal, onProgress };
     while (flow.progress.step.phase !== "finished" && flow.progress.paused === undefined) {
-      onProgress("");
-      const { progress } = flow;
-      const event = await requireSettings(ctx)
-        .then((settings) => performStep(progress, { ...shared, settings, isResumed }))
-        .catch((error): FlowEvent => ({ type: "paused", reason: messageOf(error) }));
+      const event = await this.#step(flow, ctx, signal);
       if (signal.aborted) return;
-      flow = this.#record(flow, event);
-      isResumed = false;
+      flow = { ...this.#record(flow, event), hasBegun: false };
     }
     if (!hasSucceeded(flow.progress)) setExitStatus(ctx, 1);
     await this.#conclude(flow, ctx);
+  }
+
+  #step({ setup, progress, hasBegun }: Flow, ctx: ExtensionCommandContext, signal: AbortSignal): Promise<FlowEvent> {
+    const closed = this.#closed;
+    const view = { title: `flow: ${describePosition(progress)}`, key: ENTRY.flow, inFooter: true, closed };
+    return withProgress(ctx, view, (shown) => {
+      const onProgress = (status: string): void => shown.onProgress([oneLine(status, 120)]);
+      return performStep(progress, { pi: this.#pi, ctx, setup, signal, closed, isResumed: hasBegun, onProgress });
+    }).catch((error): FlowEvent => ({ type: "paused", reason: messageOf(error) }));
   }
 
   #record(flow: Flow, event: FlowEvent): Flow {
@@ -122,20 +122,24 @@ export class FlowRunner {
       level: how.isRunning || hasSucceeded(progress) ? "info" : "warning",
       text,
       data: progress,
-      ...(how.tellModel && { forModel: text }),
+      forModel: how.tellModel ? text : undefined,
     });
   }
 }
 
 function readFlow(ctx: ExtensionContext): Flow | undefined {
-  const setup = latestEntry(ctx, ENTRY.flow) as FlowSetup | undefined;
-  const stored = latestEntry(ctx, ENTRY.progress) as FlowProgress | undefined;
+  const setup = readEntry<FlowSetup>(ctx, ENTRY.flow);
   if (!setup) return undefined;
-  const progress = stored ?? START;
-  if (setup.version !== 1 || progress.version !== 1) {
-    throw new Error("This flow was stored by a later version of pi-plan. Update pi-plan to use it.");
-  }
-  return { setup, progress, hasBegun: stored !== undefined };
+  const stored = readEntry<FlowProgress>(ctx, ENTRY.progress);
+  return { setup, progress: stored ?? START, hasBegun: stored !== undefined };
+}
+
+function readEntry<T>(ctx: ExtensionContext, type: string): T | undefined {
+  const stored = latestEntry(ctx, type);
+  if (stored === undefined) return undefined;
+  const entry = fromVersioned(stored, { 1: (value: T) => value });
+  if (entry.status === "ok") return entry.value;
+  throw new Error(`This session's flow cannot be used, because ${entry.reason}. Update pi-plan, or start a new flow.`);
 }
 
 function requireOpenFlow(ctx: ExtensionContext): Flow {

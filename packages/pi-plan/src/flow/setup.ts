@@ -1,13 +1,12 @@
-import { randomUUID } from "node:crypto";
-import { rm } from "node:fs/promises";
-import { dirname, join, resolve } from "node:path";
 import type { EventBus, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { captureTree, dirtyPaths, repositoryRoot } from "pi-workbench-core/git";
+import { dirtyPaths, repositoryRoot } from "pi-workbench-core/git";
 import { messageOf } from "pi-workbench-core/host";
 import { ask, type TreeSnapshot } from "pi-workbench-core/protocol";
+import { withProgress } from "pi-workbench-core/ui";
 import { detectVerification, type VerificationCommand } from "pi-workbench-core/verify";
 import { loadSettings, type PlanSettings } from "../settings.ts";
-import { ENTRY, type Plan, storageFolder } from "../state.ts";
+import { ENTRY, type Plan } from "../state.ts";
+import { takeBaseline } from "./baseline.ts";
 
 /** What a flow starts from. Stored once, in the session that implements. */
 export interface FlowSetup {
@@ -19,28 +18,29 @@ export interface FlowSetup {
   verification?: VerificationCommand | undefined;
 }
 
-// Not the temporary directory: a flow must be resumable after a reboot.
-const baselinesDirectory = (): string => storageFolder("baselines");
-
 /** Checks that the flow can run to its end, and records the baseline. Throws before anything is implemented. */
-export async function prepareFlow(plan: Plan, events: EventBus, ctx: ExtensionContext): Promise<FlowSetup> {
+export async function prepareFlow(
+  plan: Plan,
+  events: EventBus,
+  ctx: ExtensionContext,
+  closed: AbortSignal,
+): Promise<FlowSetup> {
   await requireReviewer(events);
-  const { verifyCommand } = await requireSettings(ctx);
+  const { verifyCommand } = requireSettings(ctx).settings;
   const verification = verifyCommand ? undefined : await detectVerification(ctx.cwd);
-  const objectDirectory = join(baselinesDirectory(), randomUUID());
+  const view = { title: "flow: recording the baseline", key: ENTRY.flow, inFooter: true, closed };
   try {
-    ctx.ui.setStatus(ENTRY.flow, "flow: recording the baseline");
-    const root = await repositoryRoot(ctx.cwd);
-    const dirtyAtStart = await dirtyPaths(root);
-    return { version: 1, plan, baseline: await captureTree(root, objectDirectory), dirtyAtStart, verification };
+    return await withProgress(ctx, view, async ({ signal }) => {
+      const root = await repositoryRoot(ctx.cwd);
+      const dirtyAtStart = await dirtyPaths(root);
+      const baseline = await takeBaseline(root, signal);
+      return { version: 1, plan, baseline, dirtyAtStart, verification };
+    });
   } catch (cause) {
-    await discardBaseline({ objectDirectory });
     throw new Error(
       `The flow did not start, because no baseline could be taken: ${messageOf(cause)}. Fix that, or approve with "current" or "new".`,
       { cause },
     );
-  } finally {
-    ctx.ui.setStatus(ENTRY.flow, undefined);
   }
 }
 
@@ -57,15 +57,10 @@ export async function requireReviewer(events: EventBus): Promise<void> {
   if (reply.status === "failed") throw new Error(`pi-review is loaded but does not work: ${reply.reason}`);
 }
 
-/** A file that cannot be read may name the verification command, so the flow does not go on without it. */
-export async function requireSettings(ctx: ExtensionContext): Promise<PlanSettings> {
-  const { settings, problems } = await loadSettings(ctx);
-  if (problems.length > 0) throw new Error(problems.join("\n"));
-  return settings;
-}
-
-export async function discardBaseline({ objectDirectory }: Pick<TreeSnapshot, "objectDirectory">): Promise<void> {
-  // The path comes from a session file, which may have been made elsewhere.
-  if (dirname(resolve(objectDirectory)) !== resolve(baselinesDirectory())) return;
-  await rm(objectDirectory, { recursive: true, force: true, maxRetries: 3 });
+/** A damaged file may name the verification command, so the flow does not go on without it. An untrusted one has no say. */
+export function requireSettings(ctx: ExtensionContext): { settings: PlanSettings; ignoredSettings?: string } {
+  const { settings, problems } = loadSettings(ctx);
+  const faults = problems.filter(({ kind }) => kind !== "untrusted");
+  if (faults.length > 0) throw new Error(faults.map(({ message }) => message).join("\n"));
+  return { settings, ignoredSettings: problems[0]?.message };
 }

@@ -1,30 +1,32 @@
 import { once } from "node:events";
-import type { EventBus, ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
-import { captureTree, changedFiles } from "pi-workbench-core/git";
-import { oneLine } from "pi-workbench-core/host";
+import type { ExtensionAPI, ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
+import { changedFiles } from "pi-workbench-core/git";
+import { runTurn } from "pi-workbench-core/host/turn";
 import type { TreeSnapshot } from "pi-workbench-core/protocol";
-import { detectVerification, runVerification, shellVerification } from "pi-workbench-core/verify";
-import type { PlanSettings } from "../settings.ts";
-import type { RunTurn } from "../turns.ts";
+import {
+  detectVerification,
+  runVerification,
+  shellVerification,
+  type VerificationCommand,
+} from "pi-workbench-core/verify";
+import { captureBeside } from "./baseline.ts";
+import { filesWritten, findUnreviewed } from "./coverage.ts";
 import { type CheckClaim, type CheckResult, type FlowEvent, type FlowProgress, readClaim } from "./machine.ts";
 import { promptFor } from "./prompts.ts";
 import { requestReview } from "./review.ts";
-import type { FlowSetup } from "./setup.ts";
+import { type FlowSetup, requireSettings } from "./setup.ts";
 
 export interface StepContext {
-  setup: FlowSetup;
-  settings: PlanSettings;
+  pi: ExtensionAPI;
   ctx: ExtensionCommandContext;
-  events: EventBus;
-  runTurn: RunTurn;
+  setup: FlowSetup;
   signal: AbortSignal;
+  /** Aborted when Pi ends or replaces the session. */
+  closed: AbortSignal;
   /** Whether this step was begun before. */
   isResumed: boolean;
   onProgress(status: string): void;
 }
-
-/** The exit statuses of a POSIX shell for a program that is not executable, and one that is not found. */
-const SHELL_COULD_NOT_START = [126, 127];
 
 /** Does the work of the current step, and says what came of it. Throws when the step cannot be completed. */
 export async function performStep(progress: FlowProgress, context: StepContext): Promise<FlowEvent> {
@@ -38,50 +40,60 @@ export async function performStep(progress: FlowProgress, context: StepContext):
 }
 
 async function implement(progress: FlowProgress, context: StepContext): Promise<FlowEvent> {
-  const { setup, ctx, runTurn, signal, isResumed } = context;
-  const turn = await runTurn(promptFor(setup, progress, ctx.cwd, isResumed), ctx, signal);
+  const { pi, ctx, setup, signal, closed, isResumed } = context;
+  const turn = await runTurn(pi, ctx, promptFor(setup, progress, ctx.cwd, isResumed), { signal, closed });
   if (turn.status === "interrupted") throw new Error(turn.reason);
   return { type: "implemented", claim: readClaim(turn.text) };
 }
 
 async function verify(claim: CheckClaim, context: StepContext): Promise<FlowEvent> {
-  const run = await runChecks(context);
-  // Taken afterwards, since checks may format or generate files.
-  const { tree } = await captureNow(context);
-  return { type: "verified", checks: { claim, run, tree } };
+  const { ctx, setup, signal } = context;
+  const { settings, ignoredSettings } = requireSettings(ctx);
+  const configured = settings.verifyCommand ? shellVerification(settings.verifyCommand, ctx.cwd) : undefined;
+  // The plan may have been to add the project's first checks.
+  const command = configured ?? setup.verification ?? (await detectVerification(ctx.cwd));
+  const before = await captureBeside(setup.baseline, signal);
+  if (!command) return { type: "verified", checks: { claim, tree: before.tree, ignoredSettings } };
+
+  const run = await runChecks(command, settings.verifyTimeoutSeconds, context);
+  // Checks may format or generate files, so the review goes by the tree that they leave.
+  const after = await captureBeside(setup.baseline, signal);
+  const changedMeanwhile = await changedPaths(before, after, signal);
+  return { type: "verified", checks: { claim, run, tree: after.tree, changedMeanwhile, ignoredSettings } };
 }
 
-async function runChecks({ setup, settings, ctx, signal, onProgress }: StepContext): Promise<CheckResult["run"]> {
-  const command = settings.verifyCommand
-    ? shellVerification(settings.verifyCommand, ctx.cwd)
-    : // The plan may have been to add the project's first checks.
-      (setup.verification ?? (await detectVerification(ctx.cwd)));
-  if (!command) return undefined;
+async function runChecks(
+  command: VerificationCommand,
+  timeoutSeconds: number,
+  { signal, onProgress }: StepContext,
+): Promise<CheckResult["run"]> {
   onProgress(command.display);
-  const timeoutMs = settings.verifyTimeoutSeconds * 1000;
-  const { outcome, ...run } = await runVerification(command, { signal, timeoutMs });
-  // These are not the implementer's to fix, so they cost no pass.
-  if (outcome.kind === "not-found" || outcome.kind === "not-started") {
-    throw new Error(`${run.summary}. Install it, or set verifyCommand in pi-plan's settings`);
+  const timeoutMs = timeoutSeconds * 1000;
+  const { passed, cannotStart, summary, output } = await runVerification(command, { signal, timeoutMs });
+  // This is not the implementer's to fix, so it costs no pass.
+  if (cannotStart) {
+    throw new Error(
+      `the check cannot start. ${summary}. Install what it needs, or set verifyCommand in pi-plan's settings to fix this`,
+    );
   }
-  if (settings.verifyCommand && outcome.kind === "exited" && SHELL_COULD_NOT_START.includes(outcome.code)) {
-    const lastLine = oneLine(run.output.split("\n").at(-1) ?? "", 200);
-    throw new Error(`${run.summary} (${lastLine}). Install what it needs, or fix verifyCommand in pi-plan's settings`);
-  }
-  return run.passed ? { ...run, output: "" } : run;
+  return { passed, summary, output: passed ? "" : output };
 }
 
 async function review(checkedTree: string | undefined, context: StepContext): Promise<FlowEvent> {
-  const { setup, settings, ctx, events, signal, onProgress } = context;
+  const { pi, ctx, setup, signal, onProgress } = context;
   const { baseline, dirtyAtStart, plan } = setup;
   const request = { ctx, baseline, dirtyAtStart, intent: plan.text, signal, onProgress };
-  const answer = await requestReview(events, request, settings);
+  const { coverage, ...answer } = await requestReview(pi.events, request, requireSettings(ctx).settings);
   // A review takes minutes, in which the user, or the agent at their word, may go on editing.
-  const now = await captureNow(context);
-  const changes = await changedFiles({ ...now, tree: checkedTree ?? now.tree }, now, { signal });
-  return { type: "reviewed", answer, changedSinceChecks: changes.map(({ path }) => path) };
+  const now = await captureBeside(setup.baseline, signal);
+  const checked = { ...now, tree: checkedTree ?? baseline.tree };
+  const changedSinceChecks = await changedPaths(checked, now, signal);
+  const unreviewed =
+    coverage && (await findUnreviewed({ baseline, now, coverage, written: filesWritten(ctx) }, signal));
+  return { type: "reviewed", answer, changedSinceChecks, unreviewed };
 }
 
-function captureNow({ setup: { baseline }, signal }: StepContext): Promise<TreeSnapshot> {
-  return captureTree(baseline.root, baseline.objectDirectory, { signal });
+async function changedPaths(from: TreeSnapshot, to: TreeSnapshot, signal: AbortSignal): Promise<string[]> {
+  if (from.tree === to.tree) return [];
+  return (await changedFiles(from, to, { signal })).map(({ path }) => path);
 }

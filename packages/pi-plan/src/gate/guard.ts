@@ -1,7 +1,6 @@
 import type { ExtensionAPI, ExtensionContext, ToolCallEventResult } from "@earendil-works/pi-coding-agent";
 import type { ToolCall } from "pi-workbench-core/protocol";
-import { warn } from "../output.ts";
-import { loadSettings } from "../settings.ts";
+import type { PlanSettings } from "../settings.ts";
 import type { ModeStore } from "../state.ts";
 import { askPermission, explain, permissionKey } from "./permission.ts";
 import type { Objection } from "./ruling.ts";
@@ -9,8 +8,11 @@ import { judgeCall, unwrap } from "./tools.ts";
 
 export type Guard = (call: ToolCall, ctx: ExtensionContext) => Promise<ToolCallEventResult | undefined>;
 
-export function createGuard(pi: ExtensionAPI, store: ModeStore): Guard {
-  const reported = new Set<string>();
+export function createGuard(
+  pi: ExtensionAPI,
+  store: ModeStore,
+  readSettings: (ctx: ExtensionContext) => PlanSettings,
+): Guard {
   let lastDialog: Promise<unknown> = Promise.resolve();
 
   /** Why the call may not run, or undefined when it may. */
@@ -28,12 +30,7 @@ export function createGuard(pi: ExtensionAPI, store: ModeStore): Guard {
 
   return async ({ toolName, input }, ctx) => {
     // Read at each call, so that an addition counts at once.
-    const { settings, problems } = await loadSettings(ctx);
-    for (const problem of problems.filter((each) => !reported.has(each))) {
-      reported.add(problem);
-      warn(ctx, `pi-plan: ${problem}`);
-    }
-
+    const settings = readSettings(ctx);
     const doubts: [ToolCall, Objection][] = [];
     for (const call of unwrap({ toolName, input })) {
       const ruling = await judgeCall(call, settings, pi);

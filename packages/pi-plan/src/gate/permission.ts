@@ -37,7 +37,7 @@ export async function askPermission(call: ToolCall, objection: Objection, ctx: E
     choices.set(`Allow this ${command === undefined ? "tool" : "exact command"} for the rest of planning`, "always");
   }
   choices.set("Deny", "denied");
-  const choice = await ctx.ui.select(title, [...choices.keys()], { ...(ctx.signal && { signal: ctx.signal }) });
+  const choice = await ctx.ui.select(title, [...choices.keys()], { signal: ctx.signal });
   return choices.get(choice ?? "") ?? "denied";
 }
 

@@ -1,6 +1,7 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { splitArguments } from "pi-workbench-core/host";
 import { ask, type ToolCall } from "pi-workbench-core/protocol";
+import { isOwnTool } from "../mode/own-tools.ts";
 import type { PlanSettings } from "../settings.ts";
 import { ALLOW, block, confirm, type Ruling } from "./ruling.ts";
 import { words } from "./shell/argument.ts";
@@ -12,7 +13,7 @@ export type Additions = Pick<PlanSettings, "readOnlyTools" | "readOnlyCommands">
 const family = (prefix: string, names: string): string[] => words(names).map((name) => `${prefix}_${name}`);
 
 const READING = new Set([
-  ...words("read ls grep find write_plan ask_plan_question"),
+  ...words("read ls grep find"),
   // A codemode script can act only through other tools, and each of those calls comes here too.
   ...words("codemode tool_search list_mcp_resources list_mcp_resource_templates read_mcp_resource"),
   ...words("ffgrep fffind fff_multi_grep fff_grep fff_find_files multi_grep find_files"),
@@ -58,12 +59,17 @@ export async function judgeCall(call: ToolCall, additions: Additions, pi: Extens
   if (toolName === "powershell") return confirm("PowerShell commands are not examined");
   const name = toolName.replace(/^mcp__(serena|munin|fff)__(?:\1_)?/, "$1_").replaceAll("-", "_");
   if (WRITING.has(name)) return block(`${toolName} makes changes`);
-  if (READING.has(name)) return ALLOW;
+  if (isOwnTool(pi, toolName)) return ALLOW;
 
   const reply = await ask(pi.events, "callEffect", call);
   const { effect, reason } = (reply.status === "answered" && reply.value) || {};
   if (effect === "write") return block(reason ?? `this ${toolName} call makes changes`);
-  if (effect === "read" || additions.readOnlyTools.some((pattern) => matches(pattern, toolName))) return ALLOW;
+  if (effect === "read") return ALLOW;
+  // A familiar name counts only where no owner has spoken, since a package may put its own tool under it.
+  const hasOwner = reply.status === "answered" || reply.status === "failed";
+  if (!hasOwner && READING.has(name)) return ALLOW;
+  if (additions.readOnlyTools.some((pattern) => matches(pattern, toolName))) return ALLOW;
+
   const tool = pi.getAllTools().find((each) => each.name === toolName);
   if (startsAgents(call, tool)) return SUB_AGENT_OBJECTION;
   if (reply.status === "incompatible") return confirm("its package and pi-plan are of versions that do not match");

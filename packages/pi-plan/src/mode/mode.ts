@@ -1,9 +1,8 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { warn } from "../output.ts";
+import { showWarningStatus, warn } from "../output.ts";
 import { ENTRY, type ModeState, type ModeStore } from "../state.ts";
+import { isOwnTool, PLAN_TOOLS } from "./own-tools.ts";
 import { isSameModel, type ThinkingLevels } from "./thinking.ts";
-
-const PLAN_TOOLS: readonly string[] = ["write_plan", "ask_plan_question"];
 
 /** Pi has these but leaves them off by default. */
 const EXPLORING_TOOLS = ["grep", "find", "ls"];
@@ -30,6 +29,8 @@ export class PlanMode {
     this.show(ctx);
     if (!this.#pi.getActiveTools().includes("write_plan")) {
       warn(ctx, "No plan can be saved, because Pi's tool options leave out write_plan. Add it to --tools.");
+    } else if (!isOwnTool(this.#pi, "write_plan")) {
+      warn(ctx, "No plan can be approved, because another extension's write_plan is in use. Disable one of the two.");
     }
   }
 
@@ -55,18 +56,17 @@ export class PlanMode {
   /** Makes the tools and the footer match the stored state. */
   show(ctx: ExtensionContext): void {
     const { planning, borrowedTools } = this.#store.state;
-    const wanted = planning ? [...borrowedTools, ...PLAN_TOOLS] : [];
-    const unwanted = [...PLAN_TOOLS, ...this.#borrowed, ...(answeredSinceLastChange(ctx) ? [] : borrowedTools)];
+    const own = Object.keys(PLAN_TOOLS).filter((name) => isOwnTool(this.#pi, name));
+    const wanted = planning ? [...borrowedTools, ...own] : [];
+    const unwanted = [...own, ...this.#borrowed];
+    if (!answeredSinceLastChange(ctx)) unwanted.push(...borrowedTools);
     const active = this.#pi.getActiveTools();
-    const next = [...new Set([...active.filter((name) => !unwanted.includes(name)), ...wanted])];
+    const kept = active.filter((name) => !unwanted.includes(name));
+    const next = [...new Set([...kept, ...wanted])];
     if (next.toSorted().join() !== active.toSorted().join()) this.#pi.setActiveTools(next);
     this.#borrowed = planning ? borrowedTools : [];
-    if (ctx.hasUI) ctx.ui.setStatus(ENTRY.mode, planning ? paint(ctx, "warning", "plan mode") : undefined);
+    showWarningStatus(ctx, ENTRY.mode, planning ? "plan mode" : undefined);
   }
-}
-
-export function paint(ctx: ExtensionContext, colour: "warning" | "accent", text: string): string {
-  return ctx.mode === "tui" ? ctx.ui.theme.fg(colour, text) : text;
 }
 
 // Pi restores the tools of the last request, which still include the borrowed ones if none was made since planning ended.

@@ -2,6 +2,7 @@ import type { ExtensionAPI, ExtensionUIContext } from "@earendil-works/pi-coding
 import { Text } from "@earendil-works/pi-tui";
 import { oneLine, plainText } from "pi-workbench-core/host";
 import { type Static, Type } from "typebox";
+import { PLAN_TOOLS } from "../mode/own-tools.ts";
 
 const parameters = Type.Object({
   question: Type.String(),
@@ -29,7 +30,7 @@ export function registerAskQuestion(pi: ExtensionAPI): void {
   pi.registerTool<typeof parameters, UserAnswer>({
     name: "ask_plan_question",
     label: "Ask",
-    description: "Ask the user one question that the plan depends on. They pick an option or type their own answer.",
+    description: PLAN_TOOLS.ask_plan_question,
     parameters,
     constrainedSampling: { type: "json_schema", strict: "prefer" },
     prepareArguments: withoutBlankOptions,
@@ -61,7 +62,7 @@ async function ask(
   options: string[],
   signal?: AbortSignal,
 ): Promise<UserAnswer> {
-  const dialog = { ...(signal && { signal }) };
+  const dialog = { signal };
   // Numbered, so that no option can be mistaken for another or for our own.
   const labels = options.map((option, index) => `${index + 1}. ${oneLine(option)}`);
   for (;;) {

@@ -1,6 +1,7 @@
 // Puts the plan back after a compaction's summary. It is chosen at the first request and then stored, because a text
 // that changed later would spoil the cache and void the model's reasoning from there on.
 import type { ContextEvent, ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { textOf } from "pi-workbench-core/host/text";
 import { ENTRY, type ModeState } from "../state.ts";
 import { readPlan } from "./files.ts";
 import { quotePlan } from "./quote.ts";
@@ -70,13 +71,6 @@ async function draftText({ planning, draft }: ModeState): Promise<string | undef
 function approvedText(messages: Messages, { approved }: ModeState): string | undefined {
   if (!approved) return undefined;
   const quoted = quotePlan(approved);
-  const isStillThere = messages.some((message) => userText(message).includes(quoted));
+  const isStillThere = messages.some((message) => message.role === "user" && textOf(message.content).includes(quoted));
   return isStillThere ? undefined : `${APPROVED_LEAD}\n\n${quoted}`;
-}
-
-function userText(message: Messages[number]): string {
-  if (message.role !== "user") return "";
-  const { content } = message;
-  if (typeof content === "string") return content;
-  return content.map((part) => (part.type === "text" ? part.text : "")).join("");
 }

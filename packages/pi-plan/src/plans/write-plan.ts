@@ -2,6 +2,7 @@ import { type ExtensionAPI, getMarkdownTheme } from "@earendil-works/pi-coding-a
 import { Container, Markdown, Spacer, Text } from "@earendil-works/pi-tui";
 import { displayPath, oneLine, plainText } from "pi-workbench-core/host";
 import { Type } from "typebox";
+import { PLAN_TOOLS } from "../mode/own-tools.ts";
 import type { ModeStore } from "../state.ts";
 import { savePlan } from "./files.ts";
 
@@ -18,7 +19,7 @@ export function registerWritePlan(pi: ExtensionAPI, store: ModeStore): void {
   pi.registerTool<typeof parameters, { path: string }>({
     name: "write_plan",
     label: "Write plan",
-    description: "Save the plan for the user to review. To revise it, call again with the whole new text.",
+    description: PLAN_TOOLS.write_plan,
     parameters,
     constrainedSampling: { type: "json_schema", strict: "prefer" },
     executionMode: "sequential",

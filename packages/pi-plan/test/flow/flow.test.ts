@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { git, runPi, testdir, testRepo, writeFiles } from "pi-workbench-tooling/testkit";
 import { describe, expect, it } from "vitest";
 import { allText, bash, statusOf } from "../helpers.ts";
-import { BOTH, BUG, checkedRepo, createScene, reportOf, startFlow, write } from "./scene.ts";
+import { BOTH, BUG, checkedRepo, createScene, nextFlow, reportOf, startFlow, write } from "./scene.ts";
 
 const runOnce = ({ sandbox }) =>
   runPi({ sandbox, packages: BOTH, args: ["--plan"], mode: "print", prompt: ["plan it", "/plan-approve flow"] });
@@ -16,13 +16,13 @@ describe("the flow with the real pi-review", () => {
     git(cwd, "add", "staged.js");
     const snapshot = () => [readFileSync(join(cwd, ".git/index")), git(cwd, "for-each-ref"), git(cwd, "count-objects")];
     const before = snapshot();
-    const scene = await createScene({ cwd });
+    const scene = await createScene({ cwd, effort: "medium" });
     const pi = await startFlow(scene);
 
-    expect(await reportOf(pi, /^Flow finished/)).toMatch(/1 pass: clean[\s\S]*passed \(npm run check exited 0\)/);
+    expect(await reportOf(pi, /^Flow finished/)).toMatch(/1 pass: clean\.[\s\S]*passed \(npm run check exited 0\)/);
     expect(allText(scene.sandbox.requests[2])).toMatch(/1\. Add the greeting[\s\S]*\[verification: pass\]/);
     expect(allText(scene.sandbox.requests[2])).not.toContain("plan it");
-    const [briefing] = scene.reviewerPrompts();
+    const [briefing] = scene.reviewerPrompts;
     for (const text of ["greet = ()", "Add the greeting", "old.js"]) expect(briefing).toContain(text);
     expect(briefing).not.toMatch(/the user's own line|staged by the user/);
     expect(snapshot()).toEqual(before);
@@ -43,7 +43,7 @@ describe("the flow with the real pi-review", () => {
     });
     const run = await runOnce(scene);
     expect(run).toMatchObject({ code: 0, stderr: "", stdout: expect.stringContaining("after 2 passes: clean") });
-    expect(scene.reviewerPrompts()[0]).toContain("greet = 1");
+    expect(scene.reviewerPrompts[0]).toContain("greet = 1");
     expect(scene.prompts[1]).toMatch(
       /Pass 2 of 3[\s\S]*greet\.js:1:[0-9a-f]{3}[\s\S]*Expected behaviour: Expected[\s\S]*criteria:\n- Acceptance/,
     );
@@ -56,25 +56,40 @@ describe("the flow with the real pi-review", () => {
     expect([code, scene.prompts.length]).toEqual([1, 3]);
   });
 
-  it("goes by the exit status and not the claim, and keeps a non-blocking finding", async () => {
+  it("goes by the exit status of the check that it detected, and not by the claim", async () => {
     const scene = await createScene({
       implement: (turn) => (turn === 1 ? write("// broken\n") : write()),
       review: () => [{ ...BUG, severity: "low", blocking: false }],
     });
-    const { stdout } = await runOnce(scene);
+    const pi = await startFlow(scene);
+    const report = await reportOf(pi, /^Flow/);
     expect(scene.prompts[1]).toMatch(/Verification failed: .* exited 1[\s\S]*checking\n\/\/ broken/);
-    expect(stdout).toMatch(/after 2 passes: non-blocking findings remain[\s\S]*\[low\] The name is dropped/);
+    expect(report).toMatch(/after 2 passes: non-blocking findings remain[\s\S]*\[low\] The name is dropped/);
+
+    await nextFlow(pi, scene, { implement: () => write("{}", "package.json") });
+    expect(await reportOf(pi, /^Flow/)).toContain("after 3 passes: verification still fails");
+    expect(scene.reviewerPrompts).toEqual([]);
   });
 
-  it("keeps to the detected check when the implementer removes it", async () => {
-    const scene = await createScene({ implement: () => write("{}", "package.json") });
-    expect((await runOnce(scene)).stdout).toContain("after 3 passes: verification still fails");
-    expect(scene.reviewerPrompts()).toEqual([]);
-  });
-
-  it("says that verification was only reported when there is no command", async () => {
-    const { stdout } = await runOnce(await createScene({ cwd: testRepo() }));
-    expect(stdout).toContain("Verification: only reported by the implementer (pass)");
+  it("names all that was not examined, so that the result is not plainly clean", async () => {
+    const outside = join(testdir(), "notes.txt");
+    const cwd = testRepo({ ".gitignore": ".env\n", "same.js": "// same\n" });
+    writeFiles(cwd, { ".pi/plan/settings.json": '{ "verifyCommand": "false" }' });
+    const implement = () => [
+      write(),
+      write("KEY=1\n", ".env"),
+      write("// same\n", "same.js"),
+      write("x\n", outside),
+      bash("head -c 100 /dev/zero > logo.bin"),
+    ];
+    const { code, stdout } = await runOnce(await createScene({ cwd, implement }));
+    const [headline, , ...gaps] = stdout.split("\n");
+    expect([code, headline]).toEqual([0, "Flow finished after 1 pass: clean as far as it was examined."]);
+    expect(gaps.slice(0, 3)).toEqual([
+      expect.stringContaining("Verification: only reported by the implementer (pass)"),
+      expect.stringMatching(/^Settings: .*\.pi.plan.settings\.json is ignored because .*\/trust/),
+      `Not reviewed: logo.bin (binary), ${outside} (outside the repository), .env (ignored, or in a submodule)`,
+    ]);
   });
 
   it("refuses before implementing when no baseline can be taken", async () => {

@@ -12,6 +12,7 @@ const checked = (claim, run?) => [
 const reviewed = (findings = [], status = "complete") => ({
   type: "reviewed",
   changedSinceChecks: [],
+  unreviewed: [],
   answer: { status, findings, problems: status === "complete" ? [] : ["why"] },
 });
 const pass = (...review) => [...checked("pass", ran(true)), reviewed(...review)];
@@ -20,9 +21,15 @@ const SETUP = { plan: { path: "/p/plan.md" }, baseline: { root: "/p" } };
 
 describe("the flow's report", () => {
   it.each([
-    ["a clean pass", pass(), /after 1 pass: clean[\s\S]*passed \(npm run check exited 0\)/],
-    ["a claim alone", [...checked("pass"), reviewed()], /clean[\s\S]*only reported/],
+    ["a clean pass", pass(), /after 1 pass: clean\.[\s\S]*passed \(npm run check exited 0\)/],
+    ["a claim alone", [...checked("pass"), reviewed()], /clean as far as[\s\S]*only reported/],
     ["no claim and no command", [...checked("none"), reviewed()], /nothing verified the change/],
+    ["minor findings in unchecked work", [...checked("none"), reviewed([NIT])], /nothing verified[\s\S]*Nit/],
+    [
+      "a review that does not say what it skipped",
+      [...checked("pass", ran(true)), { ...reviewed(), unreviewed: undefined }],
+      /clean as far as[\s\S]*Not reviewed: unknown/,
+    ],
     ["a claim of failure", checked("fail"), /implementing, pass 2/],
     ["a false claim of success", checked("pass", ran(false)), /pass 2[\s\S]*had reported "pass"/],
     ["a false claim of failure", checked("fail", ran(true)), /reviewing, pass 1/],

@@ -1,51 +1,57 @@
-import { rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { testdir, testRepo, waitUntil, writeFiles } from "pi-workbench-tooling/testkit";
+import { runPi, startRpc, testdir, testRepo, waitUntil, writeFiles } from "pi-workbench-tooling/testkit";
 import { describe, expect, it } from "vitest";
-import { statusOf } from "../helpers.ts";
-import { checkedRepo, createScene, reportOf, startFlow } from "./scene.ts";
+import { fixture, statusOf } from "../helpers.ts";
+import { BOTH, checkedRepo, createScene, nextFlow, reportOf, startFlow } from "./scene.ts";
 
 const FAILURE = { status: 400, message: "out of order" };
 
-describe("a flow whose files are edited behind its back", () => {
-  it("is not clean when that happens during the review", async () => {
-    const cwd = checkedRepo();
-    const review = () => {
-      writeFiles(cwd, { "greet.js": "// broken\n" });
+it("notices files that are edited during the review, the checks or a pause", async () => {
+  const cwd = checkedRepo();
+  const breakGreeting = () => writeFiles(cwd, { "greet.js": "// broken\n" });
+  const scene = await createScene({
+    cwd,
+    review: () => {
+      breakGreeting();
       return [];
-    };
-    const report = await reportOf(await startFlow(await createScene({ cwd, review })), /^Flow/);
-    expect(report).toMatch(/files changed after the checks[\s\S]*Changed after the checks: greet\.js/);
+    },
   });
+  const pi = await startFlow(scene);
+  expect(await reportOf(pi, /^Flow/)).toMatch(
+    /files changed after the checks[\s\S]*Changed after the checks: greet\.js/,
+  );
 
-  it("is clean when only its own check writes files", async () => {
-    const scene = await createScene({ settings: { verifyCommand: "echo '// formatted' >> greet.js" } });
-    expect(await reportOf(await startFlow(scene), /^Flow/)).toContain("after 1 pass: clean");
-  });
+  await nextFlow(pi, scene, { settings: { verifyCommand: "echo '// formatted' >> greet.js" } });
+  expect(await reportOf(pi, /^Flow/)).toMatch(/after 1 pass: clean[\s\S]*Changed while the checks ran: greet\.js/);
 
-  it("checks again when a paused review is resumed", async () => {
-    let isReviewBroken = true;
-    const scene = await createScene({ review: () => (isReviewBroken ? FAILURE : []) });
-    const pi = await startFlow(scene);
-    await reportOf(pi, /paused while reviewing/);
-    writeFiles(pi.cwd, { "greet.js": "// broken\n" });
-    isReviewBroken = false;
-    expect(await reportOf(pi, /./, "/flow resume")).toContain("after 2 passes: clean");
-    expect(scene.prompts[1]).toContain("Verification failed");
-  });
+  let isReviewBroken = true;
+  await nextFlow(pi, scene, { review: () => (isReviewBroken ? FAILURE : []) });
+  await reportOf(pi, /paused while reviewing/);
+  breakGreeting();
+  isReviewBroken = false;
+  expect(await reportOf(pi, /./, "/flow resume")).toContain("after 2 passes: clean");
+  expect(scene.prompts[1]).toContain("Verification failed");
 });
 
 describe("a flow that cannot go on", () => {
-  it("spends no pass on a verifyCommand that cannot start, and goes on once it is fixed", async () => {
-    const scene = await createScene({ settings: { verifyCommand: "no-such-checker --all" } });
+  it("spends no pass on a check whose program is not installed, and goes on once that is fixed", async () => {
+    const scripts = { check: "no-such-linter ." };
+    const scene = await createScene({ cwd: testRepo({ "package.json": JSON.stringify({ scripts }) }) });
     const pi = await startFlow(scene);
-    expect(await reportOf(pi, /^Flow/)).toMatch(/paused while verifying, pass 1.*no-such-checker.*not found.*fix/);
-    writeFiles(scene.sandbox.agentDir, { "plan/settings.json": '{ "verifyCommand": "true" }' });
+    expect(await reportOf(pi, /^Flow/)).toMatch(/paused while verifying, pass 1.*cannot start.*no-such-linter/);
+    scene.configure({ verifyCommand: "no-such-checker --all" });
+    expect(await reportOf(pi, /./, "/flow resume")).toMatch(
+      /paused while verifying, pass 1.*no-such-checker.*not found.*fix/,
+    );
+    scene.configure({ verifyCommand: 1 });
+    expect(await reportOf(pi, /./, "/flow resume")).toMatch(/paused while verifying.*must be a shell command/);
+    scene.configure({ verifyCommand: "true" });
     expect(await reportOf(pi, /./, "/flow resume")).toContain("after 1 pass: clean");
     expect(scene.prompts).toHaveLength(1);
   });
 
-  it("pauses when the detected check cannot start", async () => {
+  it("pauses when the detected check has lost its folder", async () => {
     const cwd = join(testRepo({ "app/package.json": '{ "scripts": { "check": "true" } }', "app/src/a.js": "" }), "app");
     const implement = () => {
       rmSync(cwd, { recursive: true });
@@ -55,14 +61,46 @@ describe("a flow that cannot go on", () => {
     expect(await reportOf(pi, /^Flow/)).toMatch(/paused while verifying, pass 1.*npm.*set verifyCommand/);
   });
 
-  it("refuses to resume without its baseline, and can still be stopped", async () => {
+  it("refuses to resume in plan mode or without its baseline, and can still be stopped", async () => {
     const scene = await createScene({ implement: () => FAILURE });
     const pi = await startFlow(scene);
     await reportOf(pi, /paused while implementing/);
+    await pi.prompt("/plan");
+    expect(await reportOf(pi, /./, "/flow resume")).toContain("Leave plan mode");
+    await pi.prompt("/plan");
     rmSync(join(scene.sandbox.agentDir, "plan/baselines"), { recursive: true });
     expect(await reportOf(pi, /./, "/flow resume")).toContain("baseline is gone");
     expect(await reportOf(pi, /./, "/flow stop")).toContain("Flow stopped");
     expect(scene.prompts).toHaveLength(1);
+  });
+
+  it("opens a flow that the first release paused, and deletes no folder but a baseline of its own", async () => {
+    const scene = await createScene();
+    const precious = testdir({ "work.txt": "the user's" });
+    const entries = readFileSync(fixture("released-flow.jsonl"), "utf8").replace(/\/agent\/plan[^"]*/, precious);
+    const pi = await startRpc({ sandbox: scene.sandbox, packages: BOTH, extensions: [fixture("session-tools.ts")] });
+    for (const entry of entries.trim().split("\n")) await pi.prompt(`/append ${entry}`);
+    expect(await reportOf(pi, /./, "/flow")).toMatch(
+      /paused while implementing, pass 2 of 3.*out of order[\s\S]*Not reviewed: unknown[\s\S]*The name is dropped/,
+    );
+    expect(await reportOf(pi, /./, "/flow stop")).toContain("Flow stopped in pass 2");
+    expect(readFileSync(join(precious, "work.txt"), "utf8")).toBe("the user's");
+
+    await pi.prompt('/append { "customType": "pi-plan:flow", "data": { "version": 2 } }');
+    expect(await reportOf(pi, /./, "/flow resume")).toMatch(/version 2.*Update pi-plan/);
+  });
+
+  it("leaves no baseline past the next start when Pi is killed before the flow has a session", async () => {
+    const killer = testdir({
+      "kill.ts": 'export default (pi) => pi.on("session_before_switch", () => process.kill(process.pid, "SIGKILL"));',
+    });
+    const { sandbox, baselines } = await createScene();
+    const options = { sandbox, packages: BOTH, session: true };
+    const prompt = ["plan it", "/plan-approve flow"];
+    await runPi({ ...options, extensions: [join(killer, "kill.ts")], args: ["--plan"], prompt });
+    expect(baselines()).toHaveLength(1);
+    await runPi({ sandbox, packages: ["pi-plan"], prompt: "/flow" });
+    expect(baselines()).toEqual([]);
   });
 
   it("keeps the plan and no baseline when another extension cancels the new session", async () => {

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import {
@@ -27,45 +28,72 @@ export const checkedRepo = (files = {}) =>
     ...files,
   });
 
+const USUAL = {
+  // Each turn writes something new, so that a later flow in the same repository has a change too.
+  implement: () => write(`export const greet = () => 'hello ${randomUUID()}';\n`),
+  review: () => [],
+  settings: {},
+};
+
 /**
  * A model that plans, and then implements: `implement(turn)` is its tool call for each of the flow's prompts.
  * `review(turn, request)` gives the findings of the review after that turn, or any other step.
+ * `change` sets the scene for the next flow. At the `low` effort a review is one child, not five.
  */
-export async function createScene({ cwd = checkedRepo(), implement = () => write(), review = () => [], ...rest } = {}) {
-  const { answer = "Done. [verification: pass]", settings, host } = rest;
+export async function createScene({ cwd = checkedRepo(), effort = "low", provider, ...first } = {}) {
   const prompts = [];
+  const reviewerPrompts = [];
+  let act = USUAL;
   const script = async (request) => {
-    if (reviewerOf(request)) {
-      const findings = await review(prompts.length, request);
+    const reviewer = reviewerOf(request);
+    if (reviewer) {
+      reviewerPrompts.push(reviewer.prompt);
+      const findings = await act.review(prompts.length, request);
       return Array.isArray(findings) ? answerReviewer(request, { findings }) : findings;
     }
     const last = request.messages.findLast(({ role }) => role === "user" || role === "tool");
     const text = messageText(last);
-    if (last.role === "tool") return text.startsWith("Saved") ? "Planned." : answer;
+    if (last.role === "tool") return text.startsWith("Saved") ? "Planned." : "Done. [verification: pass]";
     if (text === "plan it") return writePlan();
-    return implement(prompts.push(text));
+    return act.implement(prompts.push(text));
   };
-  const sandbox = await createSandbox({ cwd, script, host });
-  if (settings) writeFiles(sandbox.agentDir, { "plan/settings.json": JSON.stringify(settings) });
-  const baselines = join(sandbox.agentDir, "plan/baselines");
-  return {
-    sandbox,
-    prompts,
-    reviewerPrompts: () => sandbox.requests.flatMap((request) => reviewerOf(request)?.prompt ?? []),
-    baselines: () => (existsSync(baselines) ? readdirSync(baselines) : []),
+  const sandbox = await createSandbox({ cwd, script, provider });
+  writeFiles(sandbox.agentDir, { "pi-review.json": JSON.stringify({ version: 1, effort }) });
+  const configure = (settings) => writeFiles(sandbox.agentDir, { "plan/settings.json": JSON.stringify(settings) });
+  const change = (given) => {
+    act = { ...USUAL, ...given };
+    prompts.length = 0;
+    reviewerPrompts.length = 0;
+    configure(act.settings);
   };
+  change(first);
+  const folder = join(sandbox.agentDir, "plan/baselines");
+  const baselines = () => (existsSync(folder) ? readdirSync(folder) : []);
+  return { sandbox, prompts, reviewerPrompts, baselines, configure, change };
 }
 
 export async function startFlow({ sandbox }, extensions = []) {
   const pi = await startRpc({ sandbox, packages: BOTH, extensions, args: ["--plan"] });
-  await pi.prompt("plan it");
-  await pi.send({ type: "prompt", message: "/plan-approve flow" });
+  await planAndApprove(pi);
   return pi;
+}
+
+/** Starts a further flow in the same Pi, which is much cheaper than a new one. `reportOf` forgets the earlier ones. */
+export async function nextFlow(pi, scene, given = {}) {
+  scene.change(given);
+  await pi.prompt("/plan");
+  await planAndApprove(pi);
+}
+
+async function planAndApprove(pi) {
+  await pi.prompt("plan it");
+  pi.flowStart = pi.events.length;
+  await pi.send({ type: "prompt", message: "/plan-approve flow" });
 }
 
 /** Waits for the first output that matches, after sending `message` if there is one. */
 export async function reportOf(pi, pattern, message?) {
-  const from = message ? pi.events.length : 0;
+  const from = message ? pi.events.length : pi.flowStart;
   if (message) await pi.send({ type: "prompt", message });
   const shown = () => outputs(pi.events.slice(from));
   return waitUntil(

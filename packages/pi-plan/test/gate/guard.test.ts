@@ -1,6 +1,15 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { createSandbox, runPi, startRpc, testdir, toolResultsOf, writeFiles } from "pi-workbench-tooling/testkit";
+import {
+  createSandbox,
+  packageDirectory,
+  REPO_ROOT,
+  runPi,
+  startRpc,
+  testdir,
+  toolResultsOf,
+  writeFiles,
+} from "pi-workbench-tooling/testkit";
 import { describe, expect, it } from "vitest";
 import { bash, fixture, uiRequests } from "../helpers.ts";
 
@@ -32,6 +41,11 @@ describe("the gate in a real Pi", () => {
       [{ tool: "powershell", args: { command: "Get-Date" } }, denied],
       [{ tool: "deploy" }, denied],
       [{ tool: "owned", args: { effect: "unknown" } }, denied],
+      [{ tool: "owned", args: {} }, denied],
+      [{ tool: "code_search", args: { effect: "unknown" } }, denied],
+      [{ tool: "code_search", args: { effect: "write" } }, /^Blocked/],
+      [{ tool: "web_fetch" }, denied],
+      [{ tool: "ask_plan_question", args: { question: "Which?", options: ["a"] } }, /no UI/],
       [parallel({ tool: "read" }, { tool: "deploy" }), denied],
       [{ tool: "multi_tool_use.parallel", args: { tool_uses: [null] } }, denied],
     ];
@@ -86,23 +100,40 @@ describe("the gate in a real Pi", () => {
     expect(choices).toEqual([]);
   });
 
-  it("takes additions from the user's settings, and from a project's only when it is trusted", async () => {
+  it("takes additions from the user's settings and a trusted project's, and names a file that it ignores", async () => {
     const calls = [bash("node -p 1"), { tool: "lookup_ticket" }, { tool: "write", args: { path: "a", content: "" } }];
     const turn = [...calls, { tool: "deploy" }, "ok"];
-    const sandbox = await createSandbox({ script: [...turn, ...turn] });
+    const sandbox = await createSandbox({ script: [...turn, ...turn, bash("node -p 1"), bash("ls")] });
     writeFiles(sandbox.agentDir, settingsIn({ readOnlyCommands: ["node -p"], readOnlyTools: ["lookup_*", "write"] }));
     writeFiles(join(sandbox.cwd, ".pi"), settingsIn({ readOnlyTools: ["deploy"] }));
-    const refusals = async () => (await runPi({ ...PLANNING, sandbox })).toolResults.map(({ isError }) => isError);
+    const pi = await startRpc({ ...PLANNING, sandbox });
+    const refusals = async () => toolResultsOf(await pi.prompt("go")).map(({ isError }) => isError);
     expect(await refusals()).toEqual([false, false, true, true]);
     writeFiles(sandbox.agentDir, { "trust.json": JSON.stringify({ [sandbox.cwd]: true }) });
     expect(await refusals()).toEqual([false, false, true, false]);
+    writeFiles(sandbox.agentDir, { "plan/settings.json": '{\n"readOnlyCommands": ["node"' });
+    expect(await refusals()).toEqual([true, false]);
+    expect(uiRequests(pi.events, "notify").map(({ message }) => message)).toEqual([
+      expect.stringMatching(/\.pi.plan.settings\.json is ignored because .*Run \/trust/),
+      expect.stringMatching(/settings\.json: line 2 .* The whole file is ignored/),
+    ]);
   });
 
-  it("reports damaged settings once, and keeps guarding", async () => {
-    const sandbox = await createSandbox({ script: [bash("node -p 1"), bash("ls")] });
-    writeFiles(sandbox.agentDir, { "plan/settings.json": '{\n"readOnlyCommands": ["node"' });
-    const { stderr, toolResults } = await runPi({ ...PLANNING, sandbox });
-    expect(stderr.match(/settings\.json cannot be used: line 2/g)).toHaveLength(1);
-    expect(toolResults.map(({ isError }) => isError)).toEqual([true, false]);
+  it("holds in a session of a later format, and when the rest of the package cannot be loaded", async () => {
+    const copy = testdir();
+    const source = join(packageDirectory("pi-plan"), "src");
+    cpSync(source, join(copy, "src"), { recursive: true, filter: (path) => !path.endsWith("planner.ts") });
+    symlinkSync(join(REPO_ROOT, "node_modules"), join(copy, "node_modules"), "junction");
+    const { toolResults, cwd } = await runPi({
+      extensions: [join(copy, "src/index.ts"), fixture("session-tools.ts")],
+      prompt: [
+        '/append { "customType": "pi-plan:mode", "data": { "version": 2, "planning": true } }',
+        "/reload-now",
+        "go",
+      ],
+      script: [bash("touch a.txt")],
+    });
+    expect(toolResults).toMatchObject([{ isError: true }]);
+    expect(readdirSync(cwd)).toEqual([]);
   });
 });

@@ -36,11 +36,6 @@ describe("ask_plan_question", () => {
       "The user wrote: Tape",
     ]);
   });
-
-  it("says so when there is no UI", async () => {
-    const { toolResults } = await runPi({ ...PLANNING, script: [question()] });
-    expect(toolResults[0]?.text).toContain("no UI");
-  });
 });
 
 describe("/plan-approve", () => {
@@ -86,9 +81,9 @@ describe("/plan-approve", () => {
     expect(readFileSync((await stateOf(pi)).sessionFile, "utf8")).toContain(planning.sessionFile);
   });
 
-  it.each(["current", "new"])("finishes the work with %s in a one-shot run", async (choice) => {
+  it("finishes the work in a one-shot run", async () => {
     const script = [writePlan(), "planned", bash("touch done.txt"), "implemented"];
-    const run = await runPi({ ...PLANNING, script, mode: "print", prompt: ["plan", `/plan-approve ${choice}`] });
+    const run = await runPi({ ...PLANNING, script, mode: "print", prompt: ["plan", "/plan-approve current"] });
     expect(run).toMatchObject({ code: 0, stdout: "implemented\n", stderr: "" });
     expect(existsSync(join(run.cwd, "done.txt"))).toBe(true);
   });

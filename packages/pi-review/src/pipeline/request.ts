@@ -14,7 +14,8 @@ export function answerReview(session: ReviewSession, request: ReviewRequest): Pr
   const { ctx, signal, onProgress } = request;
   return withScratch(async (scratch) => {
     const scope = await scopeSinceBaseline(request, scratch);
-    if (scope.files.length === 0) return { status: "empty", findings: [], problems: [whyEmpty(scope)] };
+    const coverage = { files: scope.files.map(({ path }) => path), skipped: scope.skipped };
+    if (scope.files.length === 0) return { status: "empty", findings: [], problems: [whyEmpty(scope)], coverage };
     const team = new Team(session, ctx, { signal, onProgress: ([headline = ""]) => onProgress(headline) });
     try {
       const { effort } = await chooseEffort(undefined);
@@ -24,6 +25,7 @@ export function answerReview(session: ReviewSession, request: ReviewRequest): Pr
         findings: report.findings.flatMap(forProtocol),
         problems: report.problems,
         reportPath: path,
+        coverage,
       };
     } finally {
       if (!session.closed.aborted) recordUsage(session.pi, ctx, team.usage);
