@@ -15,41 +15,114 @@ export interface PullRequest {
   repository: string;
 }
 
-const FIELDS = "number,url,title,body,baseRefName,baseRefOid,headRefOid";
-const NETWORK_TIMEOUT_MS = 120_000;
+type PullAddress = Pick<PullRequest, "host" | "repository" | "number">;
 
-/** The output of the GitHub CLI. Throws an error that says what went wrong. */
-export async function gh(
-  root: string,
-  args: string[],
-  options: { input?: string; signal?: AbortSignal },
-): Promise<string> {
-  const env = { ...process.env, GH_PROMPT_DISABLED: "1", NO_COLOR: "1", CLICOLOR_FORCE: "0" };
-  const { outcome, stdout, stderr } = await runProcess("gh", args, {
-    ...options,
-    cwd: root,
-    env,
-    timeoutMs: NETWORK_TIMEOUT_MS,
-  });
-  if (succeeded(outcome)) return stdout;
-  if (outcome.kind === "not-found")
-    throw new Error("The GitHub CLI, gh, was not found on PATH. Install it and log in.");
-  throw new Error(`${describeOutcome("gh", outcome)}: ${oneLine(stderr.trim(), 500)}`);
+/** The parts of GitHub's REST answers that are read. */
+interface RestPull {
+  title?: string;
+  body?: string | null;
+  base?: { ref?: string; sha?: string };
+  head?: { sha?: string };
 }
 
-/** The pull request that `selector`, a number or an address, names; without one, that of the current branch. */
+interface RestRefusal {
+  message?: string;
+  errors?: (string | { message?: string })[];
+}
+
+/** GitHub was reached, and refused the request. */
+export class GitHubRefusal extends Error {
+  readonly status: number;
+
+  constructor(status: number, reason: string) {
+    super(`GitHub answered ${status}: ${reason}`);
+    this.status = status;
+  }
+}
+
+const NETWORK_TIMEOUT_MS = 120_000;
+const COMMIT_ID = /^[0-9a-f]{40,64}$/;
+
+/** The pull request that `selector`, a number or an address, names; without one, that of the CI job or the branch. */
 export async function findPullRequest(
   root: string,
   selector: string | undefined,
   signal?: AbortSignal,
 ): Promise<PullRequest> {
-  const output = await gh(root, ["pr", "view", ...(selector ? [selector] : []), "--json", FIELDS], { signal });
-  const fields: Partial<PullRequest> = output.trimStart().startsWith("{") ? JSON.parse(output) : {};
-  const [, host, repository] = /^https?:\/\/([^/]+)\/([^/]+\/[^/]+)\/pull\/\d+/.exec(fields.url ?? "") ?? [];
-  const hasCommits = [fields.baseRefOid, fields.headRefOid].every((id) => /^[0-9a-f]{40,64}$/.test(id ?? ""));
-  if (!host || !repository || !hasCommits)
-    throw new Error(`gh did not describe a pull request: ${oneLine(output, 200)}`);
-  return { ...(fields as PullRequest), host, repository };
+  // GitHub Actions checks out a detached HEAD, for which gh finds nothing.
+  const wanted = selector ?? /^refs\/pull\/(\d+)\//.exec(process.env.GITHUB_REF ?? "")?.[1];
+  // Only the address is asked for, since `pr view` has no base commit before gh 2.63.
+  const view = await gh(root, ["pr", "view", ...(wanted ? [wanted] : []), "--json", "url"], { signal });
+  const url = parseObject<{ url: string }>(view).url ?? "";
+  const [, host, repository, number] = /^https?:\/\/([^/]+)\/([^/]+\/[^/]+)\/pull\/(\d+)/.exec(url) ?? [];
+  if (!host || !repository) throw new Error(`gh did not name a pull request: ${oneLine(view, 200)}`);
+
+  const address = { host, repository, number: Number(number) };
+  const answer = await gh(root, apiArguments(address, ""), { signal });
+  const { title = "", body, base, head } = parseObject<RestPull>(answer);
+  const baseRefOid = base?.sha ?? "";
+  const headRefOid = head?.sha ?? "";
+  if (!base?.ref || !COMMIT_ID.test(baseRefOid) || !COMMIT_ID.test(headRefOid)) {
+    throw new Error(`GitHub did not describe ${url}: ${oneLine(answer, 200)}`);
+  }
+  return { ...address, url, title, body: body ?? "", baseRefName: base.ref, baseRefOid, headRefOid };
+}
+
+/** Every review and inline comment of a pull request, as GitHub's JSON text. */
+export async function readReviews(root: string, pull: PullRequest, signal: AbortSignal): Promise<string> {
+  const read = (resource: string): Promise<string> =>
+    gh(root, [...apiArguments(pull, resource), "--paginate"], { signal });
+  return (await read("/comments")) + (await read("/reviews"));
+}
+
+export async function createReview(
+  root: string,
+  pull: PullRequest,
+  review: object,
+  signal: AbortSignal,
+): Promise<void> {
+  const flags = ["--method", "POST", "--include", "--input", "-"];
+  await gh(root, [...apiArguments(pull, "/reviews"), ...flags], { input: JSON.stringify(review), signal });
+}
+
+function apiArguments({ host, repository, number }: PullAddress, resource: string): string[] {
+  return ["api", `repos/${repository}/pulls/${number}${resource}`, "--hostname", host];
+}
+
+/** The output of the GitHub CLI. Throws an error that says what went wrong. */
+async function gh(root: string, args: string[], options: { input?: string; signal?: AbortSignal }): Promise<string> {
+  const plainOutput = { NO_COLOR: "1", CLICOLOR_FORCE: "0", GH_FORCE_TTY: undefined };
+  const { outcome, stdout, stderr } = await runProcess("gh", args, {
+    ...options,
+    cwd: root,
+    env: { ...process.env, ...plainOutput, GH_PROMPT_DISABLED: "1" },
+    timeoutMs: NETWORK_TIMEOUT_MS,
+  });
+  if (succeeded(outcome)) return stdout;
+  options.signal?.throwIfAborted();
+  if (outcome.kind === "not-found") {
+    throw new Error("The GitHub CLI, gh, was not found on PATH. Install it and log in.");
+  }
+  const complaint = oneLine(stderr.trim(), 500);
+  // With `--include`, standard output holds the status line, the headers and then GitHub's reason.
+  const [, status, body = ""] = /^HTTP\/\S+ ([45]\d\d).*?\n\r?\n(.*)/s.exec(stdout) ?? [];
+  if (status) throw new GitHubRefusal(Number(status), reasonIn(body) || complaint);
+  throw new Error(`${describeOutcome("gh", outcome)}: ${complaint}`);
+}
+
+function reasonIn(body: string): string {
+  const { message, errors = [] } = parseObject<RestRefusal>(body);
+  const causes = errors.map((error) => (typeof error === "string" ? error : (error.message ?? JSON.stringify(error))));
+  return oneLine([message, ...causes].filter(Boolean).join("; "), 500);
+}
+
+function parseObject<T>(text: string): Partial<T> {
+  try {
+    return JSON.parse(text) ?? {};
+  } catch {
+    // The caller quotes the text, which says more than the parser would.
+    return {};
+  }
 }
 
 /** The commit from which a pull request starts. Its commits are fetched if need be, which moves no ref. */

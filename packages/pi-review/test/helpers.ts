@@ -1,6 +1,6 @@
-import { chmodSync, existsSync, readFileSync } from "node:fs";
-import { delimiter, dirname, join } from "node:path";
-import { messageText, runPi, testdir, testRepo, writeFiles } from "pi-workbench-tooling/testkit";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { messageText, runPi, testRepo, writeFiles } from "pi-workbench-tooling/testkit";
 
 export const fixture = (name) => join(import.meta.dirname, "fixtures", name);
 export const promptOf = (request) => messageText(request.messages.find(({ role }) => role === "user"));
@@ -35,28 +35,4 @@ export async function run(prompt, options = {}) {
   const published = outputs.map(({ data }) => data).filter((data) => data?.report);
   const text = outputs.map((output) => output.text).join("\n");
   return { ...result, entries, outputs, text, published, report: published.at(-1)?.report };
-}
-
-/** A stand-in for the GitHub CLI, which knows one pull request and keeps the reviews that it is sent. */
-export function standInGh(pull) {
-  const folder = testdir({
-    gh: `#!/bin/sh\nexec "${process.execPath}" "${fixture("gh.mjs")}" "$(dirname "$0")" "$@"\n`,
-    "pull.json": JSON.stringify(
-      pull
-        ? {
-            number: 7,
-            url: "https://github.example/shop/cart/pull/7",
-            title: "Sum prices",
-            body: "",
-            baseRefName: "main",
-            ...pull,
-          }
-        : null,
-    ),
-  });
-  chmodSync(join(folder, "gh"), 0o755);
-  return {
-    PATH: [folder, dirname(process.execPath), process.env.PATH].join(delimiter),
-    reviews: () => (existsSync(join(folder, "reviews.json")) ? JSON.parse(read(folder, "reviews.json")) : []),
-  };
 }

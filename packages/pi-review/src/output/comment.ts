@@ -1,6 +1,6 @@
 import { diffTrees, readTreeFile } from "pi-workbench-core/git";
 import { countOf, messageOf, type Output } from "pi-workbench-core/host";
-import { findPullRequest, gh, type PullRequest, pullRequestBase } from "../github.ts";
+import { createReview, GitHubRefusal, type PullRequest, pullRequestBase, readReviews } from "../github.ts";
 import { type Finding, type Report, standing } from "../report/report.ts";
 import { citedText, excerptLine, linesOf } from "../scope/code.ts";
 import { diffLines } from "../scope/hunks.ts";
@@ -18,63 +18,57 @@ interface Comment {
 
 // GitHub refuses a body of more than 65,536 characters.
 const MAX_BODY_CHARACTERS = 60_000;
+const UNPROCESSABLE = 422;
 
 /** Posts the findings that the pull request does not have yet, as one review. Where it cannot, it returns them as text. */
-export async function postReview(
-  report: Report,
-  { pull, signal }: { pull?: PullRequest; signal: AbortSignal },
-): Promise<Posting> {
+export async function postReview(report: Report, pull: PullRequest, signal: AbortSignal): Promise<Posting> {
+  try {
+    return await post(report, pull, signal);
+  } catch (error) {
+    return unposted(report, messageOf(error));
+  }
+}
+
+export function unposted(report: Report, reason: string): Posting {
+  const comments = standing(report).map(commentText);
+  return { level: "warning", text: [`Nothing was posted to a pull request. ${reason}`, ...comments].join("\n\n") };
+}
+
+async function post(report: Report, pull: PullRequest, signal: AbortSignal): Promise<Posting> {
+  const { root } = report;
   const comments = standing(report).map((finding) => {
     const marker = markerOf(finding);
     return { finding, marker, body: `${commentText(finding)}\n\n${markerText(marker)}` };
   });
-  try {
-    return await post(report, pull ?? (await findPullRequest(report.root, undefined, signal)), comments, signal);
-  } catch (error) {
-    const unposted = comments.map(({ finding }) => commentText(finding));
-    return {
-      level: "warning",
-      text: [`Nothing was posted to a pull request. ${messageOf(error)}`, ...unposted].join("\n\n"),
-    };
-  }
-}
-
-async function post(report: Report, pull: PullRequest, comments: Comment[], signal: AbortSignal): Promise<Posting> {
-  const { root } = report;
-  const api = (resource: string, flags: string[], input?: string): Promise<string> =>
-    gh(root, ["api", `repos/${pull.repository}/pulls/${pull.number}/${resource}`, "--hostname", pull.host, ...flags], {
-      input,
-      signal,
-    });
-  const earlier = markersIn((await api("comments", ["--paginate"])) + (await api("reviews", ["--paginate"])));
+  const earlier = markersIn(await readReviews(root, pull, signal));
   const known = comments.filter(({ marker }) => earlier.some((other) => repeats(marker, other)));
   const fresh = comments.filter((comment) => !known.includes(comment));
   const ids = known.map(({ finding }) => finding.id).join(", ");
   const heldBack = known.length > 0 ? ` ${known.length} had been posted before (${ids}).` : "";
   if (fresh.length === 0) return { text: `There is nothing new to post to ${pull.url}.${heldBack}` };
 
-  const placeable = await placeableLines(root, pull, fresh, signal);
-  const inline = fresh.filter((comment) => placeable.has(comment));
-  const loose = fresh.filter((comment) => !placeable.has(comment));
-  const fitting = asManyAsFit(loose);
-  const parts = [`**${headline(report)}**`, inert(coverageSentence(report)), ...fitting.map(({ body }) => body)];
-  const leftOut =
-    loose.length > fitting.length ? ` ${loose.length - fitting.length} did not fit; run it again to post them.` : "";
-  const review = {
-    commit_id: pull.headRefOid,
-    event: "COMMENT",
-    body: parts.join("\n\n"),
-    comments: inline.map(({ finding, body }) => ({
-      path: finding.file,
-      line: finding.line,
-      side: finding.deleted ? "LEFT" : "RIGHT",
-      body,
-    })),
+  const submit = async (inline: Comment[], commit?: string): Promise<string> => {
+    const loose = fresh.filter((comment) => !inline.includes(comment));
+    const fitting = asManyAsFit(loose);
+    const parts = [`**${headline(report)}**`, inert(coverageSentence(report)), ...fitting.map(({ body }) => body)];
+    const review = { commit_id: commit, event: "COMMENT", body: parts.join("\n\n"), comments: inline.map(atItsLine) };
+    await createReview(root, pull, review, signal);
+    const leftOut = loose.length - fitting.length;
+    const rest = leftOut > 0 ? ` ${leftOut} did not fit; run it again to post them.` : "";
+    const counts = `${countOf(inline.length, "inline comment")}, ${fitting.length} in its body`;
+    return `Posted a review to ${pull.url}: ${counts}.${heldBack}${rest}`;
   };
-  await api("reviews", ["--method", "POST", "--input", "-"], JSON.stringify(review));
-  return {
-    text: `Posted a review to ${pull.url}: ${countOf(inline.length, "inline comment")}, ${fitting.length} in its body.${heldBack}${leftOut}`,
-  };
+  try {
+    return { text: await submit([...(await placeableLines(root, pull, fresh, signal))], pull.headRefOid) };
+  } catch (error) {
+    // One line that GitHub cannot place, or a commit that a push has replaced, rejects the whole review.
+    if (!(error instanceof GitHubRefusal) || error.status !== UNPROCESSABLE) throw error;
+    return { level: "warning", text: `${await submit([])}\nThe first attempt was rejected. ${error.message}` };
+  }
+}
+
+function atItsLine({ finding, body }: Comment): object {
+  return { path: finding.file, line: finding.line, side: finding.deleted ? "LEFT" : "RIGHT", body };
 }
 
 function asManyAsFit(comments: Comment[]): Comment[] {

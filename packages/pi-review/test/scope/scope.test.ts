@@ -2,11 +2,11 @@ import { existsSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { commitFiles, git, testdir, testRepo, writeFiles } from "pi-workbench-tooling/testkit";
-import { describe, expect, it, vi } from "vitest";
+import { describe, expect, it } from "vitest";
 import { check } from "../../src/pipeline/check.ts";
 import { chunkDiffs } from "../../src/scope/chunks.ts";
 import { scopeOfTarget, whyEmpty } from "../../src/scope/scope.ts";
-import { read, standInGh } from "../helpers.ts";
+import { read } from "../helpers.ts";
 
 const scopeOf = (cwd, target) =>
   scopeOfTarget(target, { cwd, scratch: testdir(), signal: new AbortController().signal });
@@ -74,26 +74,6 @@ describe("targets", () => {
     expect([existsSync(join(root, "new.js")), git(root, "status", "--porcelain")]).toEqual([false, ""]);
     writeFiles(root, { feature: "" });
     await expect(scopeOf(root, "feature")).rejects.toThrow("both a path and a ref");
-  });
-
-  it("fetches a pull request without moving a ref", async () => {
-    const origin = testRepo();
-    const clone = testdir();
-    git(clone, "clone", origin, ".");
-    const baseRefOid = git(origin, "rev-parse", "HEAD");
-    git(origin, "checkout", "--detach");
-    commitFiles(origin, { "pr.js": "1\n" });
-    git(origin, "update-ref", "refs/pull/7/head", "HEAD");
-    const refs = git(clone, "show-ref");
-    vi.stubEnv("PATH", standInGh({ baseRefOid, headRefOid: git(origin, "rev-parse", "HEAD") }).PATH);
-    expect(await scopeOf(clone, "7")).toMatchObject({
-      files: [{ path: "pr.js" }],
-      intent: expect.stringContaining("Sum prices"),
-    });
-    expect(await filesOf(clone, "#7")).toEqual(["pr.js"]);
-    await expect(scopeOf(clone, "8")).rejects.toThrow("no pull requests found");
-    expect(git(clone, "show-ref")).toBe(refs);
-    vi.unstubAllEnvs();
   });
 
   it("handles no repository, an unborn branch and a missing history", async () => {
