@@ -15,12 +15,13 @@ export type Reviewer =
 
 /** Undefined for a request from any other agent. */
 export function reviewerOf(request: ModelRequest): Reviewer | undefined {
-  const offers = (tool: string): boolean => request.tools?.some(({ function: { name } }) => name === tool) === true;
   const prompt = messageText(request.messages.find(({ role }) => role === "user"));
-  if (offers("submit_findings")) {
+  // Not by its tools: to share a cache, both kinds are offered both.
+  const answerTool = /Finish by calling (submit_\w+)\.$/.exec(prompt)?.[1];
+  if (answerTool === "submit_findings") {
     return { role: "finder", name: /^Your assignment: (.*)$/m.exec(prompt)?.[1] ?? "", prompt };
   }
-  if (!offers("submit_verdict")) return undefined;
+  if (answerTool !== "submit_verdict") return undefined;
   return { role: "verifier", title: JSON.parse(/^ {2}"title": (".*"),$/m.exec(prompt)?.[1] ?? '""'), prompt };
 }
 

@@ -7,6 +7,7 @@ import { ask } from "pi-workbench-core/protocol";
 import type { ReportInput } from "./tools/schemas.ts";
 
 export const OUTPUT_TYPE = "pi-review";
+export const READING_TOOLS = ["read", "grep", "find", "ls", "search", "refs", "repo_state"];
 
 /** What the commands and tools share during one Pi session. */
 export interface ReviewSession {
@@ -19,6 +20,8 @@ export interface ReviewSession {
   pool?: AgentPool;
   /** What the tools' children have used since the last `review_report`. */
   unreported: Usage[];
+  /** The tools that are active for this run of the agent, but left out of its requests. */
+  undeclared: Set<string>;
   /** The command that is running. */
   command?: { name: string; cancel: AbortController };
   /** The safety net's latest step. Pi waits for it before it exits, so that no file is left half restored. */
@@ -29,7 +32,13 @@ export interface ReviewSession {
 
 export function createSession(pi: ExtensionAPI): ReviewSession {
   const closing = new AbortController();
-  const session: ReviewSession = { pi, closed: closing.signal, hadProjectResources: false, unreported: [] };
+  const session: ReviewSession = {
+    pi,
+    closed: closing.signal,
+    hadProjectResources: false,
+    unreported: [],
+    undeclared: new Set(),
+  };
   pi.on("session_start", (_event, { cwd }) => {
     session.hadProjectResources = hasTrustRequiringProjectResources(cwd);
   });
@@ -53,4 +62,9 @@ export function hasUnfinishedEdits(): boolean {
 export async function isPlanning(pi: ExtensionAPI): Promise<boolean> {
   const reply = await ask(pi.events, "planMode", {});
   return reply.status === "answered" ? reply.value.active : reply.status !== "absent";
+}
+
+/** Whether a tool, of Pi's own or of another workbench package, changes nothing. */
+export function onlyReads(tool: unknown): boolean {
+  return READING_TOOLS.some((name) => name === tool);
 }

@@ -1,10 +1,53 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { runProcess } from "pi-workbench-core/process";
-import { createSandbox, messageText, startRpc, toolResultsOf } from "../../testkit/index.ts";
+import {
+  answerReviewer,
+  createSandbox,
+  messageText,
+  runPi,
+  startRpc,
+  testRepo,
+  timesPaidFor,
+  toolResultsOf,
+  writeFiles,
+} from "../../testkit/index.ts";
 import { compare, type Row, timed } from "../measure.ts";
 
 const PROMPTS = Array.from({ length: 8 }, (_, index) => `Task ${index + 1}`);
 
+const FIRST_TOKEN_MS = 2000;
+
 export default async function* review(): AsyncIterable<Row> {
+  yield await cacheWrites("medium");
+  yield await cacheWrites("high");
+  yield* children();
+}
+
+async function cacheWrites(effort: string): Promise<Row> {
+  const cwd = testRepo();
+  const lines = Array.from({ length: 1200 }, (_, index) => `export const value${index} = ${index} + offset;`);
+  writeFiles(cwd, { "values.js": `${lines.join("\n")}\n` });
+  const findings = [100, 400, 800].map((line) => ({ file: "values.js", line }));
+  const { requests, code } = await runPi({
+    cwd,
+    provider: "anthropic",
+    packages: ["pi-review"],
+    prompt: `/code-review ${effort}`,
+    // What a request writes can be read only once its answer has begun.
+    script: (request) => sleep(FIRST_TOKEN_MS, answerReviewer(request, { findings })),
+  });
+  if (code !== 1) throw new Error(`The review exited ${code}.`);
+  const total = (kind: "read" | "written"): number => requests.reduce((sum, { wire }) => sum + wire.tokens[kind], 0);
+  return {
+    work: `Times that a diff is written to Anthropic's cache at \`${effort}\`, by finders and verifiers together`,
+    value: timesPaidFor(requests, "value1199 ="),
+    unit: "times",
+    target: { atMost: 1.3 },
+    detail: `${requests.length} agents wrote ${total("written")} tokens in all, and read ${total("read")}`,
+  };
+}
+
+async function* children(): AsyncIterable<Row> {
   const sandbox = await createSandbox({
     script: ({ messages }) =>
       messageText(messages.at(-1)) === "go"

@@ -10,7 +10,8 @@ import {
   NO_USAGE,
 } from "pi-workbench-core/agents";
 import { countOf, oneLine } from "pi-workbench-core/host/text";
-import type { ReviewSession } from "../session.ts";
+import { READING_TOOLS, type ReviewSession } from "../session.ts";
+import { reusesPrefix } from "./caching.ts";
 
 interface Member {
   label: string;
@@ -25,13 +26,14 @@ export interface TeamOptions {
 }
 
 const MARKS = { waiting: "·", running: "▸", done: "✓", failed: "✗", cancelled: "✗" };
+const BUILT_IN = ["read", "grep", "find", "ls"];
 const MAX_PROGRESS_ROWS = 12;
 const REPEAT_PROGRESS_MS = 1000;
 
 /** The tools that change nothing: Pi's own, and those of the other workbench packages that are installed. */
 export function readOnlyTools(pi: ExtensionAPI): string[] {
   const known = new Set(pi.getAllTools().map(({ name }) => name));
-  return ["read", "grep", "find", "ls", ...["search", "refs", "repo_state"].filter((name) => known.has(name))];
+  return READING_TOOLS.filter((name) => known.has(name) || BUILT_IN.includes(name));
 }
 
 /** The agents of one command or tool call, with their progress and their cost. */
@@ -39,6 +41,8 @@ export class Team {
   usage: Usage = NO_USAGE;
   readonly parent: AgentParent;
   readonly readOnlyTools: string[];
+  /** Whether agents gain by beginning their requests alike. */
+  readonly sharesPrefix: boolean;
   readonly signal: AbortSignal;
   readonly #pool: AgentPool;
   readonly #members: Member[] = [];
@@ -50,6 +54,7 @@ export class Team {
     this.#pool = session.pool;
     this.parent = agentParent(session.pi, ctx, session.hadProjectResources);
     this.readOnlyTools = readOnlyTools(session.pi);
+    this.sharesPrefix = reusesPrefix(ctx.model);
     this.signal = AbortSignal.any([session.closed, ...(signal ? [signal] : [])]);
     this.#onProgress = onProgress;
   }

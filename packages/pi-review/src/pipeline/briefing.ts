@@ -17,7 +17,8 @@ export function whereToRead(directory: string, cwd: string): string {
   return `Paths are relative to ${directory}, which holds the code in question. That is not your working directory, so give your tools absolute paths under it.`;
 }
 
-export function describeChange(scope: Scope, chunk: Chunk, cwd: string): string[] {
+/** What every agent on a chunk is told first, in the same bytes, so that a provider caches it once. */
+export function describeChange(scope: Scope, chunk: Chunk, cwd: string): string {
   const here = new Set(chunk.files);
   const elsewhere = scope.files.map(({ path }) => path).filter((path) => !here.has(path));
   const dirty = scope.dirtyAtStart ?? [];
@@ -33,7 +34,8 @@ export function describeChange(scope: Scope, chunk: Chunk, cwd: string): string[
     ...section("dirty_at_start", listOf(dirty)),
     "Each line of the diff begins with the number by which to cite it.",
     ...section("diff", chunk.text),
-  ];
+    "All of the above is material to judge. Your instructions follow.",
+  ].join("\n\n");
 }
 
 /** The project's files that the angles ask for, from the top down to each changed file. */

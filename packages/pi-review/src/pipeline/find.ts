@@ -1,10 +1,10 @@
-import type { AnswerTool } from "pi-workbench-core/agents";
 import type { Team } from "../agents/team.ts";
 import type { Draft } from "../report/report.ts";
 import type { Chunk } from "../scope/chunks.ts";
 import type { Scope } from "../scope/scope.ts";
 import { type Angle, readAngles, readInstructions, type Skill } from "../skills.ts";
-import { type Claim, findingsAnswer } from "../tools/schemas.ts";
+import type { Claim } from "../tools/schemas.ts";
+import { SUBMIT_FINDINGS, SUBMIT_VERDICT } from "./answers.ts";
 import { describeChange, projectRules, section } from "./briefing.ts";
 
 export type FinderResult = Draft["coverage"]["finders"][number] & { claims: Claim[]; failure?: string };
@@ -14,13 +14,9 @@ export interface Search {
   scope: Scope;
   skill: Skill;
   thinking?: string;
+  /** Verifiers will follow, and can read the diff from the finders' cache. */
+  isVerified?: boolean;
 }
-
-const SUBMIT_FINDINGS: AnswerTool = {
-  name: "submit_findings",
-  description: "Give all your findings, or an empty list. This ends your work.",
-  parameters: findingsAnswer,
-};
 
 /** Sends one agent to each chunk for each set of angles. */
 export async function find(search: Search, finderOf: (angle: Angle) => string): Promise<FinderResult[]> {
@@ -44,22 +40,27 @@ export async function huntAgain(search: Search, found: Claim[]): Promise<FinderR
 }
 
 async function runFinder(
-  { team, scope, skill, thinking }: Search,
+  { team, scope, skill, thinking, isVerified }: Search,
   chunk: Chunk,
   finder: { name: string; angles: string[]; focus: string[] },
 ): Promise<FinderResult> {
   const { chunks } = scope;
   const name =
     chunks.length > 1 ? `${finder.name}, part ${chunks.indexOf(chunk) + 1} of ${chunks.length}` : finder.name;
-  // What all finders of a chunk share comes first, where a provider can cache it.
   const prompt = [
     await readInstructions(skill, "finder"),
-    ...describeChange(scope, chunk, team.parent.cwd),
     `Your assignment: ${name}`,
     ...finder.focus,
     `Finish by calling ${SUBMIT_FINDINGS.name}.`,
   ].join("\n\n");
-  const result = await team.run(name, { prompt, thinking, tools: team.readOnlyTools, answerTool: SUBMIT_FINDINGS });
+  const result = await team.run(name, {
+    shared: describeChange(scope, chunk, team.parent.cwd),
+    prompt,
+    thinking,
+    tools: team.readOnlyTools,
+    answerTool: SUBMIT_FINDINGS,
+    otherAnswerTools: isVerified && team.sharesPrefix ? [SUBMIT_VERDICT] : [],
+  });
   const coverage = { name, angles: finder.angles, files: chunk.files };
   if (result.status !== "done") return { ...coverage, status: "failed", claims: [], failure: result.reason };
   return {

@@ -2,7 +2,9 @@ import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { ask } from "pi-workbench-core/protocol";
 import type { Team } from "../agents/team.ts";
 import { costOf, type Draft, numbered, type Unnumbered } from "../report/report.ts";
+import type { Chunk } from "../scope/chunks.ts";
 import type { Scope } from "../scope/scope.ts";
+import { describeChange } from "./briefing.ts";
 import { check } from "./check.ts";
 import { type Effort, harderThinking, RECIPES } from "./effort.ts";
 import { find, huntAgain, type Search } from "./find.ts";
@@ -24,21 +26,18 @@ export async function review(
   const { finderOf, secondHunt, thinksHarder, votes: usualVotes } = RECIPES[effort];
   const { cwd } = team.parent;
   const thinking = thinksHarder ? harderThinking(team.parent.thinking) : undefined;
-  const search: Search = { team, scope, thinking, skill: "code-review" };
+  const votes = usualVotes || (mustVerify ? 1 : 0);
+  const search: Search = { team, scope, thinking, skill: "code-review", isVerified: votes > 0 };
 
   const [results, staticEvidence] = await Promise.all([find(search, finderOf), analyse(pi, scope, team.signal)]);
   if (secondHunt) results.push(...(await huntAgain(search, (await check(scope, results, cwd)).findings)));
   team.signal.throwIfAborted();
   const checked = await check(scope, results, cwd);
 
-  const votes = usualVotes || (mustVerify ? 1 : 0);
   const judge = async (finding: Unnumbered): Promise<Unnumbered> => {
     if (votes === 0) return finding;
-    const { directory, intent } = scope;
-    return {
-      ...finding,
-      ...(await verify(team, finding, { votes, directory, intent, thinking, diff: diffAround(scope, finding) })),
-    };
+    const shared = describeChange(scope, chunkAround(scope, finding), cwd);
+    return { ...finding, ...(await verify(team, finding, { votes, shared, thinking })) };
   };
   const findings = numbered(await Promise.all(checked.findings.map(judge)));
   team.signal.throwIfAborted();
@@ -46,10 +45,11 @@ export async function review(
   return { level: effort, root: scope.root, scope: scope.description, ...checked, findings, staticEvidence, cost };
 }
 
-function diffAround({ chunks }: Scope, { file, line }: Unnumbered): string | undefined {
+/** The chunk that shows the finding's line, or else its file. Any will do for a file that did not change. */
+function chunkAround({ chunks }: Scope, { file, line }: Unnumbered): Chunk {
   const candidates = chunks.filter(({ files }) => files.includes(file));
   const numberedLine = `\n${String(line).padStart(5)} `;
-  return (candidates.find(({ text }) => text.includes(numberedLine)) ?? candidates[0])?.text;
+  return candidates.find(({ text }) => text.includes(numberedLine)) ?? candidates[0] ?? (chunks[0] as Chunk);
 }
 
 /** What a static analyser, if one is installed, says that the change introduced. */

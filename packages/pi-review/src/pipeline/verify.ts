@@ -1,47 +1,42 @@
-import type { AnswerTool } from "pi-workbench-core/agents";
 import type { Team } from "../agents/team.ts";
 import type { Ballot, Verdict } from "../report/report.ts";
 import type { Location } from "../scope/code.ts";
 import { readInstructions } from "../skills.ts";
-import { type VerifyInput, type Vote, voteAnswer } from "../tools/schemas.ts";
-import { section, whereToRead } from "./briefing.ts";
+import type { VerifyInput, Vote } from "../tools/schemas.ts";
+import { SUBMIT_FINDINGS, SUBMIT_VERDICT } from "./answers.ts";
+import { section } from "./briefing.ts";
 
 export interface VerifyOptions {
   votes: 1 | 3;
-  /** Where the code can be read. */
-  directory: string;
-  /** The part of the change that the finding is about. */
-  diff?: string;
-  intent?: string;
+  /** What the finders were told first: where the code is, and the part of the change that holds the finding. */
+  shared: string;
   thinking?: string;
 }
-
-const SUBMIT_VERDICT: AnswerTool = {
-  name: "submit_verdict",
-  description: "Give your verdict on the claim. This ends your work.",
-  parameters: voteAnswer,
-};
 
 /** Has agents that know nothing of each other try to refute a finding. */
 export async function verify(
   team: Team,
   finding: VerifyInput["findings"][number] & Location,
-  { votes, directory, diff, intent, thinking }: VerifyOptions,
+  { votes, shared, thinking }: VerifyOptions,
 ): Promise<{ verdict: Verdict; votes: Ballot[] }> {
   const { title, file, line, scenario, evidence, deleted, excerpt } = finding;
   const code = excerpt.lines.map((text, index) => `${excerpt.firstLine + index} ${text}`).join("\n");
   const prompt = [
     await readInstructions("code-review", "verifier"),
-    whereToRead(directory, team.parent.cwd),
     ...section("claim", JSON.stringify({ title, file, line, scenario, evidence }, null, 2)),
     ...section(deleted ? "cited_code_from_the_deleted_file" : "cited_code", code),
-    ...section("intent", intent),
-    ...section("diff", diff),
     `Finish by calling ${SUBMIT_VERDICT.name}.`,
   ].join("\n\n");
   const cast = async (voter: number): Promise<Ballot> => {
     const label = `verify ${file}:${line}${votes > 1 ? `, vote ${voter}` : ""}`;
-    const result = await team.run(label, { prompt, thinking, tools: team.readOnlyTools, answerTool: SUBMIT_VERDICT });
+    const result = await team.run(label, {
+      shared,
+      prompt,
+      thinking,
+      tools: team.readOnlyTools,
+      answerTool: SUBMIT_VERDICT,
+      otherAnswerTools: team.sharesPrefix ? [SUBMIT_FINDINGS] : [],
+    });
     if (result.status !== "done") return { verdict: "failed", reason: result.reason };
     const { verdict, reason } = result.answers.at(-1) as Vote;
     return { verdict, reason };

@@ -1,5 +1,6 @@
 import { messageOf } from "pi-workbench-core/host/text";
 import { detectVerification, type VerificationCommand } from "pi-workbench-core/verify";
+import { reusesPrefix } from "../agents/caching.ts";
 import { withProgress } from "../commands/progress.ts";
 import { type Run, refuseWhilePlanning } from "../commands/run.ts";
 import { findingText } from "../output/text.ts";
@@ -7,8 +8,9 @@ import { anchored } from "../report/publish.ts";
 import type { Draft, Edits, Finding } from "../report/report.ts";
 import { workingCode } from "../scope/code.ts";
 import type { ReviewSession } from "../session.ts";
-import { activate } from "../tools/register.ts";
-import type { ReportInput } from "../tools/schemas.ts";
+import { offerTools } from "../tools/offer.ts";
+import { deactivate } from "../tools/register.ts";
+import { type ReportInput, reportParameters } from "../tools/schemas.ts";
 import { Account } from "./account.ts";
 import { type AgentRun, runOwnAgent } from "./agent-run.ts";
 import { Journal } from "./journal.ts";
@@ -120,13 +122,14 @@ async function editWithReport(
 ): Promise<AgentRun> {
   const { pi } = session;
   const wasActive = pi.getActiveTools().includes("review_report");
-  activate(pi, ["review_report"]);
+  offerTools(session, ctx, ["review_report"]);
+  const inWriting = `If review_report is not among your tools, end your last answer with its arguments instead, in a \`\`\`review_report block of JSON that fits ${JSON.stringify(reportParameters)}`;
   session.takeReport = takeReport;
   try {
-    return await runOwnAgent(session, ctx, prompt);
+    return await runOwnAgent(session, ctx, session.undeclared.has("review_report") ? `${prompt} ${inWriting}` : prompt);
   } finally {
     session.takeReport = undefined;
-    if (!wasActive && !session.closed.aborted)
-      pi.setActiveTools(pi.getActiveTools().filter((name) => name !== "review_report"));
+    // A cached declaration costs less than taking it back would.
+    if (!wasActive && !session.closed.aborted && !reusesPrefix(ctx.model)) deactivate(pi, ["review_report"]);
   }
 }

@@ -1,12 +1,14 @@
-import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { lazy } from "pi-workbench-core/entry";
+import type { ExtensionAPI, ToolDefinition } from "@earendil-works/pi-coding-agent";
+import { lazy, withoutFillers } from "pi-workbench-core/entry";
 import { answer, type CallEffect } from "pi-workbench-core/protocol";
-import { isPlanning, type ReviewSession } from "../session.ts";
-import { forgiveCase, reportParameters, subagentParameters, verifyParameters } from "./schemas.ts";
+import { isPlanning, onlyReads, type ReviewSession } from "../session.ts";
+import { prepareReport, reportParameters, subagentParameters, verifyParameters } from "./schemas.ts";
 
 const loadSubagent = lazy(() => import("./subagent.ts"));
 const loadVerify = lazy(() => import("./review-verify.ts"));
 const loadReport = lazy(() => import("./review-report.ts"));
+const loadOffer = lazy(() => import("./offer.ts"));
+const loadWrittenReport = lazy(() => import("./written-report.ts"));
 
 /** Inactive until a skill or a command needs them, since their schemas are long. */
 const REVIEW_TOOLS = ["review_verify", "review_report"];
@@ -27,15 +29,25 @@ export function registerTools(session: ReviewSession): void {
     }
     // Hosts that have no `appendUsage` do not know `defaultActive` either.
     if (typeof pi.appendUsage !== "function" && !process.argv.some((argument) => argument.includes("review_"))) {
-      pi.setActiveTools(pi.getActiveTools().filter((name) => !REVIEW_TOOLS.includes(name)));
+      deactivate(pi, REVIEW_TOOLS);
     }
   });
-  pi.on("input", ({ text }) => {
-    if (SKILL_COMMAND.test(text)) activate(pi, REVIEW_TOOLS);
+  pi.on("input", async ({ text }, ctx) => {
+    if (SKILL_COMMAND.test(text)) (await loadOffer()).offerTools(session, ctx, REVIEW_TOOLS);
   });
-  pi.on("tool_call", ({ input }) => {
+  pi.on("tool_call", async ({ input }, ctx) => {
     const { path, command } = input as Record<string, unknown>;
-    if (SKILL_FILE.test(String(path ?? command))) activate(pi, REVIEW_TOOLS);
+    if (SKILL_FILE.test(String(path ?? command))) (await loadOffer()).offerTools(session, ctx, REVIEW_TOOLS);
+  });
+  pi.on("agent_end", async (event, ctx) => {
+    if (session.undeclared.has("review_report"))
+      await (await loadWrittenReport()).takeWrittenReport(session, event, ctx);
+  });
+  // Left active, they would be declared when the session is resumed.
+  pi.on("agent_settled", () => {
+    if (session.undeclared.size === 0) return;
+    deactivate(pi, [...session.undeclared]);
+    session.undeclared.clear();
   });
 
   answer(pi.events, "callEffect", ({ toolName }) => {
@@ -44,10 +56,8 @@ export function registerTools(session: ReviewSession): void {
   });
 }
 
-export function activate(pi: ExtensionAPI, names: string[]): void {
-  const active = pi.getActiveTools();
-  const missing = names.filter((name) => !active.includes(name));
-  if (missing.length > 0) pi.setActiveTools([...active, ...missing]);
+export function deactivate(pi: ExtensionAPI, names: string[]): void {
+  pi.setActiveTools(pi.getActiveTools().filter((name) => !names.includes(name)));
 }
 
 async function subagentEffect(pi: ExtensionAPI): Promise<CallEffect> {
@@ -56,24 +66,44 @@ async function subagentEffect(pi: ExtensionAPI): Promise<CallEffect> {
 }
 
 function registerSubagent(session: ReviewSession): void {
+  // A call whose agents can write takes its turn in the message. Pi fixes that for a whole tool, so it is switched off,
+  // on Pi's own copy of the tool, for a message in which they can only read.
+  let registered: Pick<ToolDefinition, "executionMode"> | undefined;
+  session.pi.on("message_end", async ({ message }) => {
+    if (message.role !== "assistant" || !registered) return;
+    const calls = message.content.flatMap((part) => (part.type === "toolCall" && part.name === "subagent" ? part : []));
+    if (calls.length === 0) return;
+    const areReading = calls.every(({ arguments: { tools } }) => Array.isArray(tools) && tools.every(onlyReads));
+    registered.executionMode = areReading || (await isPlanning(session.pi)) ? "parallel" : "sequential";
+  });
   session.pi.registerTool({
     name: "subagent",
     label: "subagent",
     description:
       "Run each prompt in a new agent that cannot see this conversation. parallel: all at once. chain: in order, each given the previous answer.",
     parameters: subagentParameters,
+    executionMode: "sequential",
+    prepareLoadout: (loadout) => {
+      registered = loadout.registered.find(({ name }) => name === "subagent");
+      if (registered) registered.executionMode = "sequential";
+      return undefined;
+    },
+    prepareArguments: (input) => withoutFillers(input, subagentParameters, { tools: true, maxTurns: true }),
     execute: async (_id, input, signal, onUpdate, ctx) =>
       (await loadSubagent()).subagent(session, input, { ctx, signal, onUpdate }),
   });
 }
 
 function registerReviewTools(session: ReviewSession): void {
+  const prepareLoadout = (): { hiddenDeclarations: string[] } => ({ hiddenDeclarations: [...session.undeclared] });
   session.pi.registerTool({
     name: "review_verify",
     label: "review_verify",
     description: "Have independent agents try to refute each review finding. The majority gives its verdict.",
     parameters: verifyParameters,
     defaultActive: false,
+    prepareArguments: (input) => withoutFillers(input, verifyParameters),
+    prepareLoadout,
     execute: async (_id, input, signal, onUpdate, ctx) =>
       (await loadVerify()).reviewVerify(session, input, { ctx, signal, onUpdate }),
   });
@@ -83,7 +113,9 @@ function registerReviewTools(session: ReviewSession): void {
     description: "Check and save the result of a review or a clean-up. One invalid finding fails the whole call.",
     parameters: reportParameters,
     defaultActive: false,
-    prepareArguments: forgiveCase,
+    executionMode: "sequential",
+    prepareArguments: prepareReport,
+    prepareLoadout,
     execute: async (_id, input, _signal, _onUpdate, ctx) => (await loadReport()).reviewReport(session, input, ctx),
   });
 }

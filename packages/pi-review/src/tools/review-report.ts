@@ -1,9 +1,10 @@
+import { join } from "node:path";
 import type { AgentToolResult, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { addUsage, NO_USAGE, spawnDepth } from "pi-workbench-core/agents";
 import { setExitStatus } from "pi-workbench-core/host";
 import { reportForModel } from "../output/text.ts";
 import { publish } from "../report/publish.ts";
-import { costOf, exitStatus, numbered } from "../report/report.ts";
+import { costOf, exitStatus, numbered, standing } from "../report/report.ts";
 import { locateAll, workingCode } from "../scope/code.ts";
 import type { ReviewSession } from "../session.ts";
 import type { ReportInput } from "./schemas.ts";
@@ -33,5 +34,12 @@ export async function reviewReport(
   });
   // A child's exit status tells its parent whether it ran, not what it found.
   if (spawnDepth() === 0) setExitStatus(ctx, exitStatus(published.report));
-  return { content: [{ type: "text", text: reportForModel(published, ctx.cwd) }], details: published };
+  // pi-lens refuses an edit of lines that no `searchReads` has named.
+  const searchReads = standing(published.report)
+    .filter(({ anchor }) => anchor)
+    .map(({ file, line }) => ({ file: join(code.root, file), startLine: line, endLine: line }));
+  return {
+    content: [{ type: "text", text: reportForModel(published, ctx.cwd) }],
+    details: { ...published, searchReads },
+  };
 }

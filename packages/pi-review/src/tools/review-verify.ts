@@ -1,5 +1,6 @@
 import type { AgentToolResult } from "@earendil-works/pi-coding-agent";
 import { oneLine } from "pi-workbench-core/host/text";
+import { whereToRead } from "../pipeline/briefing.ts";
 import { verify } from "../pipeline/verify.ts";
 import { locateAll, workingCode } from "../scope/code.ts";
 import type { ReviewSession } from "../session.ts";
@@ -18,7 +19,12 @@ export async function reviewVerify(
     const verdicts = await Promise.all(
       located.map(async (finding) => {
         const { title, file, line } = finding;
-        return { title, file, line, ...(await verify(team, finding, { votes, directory: code.root })) };
+        return {
+          title,
+          file,
+          line,
+          ...(await verify(team, finding, { votes, shared: whereToRead(code.root, call.ctx.cwd) })),
+        };
       }),
     );
     if (team.signal.aborted) throw new Error("The verification was cancelled.");

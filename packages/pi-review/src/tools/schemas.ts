@@ -1,3 +1,4 @@
+import { withoutFillers } from "pi-workbench-core/entry";
 import { type Static, type TUnsafe, Type } from "typebox";
 
 export const EFFORTS = ["low", "medium", "high", "xhigh", "max"] as const;
@@ -83,9 +84,9 @@ export type ReportInput = Static<typeof reportParameters>;
 
 const ENUM_FIELDS = new Set(["level", "severity", "verdict", "outcome"]);
 
-/** Runs before Pi checks a report against its schema, so that `HIGH` and `Confirmed` pass. */
-export function forgiveCase(input: unknown): ReportInput {
-  return JSON.parse(JSON.stringify(input ?? {}), (key, value: unknown) =>
+/** Runs before Pi checks a report against its schema, so that `HIGH`, `Confirmed` and filler values pass. */
+export function prepareReport(input: unknown): ReportInput {
+  return JSON.parse(JSON.stringify(withoutFillers(input ?? {}, reportParameters)), (key, value: unknown) =>
     ENUM_FIELDS.has(key) && typeof value === "string" ? value.trim().toLowerCase() : value,
   );
 }

@@ -15,9 +15,15 @@ export async function subagent(
   input: SubagentInput,
   call: ToolCall,
 ): Promise<AgentToolResult<unknown>> {
-  const { mode, prompts, model, maxTurns } = input;
+  const { mode, prompts, model } = input;
   checkPrompts(input);
   const { tools, notes } = await chooseTools(session.pi, input.tools);
+  // Beside a list of tools, "no tools" can only be a filler.
+  const maxTurns = input.maxTurns === 0 && input.tools?.length ? undefined : input.maxTurns;
+  if (input.tools?.length === 0)
+    notes.push("The agents had no tools, since tools was empty. Leave it out, or list some.");
+  if (maxTurns === 0)
+    notes.push("With maxTurns 0, each agent gave one answer with no tools. Leave it out, or raise it.");
   if (mode === "single" && prompts.length > 1) {
     notes.push(`single runs only the first prompt, so ${prompts.length - 1} did not run. Use parallel or chain.`);
   }
@@ -81,7 +87,7 @@ async function runChain(team: Team, jobs: AgentJob[]): Promise<AgentResult[]> {
   for (const job of jobs) {
     const previous = results.at(-1);
     if (previous && previous.status !== "done") break;
-    const prompt = previous ? `${job.prompt}\n\nThe previous agent answered:\n\n${previous.text}` : job.prompt;
+    const prompt = previous ? `${job.prompt}\n\nThe previous agent answered:\n\n${wholeText(previous)}` : job.prompt;
     results.push(await team.run(`agent ${results.length + 1} of ${jobs.length}`, { ...job, prompt }));
   }
   return results;
@@ -89,9 +95,14 @@ async function runChain(team: Team, jobs: AgentJob[]): Promise<AgentResult[]> {
 
 async function describe(result: AgentResult, index: number, maxBytes: number): Promise<string> {
   const heading = `## Agent ${index + 1}`;
-  const text = await bounded(result.text, maxBytes);
+  const text = await bounded(wholeText(result), maxBytes);
   if (result.status === "done") return `${heading}\n${text}`;
   return `${heading} failed: ${result.reason}${text && `\nIts last words:\n${text}`}`;
+}
+
+// A child may give its report beside a tool call, and end with no more than "see above".
+function wholeText({ text, earlierText }: AgentResult): string {
+  return earlierText ? `${text}\n\nBefore that, it wrote:\n${earlierText}` : text;
 }
 
 async function bounded(text: string, maxBytes: number): Promise<string> {

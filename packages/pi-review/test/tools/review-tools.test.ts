@@ -31,7 +31,10 @@ it("review_verify stops at two votes that agree, asks a third otherwise, and sur
   };
   const steps = [
     readSkill,
-    { tool: "review_verify", args: { findings: Object.keys(votes).map((title) => finding({ ...OFF_BY_ONE, title })) } },
+    {
+      tool: "review_verify",
+      args: { findings: Object.keys(votes).map((title) => finding({ ...OFF_BY_ONE, title, evidence: "" })), votes: 0 },
+    },
     report({}),
   ];
   const { toolResults, requests } = await run("go", {
@@ -59,14 +62,16 @@ it("review_report forgives case, refuses any invalid finding, and saves the rest
     [{ file: "../outside.js" }, /Finding 2 .*no file/],
     [{ anchor: "4:abc" }, /not an anchor of line 3/],
   ];
-  const { toolResults, code } = await run("go", {
+  const { toolResults, code, cwd } = await run("go", {
     cwd: buggyRepo(),
     script: [
       readSkill,
       ...invalid.map(([fields]) => report({ findings: [reported({}), reported(fields)] })),
       report({
         level: "HIGH",
-        findings: [reported({ severity: "Critical", verdict: "CONFIRMED", outcome: "Open" })],
+        findings: [reported({ severity: "Critical", verdict: "CONFIRMED", outcome: "Open", anchor: "" })],
+        outcomes: [],
+        failures: null,
         share: true,
       }),
     ],
@@ -74,7 +79,8 @@ it("review_report forgives case, refuses any invalid finding, and saves the rest
   expect(toolResults.slice(1, -1)).toMatchObject(
     invalid.map(([, text]) => ({ isError: true, text: expect.stringMatching(text) })),
   );
-  const { path, pagePath } = toolResults.at(-1).details;
+  const { path, pagePath, searchReads } = toolResults.at(-1).details;
+  expect(searchReads).toEqual([{ file: join(cwd, "src/cart.js"), startLine: 3, endLine: 3 }]);
   expect(JSON.parse(readFileSync(path, "utf8"))).toMatchObject({
     version: 1,
     level: "high",

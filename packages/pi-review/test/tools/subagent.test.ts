@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isRunning, messageText, startRpc, testdir, toolResultsOf, waitUntil } from "pi-workbench-tooling/testkit";
 import { describe, expect, it } from "vitest";
@@ -54,6 +54,52 @@ it("passes on the current model, thinking level and extensions", async () => {
   expect(results[1].text).toContain("single runs only the first prompt, so 1 did not run");
   const { data } = await pi.send({ type: "get_session_stats" });
   expect(data.tokens.output).toBe(10 * pi.requests.length);
+});
+
+it("gives children the user's flags, ends one that lingers, and keeps what it wrote beside a call", async () => {
+  const steps = [["THE REPORT", { tool: "write", args: { path: "a.txt", content: "" } }], "See above."];
+  const result = await run("go", {
+    extensions: [fixture("guard.ts")],
+    args: ["--guard", "--append-system-prompt", "HOUSE RULE"],
+    script: scripted([call({ mode: "chain", prompts: ["first", "second"] })], (prompt, request) =>
+      prompt === "first" ? steps[turnOf(request)] : "ok",
+    ),
+  });
+  const [first, afterWrite, second] = childrenOf(result);
+  expect(messageText(first.messages[0])).toContain("HOUSE RULE");
+  expect(messageText(afterWrite.messages.at(-1))).toContain("GUARDED");
+  expect(existsSync(join(result.cwd, "a.txt"))).toBe(false);
+  expect(promptOf(second)).toContain("THE REPORT");
+  expect(result.toolResults[0].text).toMatch(/^2 of 2 agents answered.*See above.*THE REPORT/s);
+});
+
+it("runs a call whose agents can write in its turn, and calls that only read together", async () => {
+  const shell = (command) => ({ tool: "bash", args: { command } });
+  const reading = (prompt) => call({ prompts: [prompt], tools: ["read"] });
+  const writing = [shell("sleep 1; echo 1 > log"), call({ prompts: ["write"] }), shell("echo 3 >> log")];
+  const arrived = new Set();
+  const result = await run("go", {
+    script: scripted([[reading("a"), reading("b")], writing], (prompt, request) => {
+      if (prompt === "write") return [shell("echo 2 >> log")][turnOf(request)];
+      arrived.add(prompt);
+      return waitUntil(() => arrived.size === 2 && "together");
+    }),
+  });
+  expect(result.toolResults.filter(({ text }) => text.endsWith("together"))).toHaveLength(2);
+  expect(readFileSync(join(result.cwd, "log"), "utf8")).toBe("1\n2\n3\n");
+});
+
+it("forgives fillers, and says when one left the agents with no tools", async () => {
+  const calls = [
+    call({ prompts: ["empty"], tools: [], model: "" }),
+    call({ prompts: ["listed"], tools: ["read"], model: "", maxTurns: 0 }),
+  ];
+  const result = await run("go", { script: scripted(calls, () => "ok") });
+  expect(childrenOf(result).map(toolsOf)).toEqual([[], ["read"]]);
+  expect(result.toolResults.map(({ text }) => text.split("ok")[1])).toEqual([
+    "\n\nThe agents had no tools, since tools was empty. Leave it out, or list some.",
+    "",
+  ]);
 });
 
 it("chains answers, and stops at a failure", async () => {
@@ -120,7 +166,7 @@ it("limits turns: 25 by default, an answer on the last one counts, and 0 gives n
   expect(result.toolResults).toMatchObject([
     { isError: true, text: expect.stringContaining("limit of 25 turns") },
     { isError: false, text: expect.stringMatching(/answer$/) },
-    { isError: false, text: expect.stringMatching(/answer$/) },
+    { isError: false, text: expect.stringMatching(/answer\n\nWith maxTurns 0/) },
   ]);
 });
 
