@@ -1,5 +1,5 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { lazy, registerOutputRenderer } from "pi-workbench-core/entry";
+import { lazy, registerOutputRenderer, removeLeftoversAtStart } from "pi-workbench-core/entry";
 import { answer } from "pi-workbench-core/protocol";
 import { createSession, hasUnfinishedEdits, OUTPUT_TYPE } from "./session.ts";
 import { registerTools } from "./tools/register.ts";
@@ -14,6 +14,7 @@ export default function piReview(pi: ExtensionAPI): void {
   const session = createSession(pi);
   registerTools(session);
   registerOutputRenderer(pi, OUTPUT_TYPE);
+  removeLeftoversAtStart(pi);
   pi.on("session_start", async (_event, ctx) => {
     if (hasUnfinishedEdits()) await (await loadJournal()).reportUnfinished(pi, ctx);
   });

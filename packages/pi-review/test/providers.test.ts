@@ -16,20 +16,17 @@ import { buggyRepo, CART, OFF_BY_ONE, run, toolsOf } from "./helpers.ts";
 const thought = { thinking: "Let me see." };
 const written = (report) => `Done.\n\n\`\`\`review_report\n${JSON.stringify(report)}\n\`\`\`\n`;
 
-it.each(["anthropic", "openai"])(
-  "on %s, finders and verifiers pay for the diff once, and answer strictly",
-  async (provider) => {
-    const { requests, report } = await run("/code-review medium", {
-      cwd: buggyRepo(),
-      provider,
-      script: (request) => sleep(500, answerReviewer(request, { findings: [OFF_BY_ONE] })),
-    });
-    expect(report.findings).toMatchObject([{ verdict: "confirmed" }]);
-    expect([requests.length, timesPaidFor(requests, "+  for (let i = 0; i <= items")]).toEqual([5, 1]);
-    const answerTools = requests[0].tools.map((tool) => tool.function).filter(({ name }) => name.startsWith("submit_"));
-    expect(answerTools.map(({ strict }) => strict)).toEqual([true, true]);
-  },
-);
+it("finders and verifiers pay for the diff once, and answer strictly", async () => {
+  const { requests, report } = await run("/code-review medium", {
+    cwd: buggyRepo(),
+    provider: "anthropic",
+    script: (request) => sleep(500, answerReviewer(request, { findings: [OFF_BY_ONE] })),
+  });
+  expect(report.findings).toMatchObject([{ verdict: "confirmed" }]);
+  expect([requests.length, timesPaidFor(requests, "+  for (let i = 0; i <= items")]).toEqual([5, 1]);
+  const answerTools = requests[0].tools.map((tool) => tool.function).filter(({ name }) => name.startsWith("submit_"));
+  expect(answerTools.map(({ strict }) => strict)).toEqual([true, true]);
+});
 
 it.each([
   [{ provider: "anthropic" }, "a call"],

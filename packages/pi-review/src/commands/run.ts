@@ -2,12 +2,12 @@ import type { ExtensionCommandContext, ExtensionContext } from "@earendil-works/
 import { recordUsage } from "pi-workbench-core/agents";
 import { GitError } from "pi-workbench-core/git";
 import { messageOf, type Output, setExitStatus, showOutput } from "pi-workbench-core/host";
+import { withScratch } from "pi-workbench-core/scratch";
 import { Team } from "../agents/team.ts";
 import { reportForModel, reportText } from "../output/text.ts";
 import type { Published } from "../report/publish.ts";
 import { EXIT_UNFINISHED, exitStatus } from "../report/report.ts";
 import { type Scope, scopeOfTarget, whyEmpty } from "../scope/scope.ts";
-import { withScratch } from "../scratch.ts";
 import { isPlanning, OUTPUT_TYPE, type ReviewSession } from "../session.ts";
 import { withProgress } from "./progress.ts";
 
@@ -39,7 +39,7 @@ export async function runCommand(
   try {
     if (!ctx.isIdle()) ctx.ui.notify(`${name} will start when the agent has finished.`);
     await ctx.waitForIdle();
-    await withScratch((scratch) => work({ session, ctx, scratch }));
+    await withScratch(OUTPUT_TYPE, (scratch) => work({ session, ctx, scratch }));
   } catch (error) {
     if (session.closed.aborted) return;
     const cancelled =
@@ -74,6 +74,7 @@ export async function findScope(
   const scope = await withProgress(session, ctx, "Reading the change", ({ signal }) =>
     scopeOfTarget(target, { cwd: ctx.cwd, scratch, signal }),
   );
+  if (scope.warning) await say(run, { level: "warning", text: scope.warning });
   if (scope.files.length === 0) {
     await say(run, { text: whyEmpty(scope), data: { status: "empty", skipped: scope.skipped } });
     return undefined;

@@ -1,7 +1,7 @@
 import { countOf, plainText } from "pi-workbench-core/host/text";
 import { blocks, type Finding, type Report, standing } from "../report/report.ts";
 import { PAGE_STYLE } from "./page-style.ts";
-import { coverageSentence, details, editsSentence, headline, labels } from "./summary.ts";
+import { coverageSentence, details, editedFiles, editsSentence, headline, labels } from "./summary.ts";
 
 /** Text that is already HTML. Only `html` makes it, so nothing reaches the page unescaped by oversight. */
 interface Markup {
@@ -17,13 +17,9 @@ export function reportPage(report: Report): string {
   const statics = staticEvidence?.findings.map(
     ({ file, line, kind, message }) => `${file}${line ? `:${line}` : ""} ${kind}: ${message}`,
   );
-  const editLines = edits
-    ? [
-        editsSentence(edits),
-        ...edits.kept.map((path) => `Kept ${path}`),
-        ...edits.restored.map((path) => `Restored ${path}`),
-      ]
-    : [];
+  const editedSections = Object.entries(edits ? editedFiles(edits, String) : {}).map(([heading, files]) =>
+    listSection(heading, files),
+  );
   return html`<!doctype html>
 <html lang="en">
 <head>
@@ -37,7 +33,8 @@ export function reportPage(report: Report): string {
 <header><h1>${headline(report)}</h1><p>${coverageSentence(report)} ${createdAt.slice(0, 16).replace("T", " ")} UTC.</p></header>
 <main>
 ${listSection("Incomplete, so there may be more to find", problems, "alert")}
-${listSection("Edits", editLines)}
+${listSection("Edits", edits ? [editsSentence(edits)] : [])}
+${editedSections}
 ${standing(report).map(card)}
 ${listSection(`Static evidence from ${staticEvidence?.source}, which no reviewer has judged`, [...(staticEvidence?.degraded ?? []), ...(statics ?? [])])}
 ${refuted.length > 0 ? html`<details><summary>${countOf(refuted.length, "refuted finding")}</summary>${refuted.map(card)}</details>` : ""}

@@ -1,6 +1,6 @@
 // The sentences that the terminal, the page and the pull request share.
 import { countOf } from "pi-workbench-core/host/text";
-import { blocks, type Edits, type Finding, type Report, standing } from "../report/report.ts";
+import { blocks, type Edits, type Finding, type IrreversibleEdit, type Report, standing } from "../report/report.ts";
 
 export function headline(report: Report): string {
   const findings = standing(report);
@@ -19,11 +19,16 @@ export function headline(report: Report): string {
   ];
   const statics = report.staticEvidence?.findings.length ?? 0;
   const subject = isSimplify ? "Simplify" : "Review";
-  const tail = `${counts.join(", ")}${statics > 0 ? `; ${countOf(statics, "static finding")}` : ""}`;
+  const { files, skipped } = report.coverage;
+  const asides = [
+    statics > 0 && countOf(statics, "static finding"),
+    skipped.length > 0 && `${countOf(skipped.length, "file")} skipped`,
+    files.length === 0 && findings.length === 0 && "no file was named as examined",
+  ].filter(Boolean);
+  const tail = [counts.join(", "), ...asides].join("; ");
   if (report.status === "incomplete") return `${subject} incomplete: ${tail} so far`;
-  return report.status === "clean" && !isSimplify && statics === 0
-    ? "Review clean: no findings"
-    : `${subject}: ${tail}`;
+  const isClean = report.status === "clean" && !isSimplify && statics === 0 && files.length > 0;
+  return `${subject}${isClean ? " clean" : ""}: ${tail}`;
 }
 
 export function labels(finding: Finding): string[] {
@@ -63,7 +68,7 @@ export function details({
   ];
 }
 
-export function coverageSentence({ level, scope, coverage, cost }: Report): string {
+export function coverageSentence({ level, scope, warning, coverage, cost }: Report): string {
   const { files, finders, skipped } = coverage;
   const finished = finders.filter(({ status }) => status === "done").length;
   const facts = [
@@ -76,24 +81,50 @@ export function coverageSentence({ level, scope, coverage, cost }: Report): stri
     // Pi knows no price for some models.
     ...(cost.dollars > 0 ? [`$${cost.dollars.toFixed(4)}`] : []),
   ];
-  return `Scope: ${scope}. ${facts.join(", ")}.`;
+  return `Scope: ${scope}. ${facts.join(", ")}.${warning ? ` ${warning}` : ""}`;
 }
 
-export function editsSentence({ result, command, failure, runs }: Edits): string {
+export function editsSentence({ result, command, failure, runs, irreversible = [] }: Edits): string {
+  const all = irreversible.length > 0 ? "all that could be" : "all the edits";
   switch (result) {
     case "unchanged":
-      return "No file was changed.";
+      return "No file was changed, as far as git can see.";
     case "unchecked":
       return `The edits were kept, but nothing verified them: ${failure?.summary ?? "package.json has no check, test, lint or typecheck script"}.`;
     case "passed":
       return `The edits were kept: ${command} passed.`;
     case "partly-restored":
-      return `${failure?.summary}, so the files to blame were restored. The rest pass together (${countOf(runs, "run")}).`;
+      return `${failure?.summary}, so the edits to blame were undone. The rest pass together (${countOf(runs, "run")}).`;
     case "restored":
-      return `${failure?.summary}, and no set of the edits was found to pass together, so all were undone.`;
+      return `${failure?.summary}, and no set of the edits was found to pass together, so ${all} were undone.`;
     case "failed-beforehand":
-      return `${command} already failed before the edits, so it cannot vouch for them. All were undone.`;
+      return irreversible.length > 0
+        ? `${command} fails even with every edit undone that could be.`
+        : `${command} already fails without the edits, so it cannot vouch for them. All were undone.`;
     case "interrupted":
-      return `${command} was cancelled before it had passed, so all the edits were undone.`;
+      return `${command} was cancelled before it had passed, so ${all} were undone.`;
   }
+}
+
+const IRREVERSIBLE_REASONS: Record<IrreversibleEdit["reason"], string> = {
+  "changed-by-user": "you changed the same lines meanwhile, so your version stands",
+  "too-large": "untracked, and too large for the snapshot",
+  unwatched: "ignored, or part of another repository",
+  "name-not-utf8": "its name is not UTF-8",
+};
+
+/** What became of each edited file, under headings. `shown` spells a path for the reader. */
+export function editedFiles(edits: Edits, shown: (path: string) => string): Record<string, string[]> {
+  const { kept, restored, deleted = [], irreversible = [], rescued = [] } = edits;
+  const isDeleted = (path: string): boolean => deleted.includes(path);
+  return {
+    Kept: kept.map((path) => (isDeleted(path) ? `the deletion of ${shown(path)}` : shown(path))),
+    Restored: restored.filter((path) => !isDeleted(path)).map(shown),
+    "Deleted, as the agent had created them": restored.filter(isDeleted).map(shown),
+    "Edited by the agent, and cannot be undone": irreversible.map(
+      ({ path, reason, copy }) =>
+        `${shown(path)} (${IRREVERSIBLE_REASONS[reason]})${copy ? `; its earlier text is in ${copy}` : ""}`,
+    ),
+    "Changed by something else meanwhile, and saved": rescued.map(({ path, copy }) => `${shown(path)} as ${copy}`),
+  };
 }

@@ -4,7 +4,7 @@ import type { Published } from "../report/publish.ts";
 import { type Edits, type Finding, type Report, standing } from "../report/report.ts";
 import { applyCommand } from "../safety/patches.ts";
 import { citedText } from "../scope/code.ts";
-import { coverageSentence, details, editsSentence, headline, labels } from "./summary.ts";
+import { coverageSentence, details, editedFiles, editsSentence, headline, labels } from "./summary.ts";
 
 const MAX_LISTED = 20;
 const MAX_MODEL_CHARACTERS = 12_000;
@@ -72,18 +72,13 @@ function layOut({ report, path, pagePath }: Published, findings: string[], cwd: 
 }
 
 function editsLines(edits: Edits, root: string, shownPath: (file: string) => string): string[] {
-  const { kept, restored, patch, undo, failure, rescued = [] } = edits;
+  const { patch, undo, failure } = edits;
   const output = failure?.output ? failure.output.split("\n").filter(Boolean).slice(-FAILURE_LINES) : [];
   return [
     editsSentence(edits),
-    ...list("Kept:", kept.map(shownPath)),
-    ...(undo ? [`To undo them: ${applyCommand(root, undo)}`] : []),
-    ...list("Restored:", restored.map(shownPath)),
+    ...Object.entries(editedFiles(edits, shownPath)).flatMap(([heading, files]) => list(`${heading}:`, files)),
+    ...(undo ? [`To undo the kept edits: ${applyCommand(root, undo)}`] : []),
     ...(patch ? [`To have the undone edits back: ${applyCommand(root, patch)}`] : []),
-    ...list(
-      "Changed by something else meanwhile, and saved:",
-      rescued.map(({ path, copy }) => `${shownPath(path)} as ${copy}`),
-    ),
     ...list("The failing run ended:", output),
   ];
 }

@@ -1,4 +1,5 @@
 // Lays out the facts of a change for an agent. What to look for is in the skills, not here.
+import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import { SourceReader } from "pi-workbench-core/anchors";
 import type { Chunk } from "../scope/chunks.ts";
@@ -52,10 +53,11 @@ export async function projectRules(root: string, angles: Angle[], chunk: Chunk):
   const sources = await Promise.all(paths.map((path) => reader.read(path)));
   return paths.flatMap((path, index) => {
     const text = sources[index]?.lines.join("\n");
-    if (!text) return [];
+    if (text === "" || !existsSync(join(root, path))) return [];
+    const canQuote = text !== undefined && text.length <= MAX_RULES_CHARACTERS;
     return section(
       "rules",
-      `From ${path}:\n\n${text.length > MAX_RULES_CHARACTERS ? `Too long to quote. Read ${join(root, path)}.` : text}`,
+      `From ${path}:\n\n${canQuote ? text : `It cannot be quoted here. Read ${join(root, path)}.`}`,
     );
   });
 }

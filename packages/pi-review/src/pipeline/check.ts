@@ -7,7 +7,7 @@ import type { Claim } from "../tools/schemas.ts";
 import type { FinderResult } from "./find.ts";
 import { mergeDuplicates } from "./merge.ts";
 
-export type Checked = Pick<Draft, "problems" | "unlocated" | "coverage"> & { findings: Unnumbered[] };
+export type Checked = Pick<Draft, "problems" | "warning" | "unlocated" | "coverage"> & { findings: Unnumbered[] };
 
 /** Holds the finders' claims against the code, merges them, and accounts for whatever went wrong. */
 export async function check(scope: Scope, results: FinderResult[], cwd: string): Promise<Checked> {
@@ -32,6 +32,7 @@ export async function check(scope: Scope, results: FinderResult[], cwd: string):
   return {
     findings: mergeDuplicates(findings),
     problems,
+    warning: scope.warning,
     unlocated,
     coverage: { files: scope.files.map(({ path }) => path), skipped: scope.skipped, finders },
   };

@@ -34,6 +34,13 @@ export interface Finding extends Claim, Location {
 
 export type Unnumbered = Omit<Finding, "id">;
 
+export interface IrreversibleEdit {
+  path: string;
+  reason: "changed-by-user" | "too-large" | "unwatched" | "name-not-utf8";
+  /** The file as it was before the edit. */
+  copy?: string;
+}
+
 /** What the safety net did with the agent's edits. */
 export interface Edits {
   result: "unchanged" | "unchecked" | "passed" | "partly-restored" | "restored" | "failed-beforehand" | "interrupted";
@@ -41,7 +48,12 @@ export interface Edits {
   /** How many times the command ran. */
   runs: number;
   kept: string[];
+  /** Every file whose edit was undone. */
   restored: string[];
+  /** Those of `kept` and `restored` that are now gone. */
+  deleted?: string[];
+  /** Edits that are in place whatever the check said. */
+  irreversible?: IrreversibleEdit[];
   /** How the command first failed, with the end of its output. */
   failure?: { summary: string; output: string };
   /** A patch of the edits that were undone. */
@@ -67,6 +79,8 @@ export interface Draft {
   findings: Finding[];
   /** Each one makes the report incomplete. */
   problems: string[];
+  /** What the reader should know about the scope. */
+  warning?: string;
   /** Claims that cite a file or line that does not exist. */
   unlocated?: (Claim & { reason: string })[];
   staticEvidence?: StaticFindingsAnswer;
@@ -111,7 +125,8 @@ export function blocks({ blocking, preExisting, verdict, outcome }: Unnumbered):
 }
 
 export function statusOf(draft: Draft): Report["status"] {
-  if (draft.problems.length > 0) return "incomplete";
+  const hasFailedFinder = draft.coverage.finders.some(({ status }) => status !== "done");
+  if (hasFailedFinder || draft.problems.length > 0) return "incomplete";
   return standing(draft).length > 0 ? "findings" : "clean";
 }
 

@@ -8,6 +8,7 @@ export class Account {
   readonly claims = new Map<string, Claimed>();
   /** Findings of its own. */
   readonly added: Finding[] = [];
+  isGiven = false;
   readonly #draft: Draft;
   readonly #handed: Finding[];
 
@@ -28,6 +29,7 @@ export class Account {
       findings.filter((finding) => !sameAs(finding)),
     );
 
+    this.isGiven = true;
     for (const finding of findings) {
       const known = sameAs(finding);
       if (known) this.claims.set(known.id, { outcome: finding.outcome });

@@ -2,14 +2,18 @@ import { lstat } from "node:fs/promises";
 import { join } from "node:path";
 import {
   type Capture,
+  type CaptureOptions,
   captureWithPermissions,
   changedFiles,
   gitOutput,
   SUBMODULE_MODE,
+  SYMLINK_MODE,
   type TreeChange,
+  type TreeEntry,
 } from "pi-workbench-core/git";
+import type { IrreversibleEdit } from "../report/report.ts";
 
-/** The user's working tree, before the agent touches it. */
+/** The working tree at one moment. */
 export interface Checkpoint extends Capture {
   /** Files, and folders with a final slash, that were there but ignored. */
   ignored: string[];
@@ -17,42 +21,55 @@ export interface Checkpoint extends Capture {
   folders: string[];
 }
 
-/** What happened since a checkpoint. */
-export interface Aftermath {
+/** What the agent did. */
+export interface AgentEdits {
+  /** The working tree without the edits. */
   before: Checkpoint;
   after: Capture;
   /** Changes that can be made and undone apart from the rest: mostly one file each. */
   edits: TreeChange[][];
+  irreversible: IrreversibleEdit[];
 }
 
-export async function takeCheckpoint(root: string, objectDirectory: string, signal?: AbortSignal): Promise<Checkpoint> {
+export async function takeCheckpoint(
+  root: string,
+  objectDirectory: string,
+  options: CaptureOptions = {},
+): Promise<Checkpoint> {
   const list = async (...command: string[]): Promise<string[]> =>
-    (await gitOutput(root, command, { signal })).split("\0").slice(0, -1);
-  const status = await list("status", "--porcelain", "-z", "--no-renames", "-uall", "--ignored=matching");
-  const untracked = await list("ls-files", "-z", "--others", "--exclude-standard", "--directory");
+    (await gitOutput(root, command, { signal: options.signal })).split("\0").slice(0, -1);
+  const [status, untracked, capture] = await Promise.all([
+    list("status", "--porcelain", "-z", "--no-renames", "-uall", "--ignored=matching"),
+    list("ls-files", "-z", "--others", "--exclude-standard", "--directory"),
+    captureWithPermissions(root, objectDirectory, { ...options, skipHuge: true }),
+  ]);
+  // A file that was once too large may have a stand-in in the baseline, so it stays on the list.
+  const leftOut = new Set([...(options.previous?.snapshot.leftOut ?? []), ...(capture.snapshot.leftOut ?? [])]);
   return {
-    ...(await captureWithPermissions(root, objectDirectory, { signal })),
+    ...capture,
+    snapshot: { ...capture.snapshot, leftOut: [...leftOut] },
     ignored: status.filter((record) => record.startsWith("!! ")).map((record) => record.slice(3)),
     folders: untracked.filter((path) => path.endsWith("/")),
   };
 }
 
-/** The working tree as it is now, with those files of the checkpoint that an edit to .gitignore has hidden since. */
-export async function captureAgain({ snapshot }: Checkpoint): Promise<Capture> {
-  const { root, objectDirectory } = snapshot;
-  const visible = await captureWithPermissions(root, objectDirectory);
-  const gone = (await changedFiles(snapshot, visible.snapshot)).filter(({ status }) => status === "deleted");
+/** The working tree as it is now, with those files of the baseline that an edit to .gitignore has hidden since. */
+export async function nextCheckpoint(previous: Capture, baseline: Capture): Promise<Checkpoint> {
+  const { root, objectDirectory } = baseline.snapshot;
+  const visible = await takeCheckpoint(root, objectDirectory, { previous });
+  const gone = (await changedFiles(baseline.snapshot, visible.snapshot)).filter(({ status }) => status === "deleted");
   const include: string[] = [];
   for (const { path } of gone) {
     const isThere = await lstat(join(root, path)).catch(() => undefined);
     if (isThere && !(await crossesLink(root, path))) include.push(path);
   }
-  return include.length > 0 ? captureWithPermissions(root, objectDirectory, { include }) : visible;
+  return include.length > 0 ? takeCheckpoint(root, objectDirectory, { previous: visible, include }) : visible;
 }
 
-export async function editsSince(before: Checkpoint): Promise<Aftermath> {
-  const after = await captureAgain(before);
-  const changes = (await changedFiles(before.snapshot, after.snapshot)).filter((change) => isRealEdit(change, before));
+/** The edits that can be undone. */
+export async function editsBetween(before: Checkpoint, after: Capture): Promise<Omit<AgentEdits, "irreversible">> {
+  const all = await changedFiles(before.snapshot, after.snapshot);
+  const changes = all.filter((change) => !whyIrreversible(change, after) && isRealEdit(change, before));
   const moves = await changedFiles(before.snapshot, after.snapshot, { renames: true });
   return { before, after, edits: joinMoves(byOutermostPath(changes), moves) };
 }
@@ -82,8 +99,21 @@ function joinMoves(edits: TreeChange[][], moves: TreeChange[]): TreeChange[][] {
   return joined;
 }
 
-function isRealEdit({ path, status, before, after }: TreeChange, { ignored }: Checkpoint): boolean {
-  if (before?.mode === SUBMODULE_MODE || after?.mode === SUBMODULE_MODE) return false;
+/** Why a snapshot cannot put one side of this change back. */
+export function whyIrreversible(
+  { path, before, after }: TreeChange,
+  { snapshot }: Capture,
+): IrreversibleEdit["reason"] | undefined {
+  if (before?.mode === SUBMODULE_MODE || after?.mode === SUBMODULE_MODE) return "unwatched";
+  if (snapshot.leftOut?.includes(path)) return "too-large";
+  return path.includes("\uFFFD") ? "name-not-utf8" : undefined;
+}
+
+export function isPlainFile(entry: TreeEntry | undefined): boolean {
+  return entry !== undefined && entry.mode !== SYMLINK_MODE && entry.mode !== SUBMODULE_MODE;
+}
+
+function isRealEdit({ path, status }: TreeChange, { ignored }: Checkpoint): boolean {
   // An edit to .gitignore makes ignored files seem created. Undoing that would delete the user's own.
   const wasIgnored = (entry: string): boolean => entry === path || (entry.endsWith("/") && path.startsWith(entry));
   return status !== "added" || !ignored.some(wasIgnored);

@@ -1,4 +1,5 @@
 import { messageOf } from "pi-workbench-core/host/text";
+import { runTurn, type TurnResult } from "pi-workbench-core/host/turn";
 import { detectVerification, type VerificationCommand } from "pi-workbench-core/verify";
 import { reusesPrefix } from "../agents/caching.ts";
 import { withProgress } from "../commands/progress.ts";
@@ -12,10 +13,11 @@ import { offerTools } from "../tools/offer.ts";
 import { deactivate } from "../tools/register.ts";
 import { type ReportInput, reportParameters } from "../tools/schemas.ts";
 import { Account } from "./account.ts";
-import { type AgentRun, runOwnAgent } from "./agent-run.ts";
 import { Journal } from "./journal.ts";
-import { outcomeOf } from "./outcomes.ts";
+import { endsFailing, outcomeOf } from "./outcomes.ts";
 import { settle } from "./settle.ts";
+import { EditTracker } from "./tracker.ts";
+import { watchCalls } from "./watch-calls.ts";
 
 export interface Assignment {
   /** Those of the draft's findings that the agent is to act on. */
@@ -25,6 +27,7 @@ export interface Assignment {
 
 interface Net {
   journal: Journal;
+  tracker: EditTracker;
   command: VerificationCommand | undefined;
 }
 
@@ -42,13 +45,18 @@ export async function handOver(run: Run, draft: Draft, assignment: Assignment): 
     closingWords(draft, handed, net.command),
   ];
   const takeReport = async (input: ReportInput): Promise<string> => {
-    await account.record(input, await workingCode(ctx.cwd, net.journal.checkpoint.snapshot));
+    await account.record(input, await workingCode(ctx.cwd, net.tracker.baseline.snapshot));
     return "Recorded. The report is completed and shown once your edits have been checked, so stop here.";
   };
-  const { usage, failure } = await journalled(session, net.journal, () =>
-    editWithReport(run, prompt.join("\n\n"), takeReport),
+  const turn = await journalled(session, net.journal, () =>
+    watchCalls(session.pi, net.tracker, () => editWithReport(run, prompt.join("\n\n"), takeReport)),
   );
-  const problems = [...draft.problems, ...(failure ? [`The agent did not finish its edits: ${failure}`] : [])];
+  const { usage } = turn;
+  const problems = [...draft.problems];
+  if (turn.status === "interrupted") problems.push(`The agent did not finish its edits: ${turn.reason}`);
+  // With nothing handed to it, the agent is the only finder, and its silence is no "nothing found".
+  else if (handed.length === 0 && !account.isGiven)
+    problems.push("The agent never gave a valid review_report, so what it examined is not known");
   const cost = {
     ...draft.cost,
     tokens: draft.cost.tokens + usage.totalTokens,
@@ -62,6 +70,8 @@ export async function handOver(run: Run, draft: Draft, assignment: Assignment): 
     return { ...draft, problems, cost };
   }
   if (edits.result === "interrupted") problems.push("The check of the edits was cancelled");
+  if (endsFailing(edits) && edits.irreversible?.length)
+    problems.push("The check has not passed, and some edits could not be undone");
   const inPlay = new Set([...handed, ...account.added].map(({ id }) => id));
   const findings = [...draft.findings, ...account.added].map((finding) =>
     inPlay.has(finding.id) ? { ...finding, ...outcomeOf(finding, account.claims.get(finding.id), edits) } : finding,
@@ -72,16 +82,18 @@ export async function handOver(run: Run, draft: Draft, assignment: Assignment): 
 async function spreadNet(run: Run, root: string): Promise<Net> {
   await refuseWhilePlanning(run, "This step");
   // The check is picked now, so that a script which the agent adds cannot take its place.
-  return withProgress(run.session, run.ctx, "Taking a snapshot", async ({ signal }) => ({
-    command: await detectVerification(run.ctx.cwd),
-    journal: await Journal.open(root, signal),
-  }));
+  return withProgress(run.session, run.ctx, "Taking a snapshot", async ({ signal }) => {
+    const command = await detectVerification(run.ctx.cwd);
+    const { journal, checkpoint } = await Journal.open(root, signal);
+    const tracker = new EditTracker(checkpoint, (baseline, edited) => journal.noteBaseline(baseline, edited));
+    return { command, journal, tracker };
+  });
 }
 
-async function checkEdits({ session, ctx }: Run, { journal, command }: Net): Promise<Edits> {
+async function checkEdits({ session, ctx }: Run, { journal, tracker, command }: Net): Promise<Edits> {
   const onPatch = (patch: string): Promise<void> => journal.notePatch(patch);
   const edits = await withProgress(session, ctx, "Checking the edits", (progress) =>
-    journalled(session, journal, () => settle(journal.checkpoint, { command, onPatch, ...progress })),
+    journalled(session, journal, async () => settle(await tracker.finish(), { command, onPatch, ...progress })),
   );
   await journal.close();
   return edits;
@@ -119,14 +131,17 @@ async function editWithReport(
   { session, ctx }: Run,
   prompt: string,
   takeReport: (input: ReportInput) => Promise<string>,
-): Promise<AgentRun> {
+): Promise<TurnResult> {
   const { pi } = session;
   const wasActive = pi.getActiveTools().includes("review_report");
   offerTools(session, ctx, ["review_report"]);
   const inWriting = `If review_report is not among your tools, end your last answer with its arguments instead, in a \`\`\`review_report block of JSON that fits ${JSON.stringify(reportParameters)}`;
   session.takeReport = takeReport;
   try {
-    return await runOwnAgent(session, ctx, session.undeclared.has("review_report") ? `${prompt} ${inWriting}` : prompt);
+    return await runTurn(pi, ctx, session.undeclared.has("review_report") ? `${prompt} ${inWriting}` : prompt, {
+      signal: session.command?.cancel.signal,
+      closed: session.closed,
+    });
   } finally {
     session.takeReport = undefined;
     // A cached declaration costs less than taking it back would.

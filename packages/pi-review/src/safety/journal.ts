@@ -1,13 +1,14 @@
 // A checkpoint must outlive a Pi that ends before the edits are checked: it may be the only copy of uncommitted work.
 import { existsSync } from "node:fs";
-import { mkdtemp, readdir, readFile, realpath, rm } from "node:fs/promises";
+import { readdir, realpath, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { spawnDepth } from "pi-workbench-core/agents";
 import { countOf, isInside, messageOf, showOutput } from "pi-workbench-core/host";
-import { reportDirectory, writeFileAtomically } from "pi-workbench-core/reports";
+import { readVersioned, writeFileAtomically } from "pi-workbench-core/reports";
+import { makeScratch, removeIfKilled } from "pi-workbench-core/scratch";
 import { journalDirectory, OUTPUT_TYPE } from "../session.ts";
-import { type Checkpoint, editsSince, pathsOf, takeCheckpoint } from "./checkpoint.ts";
+import { type Checkpoint, editsBetween, nextCheckpoint, pathsOf, takeCheckpoint } from "./checkpoint.ts";
 import { applyCommand, savePatch } from "./patches.ts";
 
 /** The saved format. */
@@ -16,51 +17,58 @@ interface Entry {
   /** The Pi that is still at work. Absent once it has given up. */
   pid?: number;
   checkpoint: Omit<Checkpoint, "permissions">;
+  /** The files that the agent has edited. Absent while one of its calls runs. */
+  edited?: string[];
   /** All of the agent's edits, once any may have been undone. */
   patch?: string;
 }
 
-/** A checkpoint, and the note on disk that leads a later session to it. */
+/** The note on disk that leads a later session to the baseline. */
 export class Journal {
-  readonly checkpoint: Checkpoint;
   readonly #path: string;
-  #patch: string | undefined;
+  readonly #entry: Entry;
 
   private constructor(checkpoint: Checkpoint) {
-    this.checkpoint = checkpoint;
     this.#path = join(journalDirectory(), `${basename(checkpoint.snapshot.objectDirectory)}.json`);
+    this.#entry = { version: 1, pid: process.pid, checkpoint };
   }
 
-  static async open(root: string, signal: AbortSignal): Promise<Journal> {
-    const objects = await mkdtemp(join(await reportDirectory(OUTPUT_TYPE), "checkpoint-"));
+  static async open(root: string, signal: AbortSignal): Promise<{ journal: Journal; checkpoint: Checkpoint }> {
+    const objects = await makeScratch(OUTPUT_TYPE, "checkpoint-");
+    // Until the note names it, nothing else would lead to the folder.
+    const callOffRemoval = removeIfKilled(objects);
     try {
-      const journal = new Journal(await takeCheckpoint(root, objects, signal));
-      await journal.#write(process.pid);
-      return journal;
+      const checkpoint = await takeCheckpoint(root, objects, { signal });
+      const journal = new Journal(checkpoint);
+      await journal.noteBaseline(checkpoint, []);
+      return { journal, checkpoint };
     } catch (error) {
       await rm(objects, { recursive: true, force: true });
       throw error;
+    } finally {
+      callOffRemoval();
     }
   }
 
+  noteBaseline({ snapshot, ignored, folders }: Checkpoint, edited?: string[]): Promise<void> {
+    return this.#write({ checkpoint: { snapshot, ignored, folders }, edited });
+  }
+
   notePatch(patch: string): Promise<void> {
-    this.#patch = patch;
-    return this.#write(process.pid);
+    return this.#write({ patch });
   }
 
   /** Leaves the checkpoint to the next session, which may be in this same process. */
   abandon(): Promise<void> {
-    return this.#write(undefined);
+    return this.#write({ pid: undefined });
   }
 
   close(): Promise<void> {
-    return discard(this.#path, this.checkpoint);
+    return discard(this.#path, this.#entry.checkpoint);
   }
 
-  #write(pid: number | undefined): Promise<void> {
-    const { snapshot, ignored, folders } = this.checkpoint;
-    const entry: Entry = { version: 1, pid, checkpoint: { snapshot, ignored, folders }, patch: this.#patch };
-    return writeFileAtomically(this.#path, JSON.stringify(entry));
+  #write(news: Partial<Entry>): Promise<void> {
+    return writeFileAtomically(this.#path, JSON.stringify(Object.assign(this.#entry, news)));
   }
 }
 
@@ -70,7 +78,7 @@ export async function reportUnfinished(pi: ExtensionAPI, ctx: ExtensionContext):
   const cwd = await realpath(ctx.cwd);
   for (const name of await readdir(journalDirectory())) {
     const path = join(journalDirectory(), name);
-    const entry = name.endsWith(".json") ? await readEntry(path) : undefined;
+    const entry = name.endsWith(".json") ? readEntry(path) : undefined;
     if (!entry || isAlive(entry.pid) || !isInside(entry.checkpoint.snapshot.root, cwd)) continue;
     // In print mode an error stays out of standard output, which belongs to the prompt.
     const tell = (text: string): Promise<void> => showOutput(pi, ctx, { type: OUTPUT_TYPE, level: "error", text });
@@ -86,11 +94,12 @@ export async function reportUnfinished(pi: ExtensionAPI, ctx: ExtensionContext):
   }
 }
 
-async function waysBack({ checkpoint, patch }: Entry): Promise<string[]> {
+async function waysBack({ checkpoint, edited, patch }: Entry): Promise<string[]> {
   const { root, objectDirectory } = checkpoint.snapshot;
   if (!existsSync(objectDirectory)) return ["Its snapshot has since been deleted, so look over your files."];
-  const { before, after, edits } = await editsSince({ ...checkpoint, permissions: new Map() });
-  const paths = pathsOf(edits);
+  const before = { ...checkpoint, permissions: new Map() };
+  const { after, edits } = await editsBetween(before, await nextCheckpoint(before, before));
+  const paths = pathsOf(edits).filter((path) => edited?.includes(path) ?? true);
   const redo = patch ? [`From there, to have all the agent's edits back: ${applyCommand(root, patch)}`] : [];
   if (paths.length === 0) return patch ? ["Your files are as they were before them.", ...redo] : [];
   const undo = await savePatch(after.snapshot, before.snapshot, paths);
@@ -102,11 +111,9 @@ async function waysBack({ checkpoint, patch }: Entry): Promise<string[]> {
 }
 
 /** Undefined for a note that another session has just taken, or that a later version wrote. */
-async function readEntry(path: string): Promise<Entry | undefined> {
-  const entry: Entry | undefined = await readFile(path, "utf8")
-    .then(JSON.parse)
-    .catch(() => undefined);
-  return entry?.version === 1 ? entry : undefined;
+function readEntry(path: string): Entry | undefined {
+  const read = readVersioned(path, { 1: (entry: Entry) => entry });
+  return read.status === "ok" ? read.value : undefined;
 }
 
 function isAlive(pid: number | undefined): boolean {
@@ -118,6 +125,8 @@ function isAlive(pid: number | undefined): boolean {
 }
 
 async function discard(path: string, { snapshot }: Entry["checkpoint"]): Promise<void> {
+  const callOffRemoval = removeIfKilled(snapshot.objectDirectory);
   await rm(path, { force: true });
   await rm(snapshot.objectDirectory, { recursive: true, force: true });
+  callOffRemoval();
 }

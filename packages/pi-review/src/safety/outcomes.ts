@@ -6,21 +6,30 @@ export interface Claimed {
 }
 
 /** What became of a finding. The agent's word counts only as far as the files bear it out. */
-export function outcomeOf(
-  { file }: Pick<Finding, "file">,
-  claimed: Claimed | undefined,
-  { kept, restored }: Edits,
-): Claimed {
-  if (claimed && claimed.outcome !== "fixed") return claimed;
-  if (restored.includes(file)) return { outcome: "reverted", note: "Its file was restored." };
-  if (!claimed) {
-    return kept.includes(file)
-      ? { outcome: "edited", note: "Its file was edited, but the agent did not say that this was fixed." }
-      : { outcome: "open", note: "The agent reported no outcome." };
+export function outcomeOf({ file }: Pick<Finding, "file">, claimed: Claimed | undefined, edits: Edits): Claimed {
+  const { restored, irreversible = [] } = edits;
+  const stuck = irreversible.map(({ path }) => path);
+  const kept = [...edits.kept, ...stuck];
+  if (claimed?.outcome === "skipped" || claimed?.outcome === "open") return claimed;
+  if (stuck.includes(file) && (restored.includes(file) || endsFailing(edits))) {
+    return { outcome: "edited", note: "The check did not pass, and the edit of its file could not be undone." };
+  }
+  if (restored.includes(file)) return { outcome: "reverted", note: "The edit of its file was undone." };
+  if (claimed?.outcome !== "fixed") {
+    if (kept.includes(file))
+      return { outcome: "edited", note: "Its file was edited, but the agent did not say that this was fixed." };
+    return claimed ?? { outcome: "open", note: "The agent reported no outcome." };
   }
   if (kept.includes(file)) return claimed;
   // The fix may rightly be in another file, but which one is not known.
   if (restored.length > 0)
     return { outcome: "reverted", note: "Its file was not edited, and other edits were undone." };
-  return kept.length > 0 ? claimed : { outcome: "open", note: "The agent called this fixed, but no file changed." };
+  if (kept.length === 0) return { outcome: "open", note: "The agent called this fixed, but no file changed." };
+  if (endsFailing(edits)) return { outcome: "open", note: "Its file was not edited, and the check did not pass." };
+  return { outcome: "fixed", note: claimed.note ?? "By the agent's word: it edited other files, not this one." };
+}
+
+/** Whether the files were left in a state in which the check was seen to fail, or was not let finish. */
+export function endsFailing({ result }: Edits): boolean {
+  return result === "failed-beforehand" || result === "interrupted";
 }

@@ -3,7 +3,7 @@ import { countOf } from "pi-workbench-core/host/text";
 import { runVerification, type Verification, type VerificationCommand } from "pi-workbench-core/verify";
 import type { Edits } from "../report/report.ts";
 import { findInnocent } from "./blame.ts";
-import { type Aftermath, type Checkpoint, captureAgain, editsSince, pathsOf } from "./checkpoint.ts";
+import { type AgentEdits, nextCheckpoint, pathsOf } from "./checkpoint.ts";
 import { savePatch } from "./patches.ts";
 import { Switchboard } from "./switchboard.ts";
 
@@ -15,42 +15,45 @@ export interface SettleOptions {
   onPatch?(path: string): Promise<void>;
 }
 
-/** Checks what has changed since the checkpoint, and undoes whatever cannot be shown to pass. */
-export async function settle(checkpoint: Checkpoint, options: SettleOptions): Promise<Edits> {
-  const edits = await keepWhatPasses(await editsSince(checkpoint), options);
+/** Checks the agent's edits, and undoes whatever cannot be shown to pass. */
+export async function settle(work: AgentEdits, options: SettleOptions): Promise<Edits> {
+  const { before, after, irreversible } = work;
+  const checked = await keepWhatPasses(work, options);
+  const isGone = (change: TreeChange): boolean => !(checked.kept.includes(change.path) ? change.after : change.before);
+  const edits = { ...checked, deleted: pathsOf([work.edits.flat().filter(isGone)]), irreversible };
   if (edits.kept.length === 0) return edits;
   // A passing check does not make an edit wanted, and git has no copy of the uncommitted work that it replaced.
-  const now = await captureAgain(checkpoint);
-  return { ...edits, undo: await savePatch(now.snapshot, checkpoint.snapshot, edits.kept) };
+  const now = await nextCheckpoint(after, before);
+  return { ...edits, undo: await savePatch(now.snapshot, before.snapshot, edits.kept) };
 }
 
 async function keepWhatPasses(
-  aftermath: Aftermath,
+  work: AgentEdits,
   { command, signal, onProgress, onPatch }: SettleOptions,
 ): Promise<Edits> {
-  const { before, after, edits } = aftermath;
-  const untouched = { command: command?.display, runs: 0, kept: pathsOf(edits), restored: [] };
-  if (edits.length === 0) return { ...untouched, result: "unchanged" };
-  if (!command) return { ...untouched, result: "unchecked" };
+  const { before, after, edits, irreversible } = work;
+  const allKept = { command: command?.display, runs: 0, kept: pathsOf(edits), restored: [] };
+  if (edits.length === 0 && irreversible.length === 0) return { ...allKept, result: "unchanged" };
+  if (!command) return { ...allKept, result: "unchecked" };
 
-  let runs = 0;
-  const verify = (subset: TreeChange[][]): Promise<Verification> => {
-    runs++;
-    onProgress?.([
-      `Run ${runs}: ${command.display}, with ${subset.length} of ${countOf(edits.length, "edit")} in place`,
-    ]);
-    return runVerification(command, { signal });
+  const runs: Verification[] = [];
+  const verify = async (subset: TreeChange[][]): Promise<Verification> => {
+    const inPlace = `${subset.length} of ${countOf(edits.length, "edit")} in place`;
+    onProgress?.([`Run ${runs.length + 1}: ${command.display}, with ${inPlace}`]);
+    const run = await runVerification(command, { signal });
+    runs.push(run);
+    return run;
   };
   const first = await verify(edits);
-  if (first.passed) return { ...untouched, runs, result: "passed" };
+  if (first.passed) return { ...allKept, runs: 1, result: "passed" };
   const failure = { summary: first.summary, output: first.output };
-  // A command that cannot start says nothing about the edits, just as if there were none.
-  if (["not-found", "not-started"].includes(first.outcome.kind)) return { ...untouched, failure, result: "unchecked" };
+  const patchOf = async (paths: string[]): Promise<string | undefined> =>
+    paths.length > 0 ? savePatch(before.snapshot, after.snapshot, paths) : undefined;
 
   // Saved before any file is switched, so that the edits survive even if Pi is killed.
-  const wholePatch = await savePatch(before.snapshot, after.snapshot, pathsOf(edits));
-  await onPatch?.(wholePatch);
-  const switchboard = new Switchboard(aftermath);
+  const wholePatch = await patchOf(allKept.kept);
+  if (wholePatch) await onPatch?.(wholePatch);
+  const switchboard = new Switchboard(work);
   const blame = await findInnocent(edits, async (subset) => {
     signal?.throwIfAborted();
     await switchboard.keepOnly(subset);
@@ -62,18 +65,20 @@ async function keepWhatPasses(
     throw error;
   });
 
-  const keep = blame && !blame.failedBeforehand ? blame.keep : [];
+  // A check that cannot start says nothing about the edits, unless it could without them.
+  const neverStarted = blame?.failedBeforehand && runs.every(({ cannotStart }) => cannotStart);
+  const innocent = blame && !blame.failedBeforehand ? blame.keep : [];
+  const keep = neverStarted ? edits : innocent;
   await switchboard.finishWith(keep);
+  const facts = { command: command.display, runs: runs.length, failure, rescued: switchboard.rescued };
+  if (neverStarted) return { ...allKept, ...facts, result: "unchecked" };
   const restored = pathsOf(edits.filter((edit) => !keep.includes(edit)));
   const undone = keep.length > 0 ? "partly-restored" : "restored";
   return {
+    ...facts,
     result: !blame ? "interrupted" : blame.failedBeforehand ? "failed-beforehand" : undone,
-    command: command.display,
-    runs,
     kept: pathsOf(keep),
     restored,
-    failure,
-    patch: keep.length > 0 ? await savePatch(before.snapshot, after.snapshot, restored) : wholePatch,
-    rescued: switchboard.rescued,
+    patch: keep.length > 0 ? await patchOf(restored) : wholePatch,
   };
 }

@@ -13,7 +13,7 @@ import { countOf, messageOf } from "pi-workbench-core/host/text";
 import type { ReviewRequest } from "pi-workbench-core/protocol";
 import type { PullRequest } from "../github.ts";
 import { CHUNK_CHARACTERS, type Chunk, chunkDiffs } from "./chunks.ts";
-import { dirtySubmodules, type SkippedFile, setAside } from "./skipped.ts";
+import { dirtySubmodules, isIgnored, type SkippedFile, setAside } from "./skipped.ts";
 import { resolveTarget } from "./target.ts";
 
 /** A change, ready to be reviewed. */
@@ -34,6 +34,8 @@ export interface Scope {
   /** The commit against which the working tree can be analysed, and which files of that analysis concern this change. */
   analysis?: { base: string; covers(file: string): boolean };
   pull?: PullRequest;
+  /** Why the change may hold more than the user meant. */
+  warning?: string;
 }
 
 const MAX_CHUNKS = 40;
@@ -50,7 +52,7 @@ export async function scopeOfTarget(
       { cause },
     );
   });
-  const { description, from, to, path, pull } = await resolveTarget({ root, cwd, signal }, typed);
+  const { description, from, to, path, pull, warning } = await resolveTarget({ root, cwd, signal }, typed);
   const isCheckedOut = !to || (to === (await resolveCommit(root, "HEAD")) && (await dirtyPaths(root)).length === 0);
   const directory = isCheckedOut ? root : join(scratch, "code");
   if (!isCheckedOut) await exportCommit(root, to, directory, { signal });
@@ -60,6 +62,7 @@ export async function scopeOfTarget(
     description,
     directory,
     pull,
+    warning,
     from: { root, tree: from },
     to: to
       ? { root, tree: to }
@@ -74,6 +77,7 @@ export async function scopeOfTarget(
     (folder) => !isListed(folder) && (covers(folder) || path?.startsWith(`${folder}/`)),
   );
   const skipped = unseen.map((folder): SkippedFile => ({ path: folder, reason: "submodule" }));
+  if (path && (await isIgnored(root, path))) skipped.push({ path, reason: "ignored" });
   return { ...scope, skipped: [...scope.skipped, ...skipped] };
 }
 
@@ -83,7 +87,7 @@ export async function scopeSinceBaseline(
   scratch: string,
 ): Promise<Scope> {
   const { root, head } = baseline;
-  const to = await captureTree(root, join(scratch, "objects"), { signal });
+  const to = await captureTree(root, join(scratch, "objects"), { signal, skipHuge: true });
   const description = "the change since the baseline";
   const scope = await withDiff(
     { root, description, directory: root, from: baseline, to, intent, dirtyAtStart },

@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
 import { lstat, open } from "node:fs/promises";
 import { join, posix } from "node:path";
-import { dirtyPaths, type FileDiff, gitOutput, SUBMODULE_MODE } from "pi-workbench-core/git";
+import { dirtyPaths, type FileDiff, gitOutput, runGit, SUBMODULE_MODE } from "pi-workbench-core/git";
+import { succeeded } from "pi-workbench-core/process";
 import { diffLines } from "./hunks.ts";
 
 export interface SkippedFile {
   path: string;
-  reason: "lockfile" | "generated" | "binary" | "submodule" | "line endings only";
+  reason: "lockfile" | "generated" | "binary" | "submodule" | "line endings only" | "ignored" | "too large";
 }
 
 const LOCKFILE =
@@ -21,14 +22,14 @@ const HEADER_LINES = 20;
 /** Sets aside the files that are not worth a reviewer's time. `directory` holds their new versions. */
 export async function setAside(
   diffs: FileDiff[],
-  { root, directory }: { root: string; directory: string },
+  { root, directory, to }: { root: string; directory: string; to: { tree: string; leftOut?: string[] } },
 ): Promise<{ files: FileDiff[]; skipped: SkippedFile[] }> {
   const declared = await declaredGenerated(root, diffs);
   const files: FileDiff[] = [];
   const skipped: SkippedFile[] = [];
   for (const diff of diffs) {
     const { path } = diff;
-    const plainReason = reasonFromDiff(diff);
+    const plainReason = to.leftOut?.includes(path) ? "too large" : reasonFromDiff(diff);
     if (plainReason) skipped.push({ path, reason: plainReason });
     else if (declared.get(path) ?? (await looksGenerated(directory, diff))) skipped.push({ path, reason: "generated" });
     else files.push(diff);
@@ -40,6 +41,11 @@ export async function setAside(
 export async function dirtySubmodules(root: string): Promise<string[]> {
   const paths = (await dirtyPaths(root)).map((path) => path.replace(/\/$/, ""));
   return paths.filter((path) => existsSync(join(root, path, ".git")));
+}
+
+/** Whether git ignores a path, and so never sees it change. A tracked file is not ignored. */
+export async function isIgnored(root: string, path: string): Promise<boolean> {
+  return succeeded((await runGit(root, ["check-ignore", "--quiet", "--", `./${path}`])).outcome);
 }
 
 function reasonFromDiff({ path, status, binary, hunks, before, after }: FileDiff): SkippedFile["reason"] | undefined {

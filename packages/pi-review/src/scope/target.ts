@@ -1,5 +1,13 @@
 import { existsSync, realpathSync } from "node:fs";
-import { detectBase, dirtyPaths, emptyTree, gitOutput, mergeBase, resolveCommit, runGit } from "pi-workbench-core/git";
+import {
+  detectBase,
+  dirtyPaths,
+  emptyTree,
+  gitOutput,
+  mergeBase,
+  resolveCommit,
+  staleBaseWarning,
+} from "pi-workbench-core/git";
 import { displayPath, isInside, resolveUserPath } from "pi-workbench-core/host";
 import { findPullRequest, type PullRequest, pullRequestBase } from "../github.ts";
 
@@ -13,6 +21,7 @@ interface Target {
   /** From the top of the working tree. */
   path?: string;
   pull?: PullRequest;
+  warning?: string;
 }
 
 interface Place {
@@ -79,7 +88,7 @@ async function workUnder(root: string, absolute: string): Promise<Target> {
 
 /** A ref is the base of the current work, unless it is the current branch, or one seen from its own base. */
 async function againstRef(root: string, ref: string, commit: string): Promise<Target> {
-  const branch = (await runGit(root, ["branch", "--show-current"])).stdout.trim();
+  const branch = (await gitOutput(root, ["branch", "--show-current"])).trim();
   if (ref === branch) return currentWork(root);
   const from = await commonAncestor(root, ref, "HEAD");
   const base = await detectBase(root);
@@ -88,7 +97,11 @@ async function againstRef(root: string, ref: string, commit: string): Promise<Ta
   if (from !== commit && !isBase(ref) && (isBehind || isBase(branch))) {
     return { description: `what ${ref} adds to ${branch || "HEAD"}`, from, to: commit };
   }
-  return { description: `everything since ${ref}, with uncommitted work`, from };
+  return {
+    description: `everything since ${ref}, with uncommitted work`,
+    from,
+    warning: await staleBaseWarning(root, ref),
+  };
 }
 
 async function range(root: string, typed: string): Promise<Target> {
@@ -97,7 +110,8 @@ async function range(root: string, typed: string): Promise<Target> {
   const [from, to] = await Promise.all([left, right].map((ref) => resolveCommit(root, ref || "HEAD")));
   if (extra) throw new Error(`${typed} is not a range. Write it as A..B or A...B.`);
   if (!from || !to) throw new Error(`${typed} is not a range here: ${from ? right : left} names no commit.`);
-  return { description: typed, from: dots === "..." ? await commonAncestor(root, from, to) : from, to };
+  const warning = left && to === (await resolveCommit(root, "HEAD")) ? await staleBaseWarning(root, left) : undefined;
+  return { description: typed, from: dots === "..." ? await commonAncestor(root, from, to) : from, to, warning };
 }
 
 async function pullRequest({ root, signal }: Place, selector: string): Promise<Target> {
@@ -108,7 +122,7 @@ async function pullRequest({ root, signal }: Place, selector: string): Promise<T
 
 // Falling back to HEAD would let a shallow clone in CI pass with nothing reviewed.
 async function commonAncestor(root: string, first: string, second: string): Promise<string> {
-  const commit = await mergeBase(root, first, second).catch(() => undefined);
+  const commit = await mergeBase(root, first, second);
   if (commit) return commit;
   throw new Error(
     `${first} and ${second} share no history here. In a shallow clone run git fetch --unshallow; otherwise give a range, or HEAD for uncommitted work.`,

@@ -109,6 +109,9 @@ describe("/code-simplify", () => {
       false,
       0,
     ]);
+    expect(text).toContain(
+      "Restored:\n   src/cart.js\nDeleted, as the agent had created them:\n   src/new/helper.js\n",
+    );
     git(cwd, "apply", report.edits.patch);
     expect(read(cwd, "src/new/helper.js")).toBe("BROKEN");
   });
@@ -137,11 +140,62 @@ describe("/code-simplify", () => {
     });
     await pi.prompt("word ".repeat(130_000));
     await pi.prompt("/code-simplify");
-    await pi.waitFor(({ method, message }) => method === "notify" && message.startsWith("Simplify: no clean-ups"));
+    await pi.waitFor(({ method, message }) => method === "notify" && message.startsWith("Simplify incomplete"));
     expect(messageText(pi.requests[1].messages.at(-1))).toMatch(
       /^Simplifying 1 file in single-pass mode: the context is 8\d% full/,
     );
     expect(pi.requests).toHaveLength(2);
+  });
+
+  it("is incomplete when its single pass never reports", async () => {
+    const { text, code } = await run("/code-simplify", {
+      cwd: buggyRepo(),
+      args: ["--exclude-tools", "subagent"],
+      script: ["Lorem ipsum."],
+    });
+    expect(text).toMatch(/Simplify incomplete.*never gave a valid review_report/s);
+    expect(code).toBe(2);
+  });
+
+  it("leaves what the user saves, adds and commits between the agent's calls", async () => {
+    const cwd = buggyRepo({ ...project().files, "src/saved.js": "old\n" });
+    const script = [
+      write("src/cart.js", `// BROKEN\n${BUGGY_CART}`),
+      () => {
+        writeFiles(cwd, {
+          "src/cart.js": `${read(cwd, "src/cart.js")}// mine\n`,
+          "src/saved.js": "saved\n",
+          "src/added.js": "added\n",
+        });
+        return { tool: "bash", args: { command: "echo BROKEN > src/made.js" } };
+      },
+      () => {
+        writeFiles(cwd, { "src/committed.js": "committed\n" });
+        git(cwd, "add", "src/committed.js");
+        git(cwd, "commit", "--message", "Mine");
+        return reportStep({});
+      },
+    ];
+    const { report } = await run("/code-simplify", { cwd, args: ["--exclude-tools", "subagent"], script });
+    expect(report.edits).toMatchObject({
+      kept: [],
+      restored: ["src/cart.js", "src/made.js"],
+      deleted: ["src/made.js"],
+    });
+    expect(["cart", "saved", "added", "committed"].map((name) => read(cwd, `src/${name}.js`))).toEqual([
+      `${BUGGY_CART}// mine\n`,
+      "saved\n",
+      "added\n",
+      "committed\n",
+    ]);
+  });
+
+  it("keeps the edits, as unverified, when the check's program is not installed", async () => {
+    const cwd = buggyRepo(manifest({ check: "no-such-linter ." }));
+    const script = [write("src/cart.js", CART), reportStep({})];
+    const { text } = await run("/code-simplify", { cwd, args: ["--exclude-tools", "subagent"], script });
+    expect(text).toMatch(/nothing verified them: npm run check could not start.*no-such-linter/);
+    expect(read(cwd, "src/cart.js")).toBe(CART);
   });
 
   it("still checks the edits of an agent that fails half way, and is then incomplete", async () => {

@@ -62,6 +62,7 @@ it.each([
   ["fixed", ["b.js"], ["c.js"], "reverted"],
   ["fixed", [], [], "open"],
   ["skipped", ["a.js"], [], "skipped"],
+  ["reverted", ["a.js"], [], "edited"],
   [undefined, ["a.js"], [], "edited"],
   [undefined, [], ["a.js"], "reverted"],
 ])("takes the claim %s about a.js, with %j kept and %j restored, as %s", (outcome, kept, restored, expected) => {

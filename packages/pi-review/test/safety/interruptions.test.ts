@@ -1,5 +1,5 @@
 import { execSync } from "node:child_process";
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, globSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import {
   hasTerminal,
@@ -47,11 +47,26 @@ it("after a kill while the agent edits, the next start shows the way back", asyn
   expect((await restart(pi)).stderr).toBe("");
   pi.child.kill("SIGKILL");
   await pi.done;
+  writeFiles(pi.cwd, { "later.js": "mine" });
   const { stderr, stdout } = await restart(pi);
   expect([read(pi.cwd, "src/cart.js"), stdout]).toEqual(["BROKEN", "There is nothing to cancel.\n"]);
   execSync(commandAfter("To return to the snapshot", stderr));
-  expect(read(pi.cwd, "src/cart.js")).toBe(BUGGY_CART);
+  expect([read(pi.cwd, "src/cart.js"), read(pi.cwd, "later.js")]).toEqual([BUGGY_CART, "mine"]);
   expect(readdirSync(join(pi.agentDir, "pi-review-unfinished"))).toEqual([]);
+});
+
+it("after a kill during a review, the next start removes its temporary files, but not those of a live one", async () => {
+  const TMPDIR = testdir();
+  const scratch = () => globSync("pi-review*/work-*", { cwd: TMPDIR });
+  const pi = await startRpc({ packages: ["pi-review"], cwd: buggyRepo(), env: { TMPDIR }, script: never });
+  pi.send({ type: "prompt", message: "/code-review low" }).catch(() => {});
+  await waitUntil(() => pi.requests.length > 0);
+  await restart(pi);
+  expect(scratch()).toHaveLength(1);
+  pi.child.kill("SIGKILL");
+  await pi.done;
+  await restart(pi);
+  expect(scratch()).toEqual([]);
 });
 
 it.each([

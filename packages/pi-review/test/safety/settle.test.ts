@@ -2,6 +2,7 @@ import { execSync } from "node:child_process";
 import {
   chmodSync,
   existsSync,
+  linkSync,
   mkdirSync,
   readdirSync,
   readFileSync,
@@ -12,21 +13,13 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
-import { shellVerification } from "pi-workbench-core/verify";
 import { git, testdir, testRepo, writeFiles } from "pi-workbench-tooling/testkit";
 import { expect, it } from "vitest";
 import { editsSentence } from "../../src/output/summary.ts";
 import { findInnocent } from "../../src/safety/blame.ts";
-import { takeCheckpoint } from "../../src/safety/checkpoint.ts";
 import { applyCommand } from "../../src/safety/patches.ts";
-import { settle } from "../../src/safety/settle.ts";
 import { read } from "../helpers.ts";
-
-async function guarded(root, line, edit, options = {}) {
-  const checkpoint = await takeCheckpoint(root, testdir());
-  edit();
-  return settle(checkpoint, { command: shellVerification(line, root), ...options });
-}
+import { guarded } from "./guarded.ts";
 
 it("restores exact bytes, modes, links and deleted files, and leaves the index alone", async () => {
   const root = testRepo({ ".gitattributes": "*.up filter=upper\n", "mixed.txt": "", "run.sh": "", "a.up": "" });
@@ -87,7 +80,12 @@ it("keeps an innocent deletion and creation beside a guilty edit", async () => {
     rmSync(join(root, "old"));
     writeFiles(root, { bad: "broken", fresh: "new" });
   });
-  expect(edits).toMatchObject({ result: "partly-restored", kept: ["fresh", "old"], restored: ["bad"] });
+  expect(edits).toMatchObject({
+    result: "partly-restored",
+    kept: ["fresh", "old"],
+    restored: ["bad"],
+    deleted: ["old"],
+  });
   expect(readdirSync(root).sort()).toEqual([".git", "bad", "fresh"]);
 });
 
@@ -101,7 +99,7 @@ it("says that a check already failed, and saves the edits as a patch", async () 
   const root = testRepo({ a: "old\n" });
   const edits = await guarded(root, "false", () => writeFiles(root, { a: "new\n" }));
   expect([editsSentence(edits), edits.runs, read(root, "a")]).toEqual([
-    expect.stringContaining("already failed before"),
+    expect.stringContaining("already fails without"),
     2,
     "old\n",
   ]);
@@ -177,6 +175,39 @@ it("undoes everything when the check is cancelled, and nothing when it cannot st
     expect.stringMatching(/nothing verified them.*not found/),
     "new",
   ]);
+});
+
+it("keeps the edits when the check's program is not installed, unless they are what removed it", async () => {
+  const root = testRepo({ a: "old", "check.sh": "true" });
+  const missing = await guarded(root, "no-such-linter .", () => writeFiles(root, { a: "new" }));
+  expect([editsSentence(missing), read(root, "a")]).toEqual([
+    expect.stringMatching(/nothing verified.*could not start/),
+    "new",
+  ]);
+  chmodSync(join(root, "check.sh"), 0o755);
+  expect(await guarded(root, "./check.sh", () => rmSync(join(root, "check.sh")))).toMatchObject({
+    restored: ["check.sh"],
+  });
+});
+
+it("deletes nothing through a link that the check put in a folder's place", async () => {
+  const root = testRepo({ a: "" });
+  const elsewhere = testdir({ file: "mine" });
+  const check = `rm -rf made; ln -s "${elsewhere}" made; false`;
+  await guarded(root, check, () => writeFiles(root, { "made/file": "new" }));
+  expect(read(elsewhere, "file")).toBe("mine");
+});
+
+it("writes nothing through a link that the agent put in a file's place, and keeps hard links", async () => {
+  const root = testRepo({ a: "old", b: "old" });
+  const elsewhere = testdir({ file: "mine" });
+  linkSync(join(root, "b"), join(elsewhere, "twin"));
+  await guarded(root, "false", () => {
+    rmSync(join(root, "a"));
+    symlinkSync(join(elsewhere, "file"), join(root, "a"));
+    writeFiles(root, { b: "new" });
+  });
+  expect([read(root, "a"), read(elsewhere, "file"), read(elsewhere, "twin")]).toEqual(["old", "mine", "old"]);
 });
 
 it("keeps edits that need each other when another is guilty", async () => {

@@ -1,8 +1,8 @@
-import { renameSync } from "node:fs";
+import { renameSync, truncateSync } from "node:fs";
 import { join } from "node:path";
-import { answerReviewer, testdir } from "pi-workbench-tooling/testkit";
+import { answerReviewer, commitFiles, git, testdir, testRepo, writeFiles } from "pi-workbench-tooling/testkit";
 import { expect, it } from "vitest";
-import { buggyRepo, run } from "../helpers.ts";
+import { buggyRepo, promptOf, run } from "../helpers.ts";
 
 // Git's own switch for tests, which needs no second user.
 const FOREIGN = { GIT_TEST_ASSUME_DIFFERENT_OWNER: "1" };
@@ -38,4 +38,41 @@ it.each(Object.keys(ENVIRONMENTS))("reviews only the change in a repository that
 it("exits 2 where git refuses the repository", async () => {
   const { text, code, requests } = await run("/code-review low", { cwd: buggyRepo(), env: FOREIGN });
   expect({ text, code, requests }).toEqual({ text: expect.stringContaining("safe.directory"), code: 2, requests: [] });
+});
+
+it("reviews text that git hides, and names what it skips in the headline", async () => {
+  const cwd = testRepo({ "kept.log.js": "1\n", "marked.js": "1\n" });
+  commitFiles(cwd, { ".gitignore": "*.log.js\n", ".gitattributes": "marked.js -diff\n" });
+  writeFiles(cwd, {
+    "kept.log.js": "TRACKED\n",
+    "marked.js": "MARKED\n",
+    "nul.js": "a\0b\n",
+    "huge.bin": "",
+    "out.log.js": "",
+  });
+  truncateSync(join(cwd, "huge.bin"), 400e6);
+  const { text, requests } = await run(["/code-review low", "/code-review out.log.js"], {
+    cwd,
+    script: (request) => answerReviewer(request),
+  });
+  expect(promptOf(requests[0])).toMatch(/\+TRACKED.*\+MARKED/s);
+  expect(text).toMatch(/^Review clean: no findings; 2 files skipped\n.*huge.bin \(too large\)\n +nul.js \(binary\)/s);
+  expect(text).toMatch(/Only skipped files.*out.log.js \(ignored\)/);
+});
+
+it("compares with the nearest base in a fork, and warns of a stale one that the user names", async () => {
+  const cwd = testRepo();
+  git(cwd, "update-ref", "refs/remotes/origin/main", "HEAD");
+  git(cwd, "checkout", "-b", "feature");
+  commitFiles(cwd, { "theirs.js": "1\n" });
+  git(cwd, "update-ref", "refs/remotes/upstream/main", "HEAD");
+  commitFiles(cwd, { "mine.js": "1\n" });
+  const { published } = await run(["/code-review low", "/code-review origin/main"], {
+    cwd,
+    script: (request) => answerReviewer(request),
+  });
+  expect(published.map(({ report }) => [report.coverage.files, report.warning])).toEqual([
+    [["mine.js"], undefined],
+    [["mine.js", "theirs.js"], expect.stringMatching(/^origin\/main is stale.*upstream\/main/)],
+  ]);
 });

@@ -90,8 +90,11 @@ it("review_report forgives case, refuses any invalid finding, and saves the rest
   expect(code).toBe(1);
 });
 
-it("review_report never calls a review with a failed finder clean", async () => {
-  const { toolResults, code } = await run("go", { script: [readSkill, report({ failures: ["security: timed out"] })] });
-  expect(toolResults[1].text).toMatch(/^Review incomplete.*security: timed out/s);
+it("review_report never calls a review of nothing, or with a failed finder, clean", async () => {
+  const { toolResults, code } = await run("go", {
+    script: [readSkill, report({}), report({ failures: ["security: timed out"] })],
+  });
+  expect(toolResults[1].text).toMatch(/^Review: no findings; no file was named as examined/);
+  expect(toolResults[2].text).toMatch(/^Review incomplete.*security: timed out/s);
   expect(code).toBe(2);
 });

@@ -1,0 +1,79 @@
+// The baseline is the working tree as it would be without the agent: the first checkpoint, plus all the user did since.
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
+import {
+  changedFiles,
+  gitOutput,
+  PRIVATE_INDEX,
+  readTreeFile,
+  type TreeChange,
+  type TreeEntry,
+} from "pi-workbench-core/git";
+import type { TreeSnapshot } from "pi-workbench-core/protocol";
+import { saveReport } from "pi-workbench-core/reports";
+import type { IrreversibleEdit } from "../report/report.ts";
+import { OUTPUT_TYPE } from "../session.ts";
+import { type Checkpoint, isPlainFile } from "./checkpoint.ts";
+import { applyChange } from "./merge-text.ts";
+
+/** Changes that the user made between two checkpoints. */
+export interface UserChanges {
+  from: Checkpoint;
+  to: Checkpoint;
+  changes: TreeChange[];
+}
+
+/** Where the user changed the agent's own lines, their version is taken whole, and that edit can no longer be undone. */
+export async function withUserChanges(
+  baseline: Checkpoint,
+  { from, to, changes }: UserChanges,
+): Promise<{ baseline: Checkpoint; collisions: IrreversibleEdit[] }> {
+  const collisions: IrreversibleEdit[] = [];
+  if (changes.length === 0) return { baseline, collisions };
+  const agentEdits = new Map((await changedFiles(baseline.snapshot, from.snapshot)).map((edit) => [edit.path, edit]));
+  const entries = new Map<string, TreeEntry | undefined>();
+  for (const { path, before, after } of changes) {
+    entries.set(path, after);
+    const edit = agentEdits.get(path);
+    // Deleting a file, or bringing one back, leaves nothing of the agent's edit.
+    if (!edit || !before || !after) continue;
+
+    const read = ({ snapshot }: Checkpoint): Promise<Buffer> => readTreeFile(snapshot, path);
+    const original = isPlainFile(edit.before) ? await read(baseline) : undefined;
+    const merged =
+      original && isPlainFile(before) && isPlainFile(after)
+        ? await applyChange(original, { from: await read(from), to: await read(to) }, to.snapshot.objectDirectory)
+        : undefined;
+    if (merged && edit.before) {
+      const mode = after.mode === before.mode ? edit.before.mode : after.mode;
+      entries.set(path, { mode, id: await inStore(to.snapshot, ["hash-object", "-w", "--stdin"], merged) });
+    } else {
+      const copy = original && (await saveReport(OUTPUT_TYPE, original, "original")).path;
+      collisions.push({ path, reason: "changed-by-user", copy });
+    }
+  }
+  const snapshot = { ...baseline.snapshot, tree: await treeWith(baseline.snapshot, entries) };
+  return { baseline: { ...baseline, snapshot }, collisions };
+}
+
+async function treeWith(snapshot: TreeSnapshot, entries: Map<string, TreeEntry | undefined>): Promise<string> {
+  const removal = { mode: "0", id: "0".repeat(snapshot.tree.length) };
+  const records = [...entries].map(([path, { mode, id } = removal]) => `${mode} ${id}\t${path}\0`);
+  try {
+    await inStore(snapshot, ["read-tree", snapshot.tree]);
+    await inStore(snapshot, ["update-index", "-z", "--index-info"], records.join(""));
+    return await inStore(snapshot, ["write-tree", "--missing-ok"]);
+  } finally {
+    await rm(join(snapshot.objectDirectory, "index"), { force: true });
+  }
+}
+
+/** Runs git on the snapshot's own objects and index, so that the repository is not written. */
+async function inStore(
+  { root, objectDirectory }: TreeSnapshot,
+  args: string[],
+  input?: string | Buffer,
+): Promise<string> {
+  const env = { GIT_OBJECT_DIRECTORY: objectDirectory, GIT_INDEX_FILE: join(objectDirectory, "index") };
+  return (await gitOutput(root, [...PRIVATE_INDEX, ...args], { env, input })).trim();
+}
