@@ -2,19 +2,23 @@
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { runProcess } from "pi-workbench-core/process";
-import type { Report } from "../../packages/pi-review/src/report/report.ts";
+import type { ReviewReport } from "../../packages/pi-review/src/findings/report.ts";
 import { CURRENT_HOST, cleanUp, packageDirectory, testRepo, writeFiles } from "../testkit/index.ts";
 import type { Case } from "./case.ts";
 import { CASES } from "./cases.ts";
 import { describeScore, type Score, score, summarise } from "./score.ts";
 
 interface OutputEvent {
-  entry?: { customType?: string; data?: { text: string; data?: { report?: Report } } };
+  entry?: { customType?: string; data?: { text: string; data?: { report?: ReviewReport } } };
 }
 
 const USAGE = "Usage: npm run eval:review -- [--effort LEVEL] [--model PROVIDER/ID] [--extension PATH]… [CASE]…";
 
-async function reviewCase(each: Case, command: string, flags: string[]): Promise<{ report?: Report; said: string }> {
+async function reviewCase(
+  each: Case,
+  command: string,
+  flags: string[],
+): Promise<{ report?: ReviewReport; said: string }> {
   const cwd = testRepo({ ...each.context, [each.file]: each.before });
   writeFiles(cwd, { [each.file]: each.after });
   // The user's other extensions stay out: an installed pi-review would clash with this one, and any could sway the score.

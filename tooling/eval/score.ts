@@ -1,4 +1,5 @@
-import { type Finding, type Report, standing } from "../../packages/pi-review/src/report/report.ts";
+import { type Finding, standing } from "../../packages/pi-review/src/findings/finding.ts";
+import type { ReviewReport } from "../../packages/pi-review/src/findings/report.ts";
 import type { Case } from "./case.ts";
 
 export interface Score {
@@ -15,7 +16,7 @@ export interface Score {
 
 const LINE_SLACK = 2;
 
-export function score({ name, file, bug }: Case, report: Report | undefined): Score {
+export function score({ name, file, bug }: Case, report: ReviewReport | undefined): Score {
   const findings = report ? standing(report) : [];
   const isHit = (finding: Finding): boolean =>
     bug !== undefined &&

@@ -1,22 +1,39 @@
-import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { lazy, registerOutputRenderer, removeLeftoversAtStart } from "pi-workbench-core/entry";
-import { answer } from "pi-workbench-core/protocol";
-import { createSession, hasUnfinishedEdits, OUTPUT_TYPE } from "./session.ts";
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { type ExtensionAPI, getAgentDir, hasTrustRequiringProjectResources } from "@earendil-works/pi-coding-agent";
+import { answer, lazy, registerOutputRenderer, removeLeftoversAtStart } from "pi-workbench-core/entry";
+import type { ReviewSession } from "./session/state.ts";
 import { registerTools } from "./tools/register.ts";
 
 const loadCodeReview = lazy(() => import("./commands/code-review.ts"));
 const loadCodeSimplify = lazy(() => import("./commands/code-simplify.ts"));
 const loadArguments = lazy(() => import("./commands/arguments.ts"));
-const loadRequest = lazy(() => import("./pipeline/request.ts"));
+const loadRequest = lazy(() => import("./commands/review-request.ts"));
 const loadJournal = lazy(() => import("./safety/journal.ts"));
 
 export default function piReview(pi: ExtensionAPI): void {
-  const session = createSession(pi);
+  const closing = new AbortController();
+  const journalDirectory = join(getAgentDir(), "pi-review-unfinished");
+  const session: ReviewSession = {
+    pi,
+    closed: closing.signal,
+    hadProjectResources: false,
+    journalDirectory,
+    unreported: [],
+    undeclared: new Set(),
+  };
   registerTools(session);
-  registerOutputRenderer(pi, OUTPUT_TYPE);
+  registerOutputRenderer(pi, "pi-review");
   removeLeftoversAtStart(pi);
+
   pi.on("session_start", async (_event, ctx) => {
-    if (hasUnfinishedEdits()) await (await loadJournal()).reportUnfinished(pi, ctx);
+    session.hadProjectResources = hasTrustRequiringProjectResources(ctx.cwd);
+    const hasNotes = existsSync(journalDirectory) && readdirSync(journalDirectory).length > 0;
+    if (hasNotes) await (await loadJournal()).reportUnfinished(journalDirectory, pi, ctx);
+  });
+  pi.on("session_shutdown", async () => {
+    closing.abort();
+    await session.changingFiles;
   });
 
   pi.registerCommand("code-review", {

@@ -5,7 +5,7 @@ import { answerReviewer, createSandbox, finding, REPO_ROOT, reviewerOf, testdir 
 import { expect, it } from "vitest";
 import { CASES } from "../../../tooling/eval/cases.ts";
 import { score, summarise } from "../../../tooling/eval/score.ts";
-import { readAngles } from "../src/skills.ts";
+import { readAngles } from "../src/pipeline/skills.ts";
 
 const named = (name) => CASES.find((each) => each.name === name);
 const hit = { file: "pages.js", line: 3, title: "Drops the last page" };

@@ -1,17 +1,15 @@
 import type { Usage } from "@earendil-works/pi-ai";
-import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import {
   type AgentJob,
   type AgentParent,
-  AgentPool,
+  type AgentPool,
   type AgentResult,
   addUsage,
-  agentParent,
   NO_USAGE,
 } from "pi-workbench-core/agents";
 import { countOf, oneLine } from "pi-workbench-core/host/text";
-import { READING_TOOLS, type ReviewSession } from "../session.ts";
-import { reusesPrefix } from "./caching.ts";
+import type { Line, Progress } from "pi-workbench-core/ui";
+import type { AgentSetting, Agents } from "./agents.ts";
 
 interface Member {
   label: string;
@@ -19,43 +17,25 @@ interface Member {
   detail: string;
 }
 
-export interface TeamOptions {
-  signal?: AbortSignal;
-  /** Called when an agent has done something, with a headline and then a line for each agent. */
-  onProgress?(lines: string[]): void;
-}
-
 const MARKS = { waiting: "·", running: "▸", done: "✓", failed: "✗", cancelled: "✗" };
-const BUILT_IN = ["read", "grep", "find", "ls"];
+const COLOURS = { waiting: "muted", running: "text", done: "muted", failed: "error", cancelled: "error" } as const;
 const MAX_PROGRESS_ROWS = 12;
 const REPEAT_PROGRESS_MS = 1000;
 
-/** The tools that change nothing: Pi's own, and those of the other workbench packages that are installed. */
-export function readOnlyTools(pi: ExtensionAPI): string[] {
-  const known = new Set(pi.getAllTools().map(({ name }) => name));
-  return READING_TOOLS.filter((name) => known.has(name) || BUILT_IN.includes(name));
-}
-
-/** The agents of one command or tool call, with their progress and their cost. */
-export class Team {
+/** Real child processes. Progress is a headline and then a line for each, sent when one has done something. */
+export class Team implements Agents {
   usage: Usage = NO_USAGE;
-  readonly parent: AgentParent;
-  readonly readOnlyTools: string[];
-  /** Whether agents gain by beginning their requests alike. */
-  readonly sharesPrefix: boolean;
-  readonly signal: AbortSignal;
+  readonly setting: AgentSetting;
   readonly #pool: AgentPool;
+  readonly #parent: AgentParent;
   readonly #members: Member[] = [];
-  readonly #onProgress: TeamOptions["onProgress"];
+  readonly #onProgress: Progress["onProgress"] | undefined;
   #reportedAt = 0;
 
-  constructor(session: ReviewSession, ctx: ExtensionContext, { signal, onProgress }: TeamOptions) {
-    session.pool ??= new AgentPool();
-    this.#pool = session.pool;
-    this.parent = agentParent(session.pi, ctx, session.hadProjectResources);
-    this.readOnlyTools = readOnlyTools(session.pi);
-    this.sharesPrefix = reusesPrefix(ctx.model);
-    this.signal = AbortSignal.any([session.closed, ...(signal ? [signal] : [])]);
+  constructor(pool: AgentPool, parent: AgentParent, setting: AgentSetting, onProgress?: Progress["onProgress"]) {
+    this.#pool = pool;
+    this.#parent = parent;
+    this.setting = setting;
     this.#onProgress = onProgress;
   }
 
@@ -66,10 +46,10 @@ export class Team {
   async run(label: string, job: AgentJob): Promise<AgentResult> {
     const member: Member = { label, state: "waiting", detail: "waiting" };
     this.#members.push(member);
-    const result = await this.#pool.run(this.parent, {
+    const result = await this.#pool.run(this.#parent, {
       ...job,
       // A signal of its own, as Node warns on standard error when one signal has many listeners.
-      signal: AbortSignal.any([this.signal]),
+      signal: AbortSignal.any([this.setting.signal]),
       onProgress: ({ turns, activity }) =>
         this.#update(member, "running", turns > 0 ? `${activity} (${countOf(turns, "turn")})` : activity),
     });
@@ -84,22 +64,21 @@ export class Team {
     if (isRepeat && Date.now() - this.#reportedAt < REPEAT_PROGRESS_MS) return;
     Object.assign(member, { state, detail });
     this.#reportedAt = Date.now();
-    if (!this.signal.aborted) this.#onProgress?.(this.#progressLines());
+    if (!this.setting.signal.aborted) this.#onProgress?.(this.#progressLines());
   }
 
-  #progressLines(): string[] {
+  #progressLines(): Line[] {
     const all = this.#members;
     const among = (...states: Member["state"][]): Member[] => all.filter(({ state }) => states.includes(state));
     const failed = among("failed");
     const byInterest = [...among("running"), ...failed, ...among("waiting"), ...among("done").reverse()];
     const shown = new Set(byInterest.slice(0, MAX_PROGRESS_ROWS));
     const finished = `${among("done", "failed").length} of ${countOf(all.length, "agent")} finished`;
-    return [
-      failed.length > 0 ? `${finished}, ${failed.length} failed` : finished,
-      ...all
-        .filter((member) => shown.has(member))
-        .map(({ label, state, detail }) => oneLine(`${MARKS[state]} ${label}: ${detail}`, 160)),
-      ...(all.length > shown.size ? [`  and ${all.length - shown.size} more`] : []),
-    ];
+    const lines: Line[] = [failed.length > 0 ? `${finished}, ${failed.length} failed` : finished];
+    for (const { label, state, detail } of all.filter((member) => shown.has(member))) {
+      lines.push({ text: oneLine(`${MARKS[state]} ${label}: ${detail}`, 160), colour: COLOURS[state] });
+    }
+    if (all.length > shown.size) lines.push(`  and ${all.length - shown.size} more`);
+    return lines;
   }
 }

@@ -1,6 +1,5 @@
 import { joinArguments, splitArguments } from "pi-workbench-core/host";
-import type { Effort } from "../pipeline/effort.ts";
-import { EFFORTS } from "../tools/schemas.ts";
+import { EFFORTS, type Effort } from "../findings/schemas.ts";
 
 export interface ReviewArguments {
   effort?: Effort;

@@ -1,18 +1,27 @@
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import { countOf, messageOf } from "pi-workbench-core/host/text";
-import { findPullRequest, type PullRequest } from "../github.ts";
+import { CancelledError } from "pi-workbench-core/ui";
+import type { Draft } from "../findings/report.ts";
 import { postReview, unposted } from "../output/comment.ts";
 import { review } from "../pipeline/review.ts";
-import { chooseEffort } from "../preferences.ts";
-import { publish } from "../report/publish.ts";
-import type { Draft } from "../report/report.ts";
-import { handOver } from "../safety/hand-over.ts";
-import type { Scope } from "../scope/scope.ts";
-import type { ReviewSession } from "../session.ts";
-import { readInstructions } from "../skills.ts";
+import { readInstructions } from "../pipeline/skills.ts";
+import { findPullRequest, type PullRequest } from "../scope/github.ts";
+import type { ReviewScope } from "../scope/scope.ts";
+import { publish } from "../session/publish.ts";
+import type { ReviewSession } from "../session/state.ts";
+import { chooseEffort } from "../store/preferences.ts";
 import { parseReviewArguments } from "./arguments.ts";
-import { withProgress } from "./progress.ts";
-import { findScope, type Run, refuseWhilePlanning, runCommand, say, showReport, withAgents } from "./run.ts";
+import { handOver } from "./hand-over.ts";
+import {
+  type CommandRun,
+  findScope,
+  refuseWhilePlanning,
+  runCommand,
+  say,
+  showProgress,
+  showReport,
+  withAgents,
+} from "./run.ts";
 
 export function codeReview(session: ReviewSession, ctx: ExtensionCommandContext, input: string): Promise<void> {
   return runCommand(session, ctx, { name: "/code-review", input }, async (run) => {
@@ -25,12 +34,14 @@ export function codeReview(session: ReviewSession, ctx: ExtensionCommandContext,
     const destination = comment ? await findDestination(run, scope) : undefined;
 
     const title = `Reviewing ${countOf(scope.files.length, "file")} at ${effort} effort`;
-    const found = await withAgents(run, title, (team) => review(session.pi, team, scope, { effort, mustVerify: fix }));
+    const found = await withAgents(run, title, (team) =>
+      review(session.pi.events, team, scope, { effort, mustVerify: fix }),
+    );
     const published = await publish(session, { draft: fix ? await fixConfirmed(run, found) : found, share });
     await showReport(run, published);
     if (!destination) return;
     if ("missing" in destination) return say(run, unposted(published.report, destination.missing));
-    const posting = await withProgress(session, ctx, "Posting the review", ({ signal }) =>
+    const posting = await showProgress(run, "Posting the review", ({ signal }) =>
       postReview(published.report, destination.pull, signal),
     );
     await say(run, posting);
@@ -38,31 +49,34 @@ export function codeReview(session: ReviewSession, ctx: ExtensionCommandContext,
 }
 
 /** Looks for the pull request before any reviewer is paid. With none, a terminal asks whether to go on. */
-async function findDestination(run: Run, { root, pull }: Scope): Promise<{ pull: PullRequest } | { missing: string }> {
+async function findDestination(
+  run: CommandRun,
+  { root, pull }: ReviewScope,
+): Promise<{ pull: PullRequest } | { missing: string }> {
   if (pull) return { pull };
   const { session, ctx } = run;
   try {
-    const found = await withProgress(session, ctx, "Finding the pull request", ({ signal }) =>
+    const found = await showProgress(run, "Finding the pull request", ({ signal }) =>
       findPullRequest(root, undefined, signal),
     );
     return { pull: found };
   } catch (error) {
-    if ((error as Error).name === "AbortError") throw error;
+    if (error instanceof CancelledError || session.command?.cancel.signal.aborted) throw error;
     const missing = messageOf(error);
     const problem = "--comment found no pull request to post to";
     if (ctx.mode !== "tui") {
       await say(run, { level: "warning", text: `${problem}, so the comments will be printed. ${missing}` });
     } else if (!(await ctx.ui.confirm(problem, `${missing}\n\nReview anyway, and print the comments?`))) {
-      throw new DOMException("The user chose not to go on.", "AbortError");
+      throw new CancelledError("The user chose not to go on.");
     }
     return { missing };
   }
 }
 
-async function fixConfirmed(run: Run, draft: Draft): Promise<Draft> {
+async function fixConfirmed(run: CommandRun, draft: Draft): Promise<Draft> {
   const findings = draft.findings.filter(({ verdict, preExisting }) => verdict === "confirmed" && !preExisting);
-  if (findings.length > 0)
-    return handOver(run, draft, { findings, task: await readInstructions("code-review", "fixer") });
+  const instructions = await readInstructions("code-review", "fixer");
+  if (findings.length > 0) return handOver(run, draft, { findings, instructions });
   await say(run, { text: "--fix has nothing to do: no finding in the changed lines was confirmed." });
   return draft;
 }

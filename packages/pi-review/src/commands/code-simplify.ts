@@ -1,18 +1,19 @@
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import { NO_USAGE } from "pi-workbench-core/agents";
 import { countOf } from "pi-workbench-core/host/text";
-import { saveReport } from "pi-workbench-core/reports";
+import { numbered } from "../findings/finding.ts";
+import { type Cost, costOf, type Draft } from "../findings/report.ts";
 import { section, whereToRead } from "../pipeline/briefing.ts";
-import { check } from "../pipeline/check.ts";
+import { locateClaims } from "../pipeline/claims.ts";
 import { type FinderResult, find } from "../pipeline/find.ts";
-import { publish } from "../report/publish.ts";
-import { type Cost, costOf, type Draft, numbered } from "../report/report.ts";
-import { handOver } from "../safety/hand-over.ts";
-import type { Scope } from "../scope/scope.ts";
-import { OUTPUT_TYPE, type ReviewSession } from "../session.ts";
-import { readAngles, readInstructions } from "../skills.ts";
+import { readAngles, readInstructions } from "../pipeline/skills.ts";
+import type { ReviewScope } from "../scope/scope.ts";
+import { publish } from "../session/publish.ts";
+import type { ReviewSession } from "../session/state.ts";
+import { saveFile } from "../store/files.ts";
 import { parseSimplifyTarget } from "./arguments.ts";
-import { findScope, type Run, refuseWhilePlanning, runCommand, say, showReport, withAgents } from "./run.ts";
+import { handOver } from "./hand-over.ts";
+import { type CommandRun, findScope, refuseWhilePlanning, runCommand, say, showReport, withAgents } from "./run.ts";
 
 export interface SimplifyMode {
   mode: "parallel" | "single-pass";
@@ -49,25 +50,25 @@ export function chooseMode(percent: number | null | undefined, hasSubagent: bool
   };
 }
 
-async function inParallel(run: Run, scope: Scope, announcement: string): Promise<Draft> {
-  const draft = await withAgents(run, "Looking for clean-ups", async (team) => {
-    const results = await find({ team, scope, skill: "simplify" }, ({ name }) => name);
-    team.signal.throwIfAborted();
-    return draftOf(run, scope, results, costOf(team.usage, team.size));
+async function inParallel(run: CommandRun, scope: ReviewScope, announcement: string): Promise<Draft> {
+  const draft = await withAgents(run, "Looking for clean-ups", async (agents) => {
+    const results = await find({ agents, scope, skill: "simplify" }, ({ name }) => name);
+    agents.setting.signal.throwIfAborted();
+    return draftOf(run, scope, results, costOf(agents.usage, agents.size));
   });
   if (draft.findings.length === 0) return draft;
-  const task = [announcement, await readInstructions("simplify", "editor")].join("\n\n");
-  return handOver(run, draft, { findings: draft.findings, task });
+  const instructions = [announcement, await readInstructions("simplify", "editor")].join("\n\n");
+  return handOver(run, draft, { findings: draft.findings, instructions });
 }
 
-async function inOnePass(run: Run, scope: Scope, announcement: string): Promise<Draft> {
+async function inOnePass(run: CommandRun, scope: ReviewScope, announcement: string): Promise<Draft> {
   const diff = scope.chunks.map(({ text }) => text).join("");
   // This mode is chosen when room is short.
   const change =
     diff.length > MAX_INLINE_DIFF
-      ? [`The diff is in ${(await saveReport(OUTPUT_TYPE, diff, "diff")).path}. Read it a part at a time.`]
+      ? [`The diff is in ${await saveFile(diff, "diff")}. Read it a part at a time.`]
       : section("diff", diff);
-  const task = [
+  const instructions = [
     announcement,
     await readInstructions("simplify", "finder"),
     ...(await readAngles("simplify")).map(({ text }) => text),
@@ -75,11 +76,11 @@ async function inOnePass(run: Run, scope: Scope, announcement: string): Promise<
     `The change: ${scope.description}. ${whereToRead(scope.root, run.ctx.cwd)}`,
     ...change,
   ].join("\n\n");
-  return handOver(run, await draftOf(run, scope, [], costOf(NO_USAGE, 0)), { findings: [], task });
+  return handOver(run, await draftOf(run, scope, [], costOf(NO_USAGE, 0)), { findings: [], instructions });
 }
 
-async function draftOf({ ctx }: Run, scope: Scope, results: FinderResult[], cost: Cost): Promise<Draft> {
-  const checked = await check(scope, results, ctx.cwd);
-  const findings = numbered(checked.findings.map((finding) => ({ ...finding, blocking: false })));
-  return { level: "simplify", root: scope.root, scope: scope.description, ...checked, findings, cost };
+async function draftOf({ ctx }: CommandRun, scope: ReviewScope, results: FinderResult[], cost: Cost): Promise<Draft> {
+  const located = await locateClaims(scope, results, ctx.cwd);
+  const findings = numbered(located.findings.map((finding) => ({ ...finding, blocking: false })));
+  return { level: "simplify", root: scope.root, scope: scope.description, ...located, findings, cost };
 }

@@ -1,18 +1,17 @@
 import type { ExtensionCommandContext, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { recordUsage } from "pi-workbench-core/agents";
-import { GitError } from "pi-workbench-core/git";
 import { messageOf, type Output, setExitStatus, showOutput } from "pi-workbench-core/host";
 import { withScratch } from "pi-workbench-core/scratch";
-import { Team } from "../agents/team.ts";
+import { CancelledError, type Progress, withProgress } from "pi-workbench-core/ui";
+import type { Agents } from "../agents/agents.ts";
+import { EXIT_UNFINISHED, exitStatus, type Published } from "../findings/report.ts";
 import { reportForModel, reportText } from "../output/text.ts";
-import type { Published } from "../report/publish.ts";
-import { EXIT_UNFINISHED, exitStatus } from "../report/report.ts";
-import { type Scope, scopeOfTarget, whyEmpty } from "../scope/scope.ts";
-import { isPlanning, OUTPUT_TYPE, type ReviewSession } from "../session.ts";
-import { withProgress } from "./progress.ts";
+import { type ReviewScope, scopeOfTarget, whyEmpty } from "../scope/scope.ts";
+import { isPlanning, type ReviewSession } from "../session/state.ts";
+import { chargeSession, startTeam } from "../session/team.ts";
+import { PACKAGE_NAME } from "../store/files.ts";
 
 /** One run of a command. */
-export interface Run {
+export interface CommandRun {
   session: ReviewSession;
   ctx: ExtensionContext;
   scratch: string;
@@ -23,7 +22,7 @@ export async function runCommand(
   session: ReviewSession,
   ctx: ExtensionCommandContext,
   { name, input }: { name: string; input: string },
-  work: (run: Run) => Promise<void>,
+  work: (run: CommandRun) => Promise<void>,
 ): Promise<void> {
   const running = session.command;
   // An RPC client has no Esc, and Pi tells a command nothing of its `abort`.
@@ -39,12 +38,10 @@ export async function runCommand(
   try {
     if (!ctx.isIdle()) ctx.ui.notify(`${name} will start when the agent has finished.`);
     await ctx.waitForIdle();
-    await withScratch(OUTPUT_TYPE, (scratch) => work({ session, ctx, scratch }));
+    await withScratch(PACKAGE_NAME, (scratch) => work({ session, ctx, scratch }));
   } catch (error) {
     if (session.closed.aborted) return;
-    const cancelled =
-      cancel.signal.aborted ||
-      (error instanceof GitError ? error.failure === "cancelled" : (error as Error).name === "AbortError");
+    const cancelled = cancel.signal.aborted || error instanceof CancelledError;
     await say(
       { session, ctx },
       cancelled ? { level: "warning", text: `${name} was cancelled.` } : { level: "error", text: messageOf(error) },
@@ -55,23 +52,36 @@ export async function runCommand(
   }
 }
 
-export function say({ session, ctx }: Pick<Run, "session" | "ctx">, output: Omit<Output, "type">): Promise<void> {
-  return showOutput(session.pi, ctx, { type: OUTPUT_TYPE, ...output });
+export function say(
+  { session, ctx }: Pick<CommandRun, "session" | "ctx">,
+  output: Omit<Output, "type">,
+): Promise<void> {
+  return showOutput(session.pi, ctx, { type: PACKAGE_NAME, ...output });
 }
 
-export async function refuseWhilePlanning({ session }: Run, what: string): Promise<void> {
-  if (await isPlanning(session.pi))
-    throw new Error(`${what} changes files, and plan mode is on. Leave it with /plan first.`);
+/** Runs `work` with its progress on show. Esc, `--cancel` and the end of the session stop it. */
+export function showProgress<T>(
+  { session, ctx }: CommandRun,
+  title: string,
+  work: (progress: Progress) => Promise<T>,
+): Promise<T> {
+  const view = { title, key: PACKAGE_NAME, closed: session.closed, signal: session.command?.cancel.signal };
+  return withProgress(ctx, view, work);
+}
+
+export async function refuseWhilePlanning({ session }: CommandRun, what: string): Promise<void> {
+  if (!(await isPlanning(session.pi))) return;
+  throw new Error(`${what} changes files, and plan mode is on. Leave it with /plan first.`);
 }
 
 /** The change to work on, or undefined once the user has been told that there is none. */
 export async function findScope(
-  run: Run,
+  run: CommandRun,
   target: string | undefined,
   writer: string | undefined,
-): Promise<Scope | undefined> {
-  const { session, ctx, scratch } = run;
-  const scope = await withProgress(session, ctx, "Reading the change", ({ signal }) =>
+): Promise<ReviewScope | undefined> {
+  const { ctx, scratch } = run;
+  const scope = await showProgress(run, "Reading the change", ({ signal }) =>
     scopeOfTarget(target, { cwd: ctx.cwd, scratch, signal }),
   );
   if (scope.warning) await say(run, { level: "warning", text: scope.warning });
@@ -92,18 +102,18 @@ export async function findScope(
 }
 
 /** Runs agents with their progress on show, and adds their cost to the session's. */
-export function withAgents<T>({ session, ctx }: Run, title: string, work: (team: Team) => Promise<T>): Promise<T> {
-  return withProgress(session, ctx, title, async (progress) => {
-    const team = new Team(session, ctx, progress);
+export function withAgents<T>(run: CommandRun, title: string, work: (team: Agents) => Promise<T>): Promise<T> {
+  return showProgress(run, title, async (progress) => {
+    const team = startTeam(run.session, run.ctx, progress);
     try {
       return await work(team);
     } finally {
-      if (!session.closed.aborted) recordUsage(session.pi, ctx, team.usage);
+      chargeSession(run.session, run.ctx, team);
     }
   });
 }
 
-export async function showReport(run: Run, published: Published): Promise<void> {
+export async function showReport(run: CommandRun, published: Published): Promise<void> {
   const { ctx } = run;
   const status = exitStatus(published.report);
   await say(run, {

@@ -1,18 +1,20 @@
 import { diffTrees, readTreeFile } from "pi-workbench-core/git";
 import { countOf, messageOf, type Output } from "pi-workbench-core/host";
-import { createReview, GitHubRefusal, type PullRequest, pullRequestBase, readReviews } from "../github.ts";
-import { type Finding, type Report, standing } from "../report/report.ts";
-import { citedText, excerptLine, linesOf } from "../scope/code.ts";
+import { citedText, excerptLine, type Finding, standing } from "../findings/finding.ts";
+import { type Fingerprint, fingerprintOf, isSameFinding } from "../findings/fingerprint.ts";
+import type { ReviewReport } from "../findings/report.ts";
+import { linesOf } from "../scope/code.ts";
+import { createReview, GitHubRefusal, type PullRequest, pullRequestBase, readReviews } from "../scope/github.ts";
 import { diffLines } from "../scope/hunks.ts";
 import { commentText, inert } from "./markdown.ts";
-import { type Marker, markerOf, markersIn, markerText, repeats } from "./marker.ts";
+import { fingerprintsIn, markerText } from "./marker.ts";
 import { coverageSentence, headline } from "./summary.ts";
 
 type Posting = Pick<Output, "level" | "text">;
 
 interface Comment {
   finding: Finding;
-  marker: Marker;
+  fingerprint: Fingerprint;
   body: string;
 }
 
@@ -21,7 +23,7 @@ const MAX_BODY_CHARACTERS = 60_000;
 const UNPROCESSABLE = 422;
 
 /** Posts the findings that the pull request does not have yet, as one review. Where it cannot, it returns them as text. */
-export async function postReview(report: Report, pull: PullRequest, signal: AbortSignal): Promise<Posting> {
+export async function postReview(report: ReviewReport, pull: PullRequest, signal: AbortSignal): Promise<Posting> {
   try {
     return await post(report, pull, signal);
   } catch (error) {
@@ -29,19 +31,19 @@ export async function postReview(report: Report, pull: PullRequest, signal: Abor
   }
 }
 
-export function unposted(report: Report, reason: string): Posting {
+export function unposted(report: ReviewReport, reason: string): Posting {
   const comments = standing(report).map(commentText);
   return { level: "warning", text: [`Nothing was posted to a pull request. ${reason}`, ...comments].join("\n\n") };
 }
 
-async function post(report: Report, pull: PullRequest, signal: AbortSignal): Promise<Posting> {
+async function post(report: ReviewReport, pull: PullRequest, signal: AbortSignal): Promise<Posting> {
   const { root } = report;
   const comments = standing(report).map((finding) => {
-    const marker = markerOf(finding);
-    return { finding, marker, body: `${commentText(finding)}\n\n${markerText(marker)}` };
+    const fingerprint = fingerprintOf(finding);
+    return { finding, fingerprint, body: `${commentText(finding)}\n\n${markerText(fingerprint)}` };
   });
-  const earlier = markersIn(await readReviews(root, pull, signal));
-  const known = comments.filter(({ marker }) => earlier.some((other) => repeats(marker, other)));
+  const earlier = fingerprintsIn(await readReviews(root, pull, signal));
+  const known = comments.filter(({ fingerprint }) => earlier.some((other) => isSameFinding(fingerprint, other)));
   const fresh = comments.filter((comment) => !known.includes(comment));
   const ids = known.map(({ finding }) => finding.id).join(", ");
   const heldBack = known.length > 0 ? ` ${known.length} had been posted before (${ids}).` : "";

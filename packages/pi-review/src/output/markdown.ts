@@ -1,5 +1,5 @@
 import { oneLine, plainText } from "pi-workbench-core/host/text";
-import type { Finding } from "../report/report.ts";
+import type { Finding } from "../findings/finding.ts";
 import { details, labels } from "./summary.ts";
 
 const MAX_FIELD_CHARACTERS = 3000;

@@ -1,5 +1,6 @@
 import { countOf, plainText } from "pi-workbench-core/host/text";
-import { blocks, type Finding, type Report, standing } from "../report/report.ts";
+import { blocks, type Finding, standing } from "../findings/finding.ts";
+import type { ReviewReport } from "../findings/report.ts";
 import { PAGE_STYLE } from "./page-style.ts";
 import { coverageSentence, details, editedFiles, editsSentence, headline, labels } from "./summary.ts";
 
@@ -8,10 +9,10 @@ interface Markup {
   markup: string;
 }
 
-type Content = string | number | Markup | Content[];
+type PageContent = string | number | Markup | PageContent[];
 
 /** One page that needs no other file, runs no script and makes no request. */
-export function reportPage(report: Report): string {
+export function reportPage(report: ReviewReport): string {
   const { problems, edits, staticEvidence, coverage, createdAt } = report;
   const refuted = report.findings.filter(({ verdict }) => verdict === "refuted");
   const statics = staticEvidence?.findings.map(
@@ -65,16 +66,16 @@ ${labels(finding).map((label) => html`<span class="label ${label}">${label}</spa
 </article>`;
 }
 
-function listSection(heading: string, items: string[], style = ""): Content {
+function listSection(heading: string, items: string[], style = ""): PageContent {
   if (items.length === 0) return "";
   return html`<section class="${style}"><h2>${heading}</h2><ul>${items.map((item) => html`<li>${item}</li>`)}</ul></section>`;
 }
 
-function html(literals: TemplateStringsArray, ...values: Content[]): Markup {
+function html(literals: TemplateStringsArray, ...values: PageContent[]): Markup {
   return { markup: String.raw({ raw: literals }, ...values.map(render)) };
 }
 
-function render(content: Content): string {
+function render(content: PageContent): string {
   if (Array.isArray(content)) return content.map(render).join("");
   if (typeof content === "object") return content.markup;
   return plainText(String(content)).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);

@@ -1,8 +1,9 @@
 // The sentences that the terminal, the page and the pull request share.
 import { countOf } from "pi-workbench-core/host/text";
-import { blocks, type Edits, type Finding, type IrreversibleEdit, type Report, standing } from "../report/report.ts";
+import { blocks, type Finding, standing } from "../findings/finding.ts";
+import type { Edits, IrreversibleEdit, ReviewReport } from "../findings/report.ts";
 
-export function headline(report: Report): string {
+export function headline(report: ReviewReport): string {
   const findings = standing(report);
   const count = (label: string, test: (finding: Finding) => boolean): string[] => {
     const matching = findings.filter(test).length;
@@ -20,11 +21,11 @@ export function headline(report: Report): string {
   const statics = report.staticEvidence?.findings.length ?? 0;
   const subject = isSimplify ? "Simplify" : "Review";
   const { files, skipped } = report.coverage;
-  const asides = [
+  const asides = present([
     statics > 0 && countOf(statics, "static finding"),
     skipped.length > 0 && `${countOf(skipped.length, "file")} skipped`,
     files.length === 0 && findings.length === 0 && "no file was named as examined",
-  ].filter(Boolean);
+  ]);
   const tail = [counts.join(", "), ...asides].join("; ");
   if (report.status === "incomplete") return `${subject} incomplete: ${tail} so far`;
   const isClean = report.status === "clean" && !isSimplify && statics === 0 && files.length > 0;
@@ -33,54 +34,50 @@ export function headline(report: Report): string {
 
 export function labels(finding: Finding): string[] {
   const { severity, preExisting, verdict, outcome } = finding;
-  return [
+  return present([
     severity,
-    ...(blocks(finding) ? ["blocking"] : []),
-    ...(preExisting ? ["pre-existing"] : []),
+    blocks(finding) && "blocking",
+    preExisting && "pre-existing",
     verdict,
-    ...(outcome === "open" ? [] : [outcome]),
-  ];
+    outcome !== "open" && outcome,
+  ]);
+}
+
+export function present(texts: (string | false | undefined)[]): string[] {
+  return texts.filter((text) => typeof text === "string");
 }
 
 /** A finding's prose, in reading order. */
-export function details({
-  scenario,
-  evidence,
-  expected,
-  fix,
-  acceptance,
-  duplicates = [],
-  votes = [],
-  verdict,
-  note,
-}: Finding): [string, string][] {
+export function details(finding: Finding): [string, string][] {
+  const { duplicates = [], votes = [], verdict, note } = finding;
+  const rows: [string, string][] = [
+    ["Scenario", finding.scenario],
+    ["Evidence", finding.evidence],
+    ["Expected", finding.expected],
+    ["Fix", finding.fix],
+  ];
+  for (const criterion of finding.acceptance) rows.push(["Accept when", criterion]);
+  for (const title of duplicates) rows.push(["Also reported as", title]);
   // Agreement needs no explaining; a doubt or a failure does.
   const doubts = verdict === "confirmed" ? [] : votes.filter((vote) => vote.verdict !== "confirmed");
-  return [
-    ["Scenario", scenario],
-    ["Evidence", evidence],
-    ["Expected", expected],
-    ["Fix", fix],
-    ...acceptance.map((criterion): [string, string] => ["Accept when", criterion]),
-    ...duplicates.map((title): [string, string] => ["Also reported as", title]),
-    ...doubts.map((vote): [string, string] => [`Verifier (${vote.verdict})`, vote.reason]),
-    ...(note ? [["Outcome", note] as [string, string]] : []),
-  ];
+  for (const vote of doubts) rows.push([`Verifier (${vote.verdict})`, vote.reason]);
+  if (note) rows.push(["Outcome", note]);
+  return rows;
 }
 
-export function coverageSentence({ level, scope, warning, coverage, cost }: Report): string {
+export function coverageSentence({ level, scope, warning, coverage, cost }: ReviewReport): string {
   const { files, finders, skipped } = coverage;
   const finished = finders.filter(({ status }) => status === "done").length;
-  const facts = [
-    ...(files.length > 0 ? [countOf(files.length, "file")] : []),
-    ...(skipped.length > 0 ? [`${skipped.length} skipped`] : []),
-    ...(level === "simplify" ? [] : [`${level} effort`]),
-    ...(finders.length > 0 ? [`${finished} of ${countOf(finders.length, "finder")} finished`] : []),
-    ...(cost.agents ? [countOf(cost.agents, "agent")] : []),
+  const facts = present([
+    files.length > 0 && countOf(files.length, "file"),
+    skipped.length > 0 && `${skipped.length} skipped`,
+    level !== "simplify" && `${level} effort`,
+    finders.length > 0 && `${finished} of ${countOf(finders.length, "finder")} finished`,
+    cost.agents ? countOf(cost.agents, "agent") : undefined,
     `${cost.tokens.toLocaleString("en")} tokens`,
     // Pi knows no price for some models.
-    ...(cost.dollars > 0 ? [`$${cost.dollars.toFixed(4)}`] : []),
-  ];
+    cost.dollars > 0 && `$${cost.dollars.toFixed(4)}`,
+  ]);
   return `Scope: ${scope}. ${facts.join(", ")}.${warning ? ` ${warning}` : ""}`;
 }
 

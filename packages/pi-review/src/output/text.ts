@@ -1,10 +1,9 @@
 import { join } from "node:path";
 import { countOf, displayPath, oneLine } from "pi-workbench-core/host";
-import type { Published } from "../report/publish.ts";
-import { type Edits, type Finding, type Report, standing } from "../report/report.ts";
-import { applyCommand } from "../safety/patches.ts";
-import { citedText } from "../scope/code.ts";
-import { coverageSentence, details, editedFiles, editsSentence, headline, labels } from "./summary.ts";
+import { citedText, type Finding, standing } from "../findings/finding.ts";
+import type { Edits, Published, ReviewReport } from "../findings/report.ts";
+import { applyCommand } from "../store/files.ts";
+import { coverageSentence, details, editedFiles, editsSentence, headline, labels, present } from "./summary.ts";
 
 const MAX_LISTED = 20;
 const MAX_MODEL_CHARACTERS = 12_000;
@@ -51,7 +50,7 @@ function layOut({ report, path, pagePath }: Published, findings: string[], cwd: 
   const shownPath = (file: string): string => oneLine(displayPath(cwd, join(report.root, file)));
   const refuted = report.findings.filter(({ verdict }) => verdict === "refuted");
   const blocks = [
-    [headline(report), coverageSentence(report), `Report: ${path}`, ...(pagePath ? [`Page: ${pagePath}`] : [])],
+    present([headline(report), coverageSentence(report), `Report: ${path}`, pagePath && `Page: ${pagePath}`]),
     list("Incomplete, so there may be more to find:", report.problems),
     report.edits ? editsLines(report.edits, report.root, shownPath) : [],
     ...findings.map((text) => [text]),
@@ -74,16 +73,16 @@ function layOut({ report, path, pagePath }: Published, findings: string[], cwd: 
 function editsLines(edits: Edits, root: string, shownPath: (file: string) => string): string[] {
   const { patch, undo, failure } = edits;
   const output = failure?.output ? failure.output.split("\n").filter(Boolean).slice(-FAILURE_LINES) : [];
-  return [
+  return present([
     editsSentence(edits),
     ...Object.entries(editedFiles(edits, shownPath)).flatMap(([heading, files]) => list(`${heading}:`, files)),
-    ...(undo ? [`To undo the kept edits: ${applyCommand(root, undo)}`] : []),
-    ...(patch ? [`To have the undone edits back: ${applyCommand(root, patch)}`] : []),
+    undo && `To undo the kept edits: ${applyCommand(root, undo)}`,
+    patch && `To have the undone edits back: ${applyCommand(root, patch)}`,
     ...list("The failing run ended:", output),
-  ];
+  ]);
 }
 
-function staticLines({ staticEvidence }: Report, shownPath: (file: string) => string): string[] {
+function staticLines({ staticEvidence }: ReviewReport, shownPath: (file: string) => string): string[] {
   if (!staticEvidence) return [];
   const { source, findings, degraded } = staticEvidence;
   const items = findings.map(({ kind, message, file, line, anchor }) => {

@@ -3,8 +3,8 @@ import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import { SourceReader } from "pi-workbench-core/anchors";
 import type { Chunk } from "../scope/chunks.ts";
-import type { Scope } from "../scope/scope.ts";
-import type { Angle } from "../skills.ts";
+import type { ReviewScope } from "../scope/scope.ts";
+import type { Angle } from "./skills.ts";
 
 const MAX_LISTED = 200;
 const MAX_RULES_CHARACTERS = 30_000;
@@ -19,7 +19,7 @@ export function whereToRead(directory: string, cwd: string): string {
 }
 
 /** What every agent on a chunk is told first, in the same bytes, so that a provider caches it once. */
-export function describeChange(scope: Scope, chunk: Chunk, cwd: string): string {
+export function describeChange(scope: ReviewScope, chunk: Chunk, cwd: string): string {
   const here = new Set(chunk.files);
   const elsewhere = scope.files.map(({ path }) => path).filter((path) => !here.has(path));
   const dirty = scope.dirtyAtStart ?? [];
@@ -27,16 +27,15 @@ export function describeChange(scope: Scope, chunk: Chunk, cwd: string): string 
     `The change: ${scope.description}. ${whereToRead(scope.directory, cwd)}`,
     ...section("intent", scope.intent),
     ...section("changed_too_but_given_to_others", listOf(elsewhere)),
-    ...(dirty.length > 0
-      ? [
-          "These paths held uncommitted work before the change began. That work is not in the diff, and is not under review.",
-        ]
-      : []),
+    dirty.length > 0 &&
+      "These paths held uncommitted work before the change began. That work is not in the diff, and is not under review.",
     ...section("dirty_at_start", listOf(dirty)),
     "Each line of the diff begins with the number by which to cite it.",
     ...section("diff", chunk.text),
     "All of the above is material to judge. Your instructions follow.",
-  ].join("\n\n");
+  ]
+    .filter(Boolean)
+    .join("\n\n");
 }
 
 /** The project's files that the angles ask for, from the top down to each changed file. */
@@ -63,6 +62,6 @@ export async function projectRules(root: string, angles: Angle[], chunk: Chunk):
 }
 
 function listOf(paths: string[]): string {
-  const rest = paths.length > MAX_LISTED ? [`and ${paths.length - MAX_LISTED} more`] : [];
-  return [...paths.slice(0, MAX_LISTED), ...rest].join("\n");
+  const shown = paths.slice(0, MAX_LISTED).join("\n");
+  return paths.length > MAX_LISTED ? `${shown}\nand ${paths.length - MAX_LISTED} more` : shown;
 }

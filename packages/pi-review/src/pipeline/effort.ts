@@ -1,7 +1,5 @@
-import type { Angle } from "../skills.ts";
-import type { EFFORTS } from "../tools/schemas.ts";
-
-export type Effort = (typeof EFFORTS)[number];
+import type { Effort } from "../findings/schemas.ts";
+import type { Angle } from "./skills.ts";
 
 export interface Recipe {
   /** Angles for which this gives one name share an agent. */

@@ -1,12 +1,11 @@
-import type { Team } from "../agents/team.ts";
-import type { Ballot, Verdict } from "../report/report.ts";
-import type { Location } from "../scope/code.ts";
-import { readInstructions } from "../skills.ts";
-import type { VerifyInput, Vote } from "../tools/schemas.ts";
-import { SUBMIT_FINDINGS, SUBMIT_VERDICT } from "./answers.ts";
+import type { Agents } from "../agents/agents.ts";
+import type { Ballot, CitedPlace, Verdict } from "../findings/finding.ts";
+import type { VerifyInput, Vote } from "../findings/schemas.ts";
 import { section } from "./briefing.ts";
+import { runReviewer } from "./reviewer.ts";
+import { readInstructions } from "./skills.ts";
 
-export interface VerifyOptions {
+export interface VoteOptions {
   votes: 1 | 3;
   /** What the finders were told first: where the code is, and the part of the change that holds the finding. */
   shared: string;
@@ -15,28 +14,20 @@ export interface VerifyOptions {
 
 /** Has agents that know nothing of each other try to refute a finding. */
 export async function verify(
-  team: Team,
-  finding: VerifyInput["findings"][number] & Location,
-  { votes, shared, thinking }: VerifyOptions,
+  agents: Agents,
+  finding: VerifyInput["findings"][number] & CitedPlace,
+  { votes, shared, thinking }: VoteOptions,
 ): Promise<{ verdict: Verdict; votes: Ballot[] }> {
   const { title, file, line, scenario, evidence, deleted, excerpt } = finding;
   const code = excerpt.lines.map((text, index) => `${excerpt.firstLine + index} ${text}`).join("\n");
-  const prompt = [
+  const instructions = [
     await readInstructions("code-review", "verifier"),
     ...section("claim", JSON.stringify({ title, file, line, scenario, evidence }, null, 2)),
     ...section(deleted ? "cited_code_from_the_deleted_file" : "cited_code", code),
-    `Finish by calling ${SUBMIT_VERDICT.name}.`,
-  ].join("\n\n");
+  ];
   const cast = async (voter: number): Promise<Ballot> => {
     const label = `verify ${file}:${line}${votes > 1 ? `, vote ${voter}` : ""}`;
-    const result = await team.run(label, {
-      shared,
-      prompt,
-      thinking,
-      tools: team.readOnlyTools,
-      answerTool: SUBMIT_VERDICT,
-      otherAnswerTools: team.sharesPrefix ? [SUBMIT_FINDINGS] : [],
-    });
+    const result = await runReviewer(agents, { role: "verifier", label, shared, instructions, thinking });
     if (result.status !== "done") return { verdict: "failed", reason: result.reason };
     const { verdict, reason } = result.answers.at(-1) as Vote;
     return { verdict, reason };

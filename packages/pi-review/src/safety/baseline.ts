@@ -10,9 +10,8 @@ import {
   type TreeEntry,
 } from "pi-workbench-core/git";
 import type { TreeSnapshot } from "pi-workbench-core/protocol";
-import { saveReport } from "pi-workbench-core/reports";
-import type { IrreversibleEdit } from "../report/report.ts";
-import { OUTPUT_TYPE } from "../session.ts";
+import type { IrreversibleEdit } from "../findings/report.ts";
+import { saveFile } from "../store/files.ts";
 import { type Checkpoint, isPlainFile } from "./checkpoint.ts";
 import { applyChange } from "./merge-text.ts";
 
@@ -48,7 +47,7 @@ export async function withUserChanges(
       const mode = after.mode === before.mode ? edit.before.mode : after.mode;
       entries.set(path, { mode, id: await inStore(to.snapshot, ["hash-object", "-w", "--stdin"], merged) });
     } else {
-      const copy = original && (await saveReport(OUTPUT_TYPE, original, "original")).path;
+      const copy = original && (await saveFile(original, "original"));
       collisions.push({ path, reason: "changed-by-user", copy });
     }
   }

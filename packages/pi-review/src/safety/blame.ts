@@ -19,7 +19,10 @@ export async function findInnocent<T>(edits: T[], trial: Trial<T>): Promise<Blam
 
   const keep: T[] = [];
   const suspects: T[] = [];
-  for (const edit of edits) ((await passes([edit])) ? keep : suspects).push(edit);
+  for (const edit of edits) {
+    if (await passes([edit])) keep.push(edit);
+    else suspects.push(edit);
+  }
 
   // An edit also fails alone when it needs another, as a caller needs its renamed function.
   if (suspects.length > 1) {

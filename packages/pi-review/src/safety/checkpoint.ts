@@ -11,7 +11,7 @@ import {
   type TreeChange,
   type TreeEntry,
 } from "pi-workbench-core/git";
-import type { IrreversibleEdit } from "../report/report.ts";
+import type { IrreversibleEdit } from "../findings/report.ts";
 
 /** The working tree at one moment. */
 export interface Checkpoint extends Capture {

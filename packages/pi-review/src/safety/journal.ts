@@ -3,16 +3,15 @@ import { existsSync } from "node:fs";
 import { readdir, realpath, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { spawnDepth } from "pi-workbench-core/agents";
+import { isChildAgent } from "pi-workbench-core/entry";
 import { countOf, isInside, messageOf, showOutput } from "pi-workbench-core/host";
 import { readVersioned, writeFileAtomically } from "pi-workbench-core/reports";
 import { makeScratch, removeIfKilled } from "pi-workbench-core/scratch";
-import { journalDirectory, OUTPUT_TYPE } from "../session.ts";
+import { applyCommand, PACKAGE_NAME, savePatch } from "../store/files.ts";
 import { type Checkpoint, editsBetween, nextCheckpoint, pathsOf, takeCheckpoint } from "./checkpoint.ts";
-import { applyCommand, savePatch } from "./patches.ts";
 
 /** The saved format. */
-interface Entry {
+interface JournalEntry {
   version: 1;
   /** The Pi that is still at work. Absent once it has given up. */
   pid?: number;
@@ -24,22 +23,26 @@ interface Entry {
 }
 
 /** The note on disk that leads a later session to the baseline. */
-export class Journal {
+export class SafetyJournal {
   readonly #path: string;
-  readonly #entry: Entry;
+  readonly #entry: JournalEntry;
 
-  private constructor(checkpoint: Checkpoint) {
-    this.#path = join(journalDirectory(), `${basename(checkpoint.snapshot.objectDirectory)}.json`);
+  private constructor(directory: string, checkpoint: Checkpoint) {
+    this.#path = join(directory, `${basename(checkpoint.snapshot.objectDirectory)}.json`);
     this.#entry = { version: 1, pid: process.pid, checkpoint };
   }
 
-  static async open(root: string, signal: AbortSignal): Promise<{ journal: Journal; checkpoint: Checkpoint }> {
-    const objects = await makeScratch(OUTPUT_TYPE, "checkpoint-");
+  static async open(
+    directory: string,
+    root: string,
+    signal: AbortSignal,
+  ): Promise<{ journal: SafetyJournal; checkpoint: Checkpoint }> {
+    const objects = await makeScratch(PACKAGE_NAME, "checkpoint-");
     // Until the note names it, nothing else would lead to the folder.
     const callOffRemoval = removeIfKilled(objects);
     try {
       const checkpoint = await takeCheckpoint(root, objects, { signal });
-      const journal = new Journal(checkpoint);
+      const journal = new SafetyJournal(directory, checkpoint);
       await journal.noteBaseline(checkpoint, []);
       return { journal, checkpoint };
     } catch (error) {
@@ -67,21 +70,21 @@ export class Journal {
     return discard(this.#path, this.#entry.checkpoint);
   }
 
-  #write(news: Partial<Entry>): Promise<void> {
+  #write(news: Partial<JournalEntry>): Promise<void> {
     return writeFileAtomically(this.#path, JSON.stringify(Object.assign(this.#entry, news)));
   }
 }
 
 /** Tells the user, once, of edits in this repository whose check never ended. Changes none of their files. */
-export async function reportUnfinished(pi: ExtensionAPI, ctx: ExtensionContext): Promise<void> {
-  if (spawnDepth() > 0) return;
+export async function reportUnfinished(directory: string, pi: ExtensionAPI, ctx: ExtensionContext): Promise<void> {
+  if (isChildAgent()) return;
   const cwd = await realpath(ctx.cwd);
-  for (const name of await readdir(journalDirectory())) {
-    const path = join(journalDirectory(), name);
+  for (const name of await readdir(directory)) {
+    const path = join(directory, name);
     const entry = name.endsWith(".json") ? readEntry(path) : undefined;
     if (!entry || isAlive(entry.pid) || !isInside(entry.checkpoint.snapshot.root, cwd)) continue;
     // In print mode an error stays out of standard output, which belongs to the prompt.
-    const tell = (text: string): Promise<void> => showOutput(pi, ctx, { type: OUTPUT_TYPE, level: "error", text });
+    const tell = (text: string): Promise<void> => showOutput(pi, ctx, { type: PACKAGE_NAME, level: "error", text });
     try {
       const lines = await waysBack(entry);
       if (lines.length > 0) await tell(["pi-review was stopped before it had checked its edits.", ...lines].join("\n"));
@@ -94,7 +97,7 @@ export async function reportUnfinished(pi: ExtensionAPI, ctx: ExtensionContext):
   }
 }
 
-async function waysBack({ checkpoint, edited, patch }: Entry): Promise<string[]> {
+async function waysBack({ checkpoint, edited, patch }: JournalEntry): Promise<string[]> {
   const { root, objectDirectory } = checkpoint.snapshot;
   if (!existsSync(objectDirectory)) return ["Its snapshot has since been deleted, so look over your files."];
   const before = { ...checkpoint, permissions: new Map() };
@@ -111,8 +114,8 @@ async function waysBack({ checkpoint, edited, patch }: Entry): Promise<string[]>
 }
 
 /** Undefined for a note that another session has just taken, or that a later version wrote. */
-function readEntry(path: string): Entry | undefined {
-  const read = readVersioned(path, { 1: (entry: Entry) => entry });
+function readEntry(path: string): JournalEntry | undefined {
+  const read = readVersioned(path, { 1: (entry: JournalEntry) => entry });
   return read.status === "ok" ? read.value : undefined;
 }
 
@@ -124,7 +127,7 @@ function isAlive(pid: number | undefined): boolean {
   }
 }
 
-async function discard(path: string, { snapshot }: Entry["checkpoint"]): Promise<void> {
+async function discard(path: string, { snapshot }: JournalEntry["checkpoint"]): Promise<void> {
   const callOffRemoval = removeIfKilled(snapshot.objectDirectory);
   await rm(path, { force: true });
   await rm(snapshot.objectDirectory, { recursive: true, force: true });

@@ -1,12 +1,17 @@
-import type { Edits, Finding, Outcome } from "../report/report.ts";
+import type { Finding, FindingOutcome } from "../findings/finding.ts";
+import { type Edits, endsFailing } from "../findings/report.ts";
 
-export interface Claimed {
-  outcome: Outcome;
+export interface ReportedOutcome {
+  outcome: FindingOutcome;
   note?: string;
 }
 
 /** What became of a finding. The agent's word counts only as far as the files bear it out. */
-export function outcomeOf({ file }: Pick<Finding, "file">, claimed: Claimed | undefined, edits: Edits): Claimed {
+export function outcomeOf(
+  { file }: Pick<Finding, "file">,
+  claimed: ReportedOutcome | undefined,
+  edits: Edits,
+): ReportedOutcome {
   const { restored, irreversible = [] } = edits;
   const stuck = irreversible.map(({ path }) => path);
   const kept = [...edits.kept, ...stuck];
@@ -27,9 +32,4 @@ export function outcomeOf({ file }: Pick<Finding, "file">, claimed: Claimed | un
   if (kept.length === 0) return { outcome: "open", note: "The agent called this fixed, but no file changed." };
   if (endsFailing(edits)) return { outcome: "open", note: "Its file was not edited, and the check did not pass." };
   return { outcome: "fixed", note: claimed.note ?? "By the agent's word: it edited other files, not this one." };
-}
-
-/** Whether the files were left in a state in which the check was seen to fail, or was not let finish. */
-export function endsFailing({ result }: Edits): boolean {
-  return result === "failed-beforehand" || result === "interrupted";
 }

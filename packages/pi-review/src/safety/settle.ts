@@ -1,11 +1,11 @@
 import type { TreeChange } from "pi-workbench-core/git";
 import { countOf } from "pi-workbench-core/host/text";
 import { runVerification, type Verification, type VerificationCommand } from "pi-workbench-core/verify";
-import type { Edits } from "../report/report.ts";
+import type { Edits } from "../findings/report.ts";
+import { savePatch } from "../store/files.ts";
 import { findInnocent } from "./blame.ts";
 import { type AgentEdits, nextCheckpoint, pathsOf } from "./checkpoint.ts";
-import { savePatch } from "./patches.ts";
-import { Switchboard } from "./switchboard.ts";
+import { EditSwitcher } from "./switcher.ts";
 
 export interface SettleOptions {
   command: VerificationCommand | undefined;
@@ -37,14 +37,14 @@ async function keepWhatPasses(
   if (!command) return { ...allKept, result: "unchecked" };
 
   const runs: Verification[] = [];
-  const verify = async (subset: TreeChange[][]): Promise<Verification> => {
+  const check = async (subset: TreeChange[][]): Promise<Verification> => {
     const inPlace = `${subset.length} of ${countOf(edits.length, "edit")} in place`;
     onProgress?.([`Run ${runs.length + 1}: ${command.display}, with ${inPlace}`]);
     const run = await runVerification(command, { signal });
     runs.push(run);
     return run;
   };
-  const first = await verify(edits);
+  const first = await check(edits);
   if (first.passed) return { ...allKept, runs: 1, result: "passed" };
   const failure = { summary: first.summary, output: first.output };
   const patchOf = async (paths: string[]): Promise<string | undefined> =>
@@ -53,11 +53,11 @@ async function keepWhatPasses(
   // Saved before any file is switched, so that the edits survive even if Pi is killed.
   const wholePatch = await patchOf(allKept.kept);
   if (wholePatch) await onPatch?.(wholePatch);
-  const switchboard = new Switchboard(work);
+  const switcher = new EditSwitcher(work);
   const blame = await findInnocent(edits, async (subset) => {
     signal?.throwIfAborted();
-    await switchboard.keepOnly(subset);
-    const { passed } = await verify(subset);
+    await switcher.keepOnly(subset);
+    const { passed } = await check(subset);
     signal?.throwIfAborted();
     return passed;
   }).catch((error: unknown) => {
@@ -69,8 +69,8 @@ async function keepWhatPasses(
   const neverStarted = blame?.failedBeforehand && runs.every(({ cannotStart }) => cannotStart);
   const innocent = blame && !blame.failedBeforehand ? blame.keep : [];
   const keep = neverStarted ? edits : innocent;
-  await switchboard.finishWith(keep);
-  const facts = { command: command.display, runs: runs.length, failure, rescued: switchboard.rescued };
+  await switcher.finishWith(keep);
+  const facts = { command: command.display, runs: runs.length, failure, rescued: switcher.rescued };
   if (neverStarted) return { ...allKept, ...facts, result: "unchecked" };
   const restored = pathsOf(edits.filter((edit) => !keep.includes(edit)));
   const undone = keep.length > 0 ? "partly-restored" : "restored";

@@ -1,7 +1,7 @@
 import { realpath } from "node:fs/promises";
 import { changedFiles, type TreeChange } from "pi-workbench-core/git";
 import { displayPath, isInside } from "pi-workbench-core/host";
-import type { IrreversibleEdit } from "../report/report.ts";
+import type { IrreversibleEdit } from "../findings/report.ts";
 import { withUserChanges } from "./baseline.ts";
 import { type AgentEdits, type Checkpoint, editsBetween, nextCheckpoint, whyIrreversible } from "./checkpoint.ts";
 

@@ -1,7 +1,7 @@
 import type { ExtensionAPI, ToolCallEvent } from "@earendil-works/pi-coding-agent";
 import { resolveUserPath } from "pi-workbench-core/host";
 import { ask } from "pi-workbench-core/protocol";
-import { onlyReads } from "../session.ts";
+import { READING_TOOLS } from "../agents/agents.ts";
 import type { EditTracker } from "./tracker.ts";
 
 /** Runs `work`, and tells the tracker of each call that the session's agent makes meanwhile and that can write. */
@@ -27,7 +27,7 @@ export async function watchCalls<T>(pi: ExtensionAPI, tracker: EditTracker, work
 }
 
 async function canWrite(pi: ExtensionAPI, { toolName, input }: ToolCallEvent): Promise<boolean> {
-  if (onlyReads(toolName)) return false;
+  if (READING_TOOLS.includes(toolName)) return false;
   const reply = await ask(pi.events, "callEffect", { toolName, input: { ...input } });
   return reply.status !== "answered" || reply.value.effect !== "read";
 }

@@ -31,10 +31,8 @@ export function chunkDiffs(files: readonly FileDiff[], limit = CHUNK_CHARACTERS)
 
 function renderParts(file: FileDiff, limit: number): string[] {
   const { path, status, renamedFrom, before, after } = file;
-  const facts = [
-    renamedFrom ? `renamed from ${JSON.stringify(renamedFrom)}` : status,
-    ...(before && after && before.mode !== after.mode ? [`mode ${before.mode} to ${after.mode}`] : []),
-  ];
+  const facts = [renamedFrom ? `renamed from ${JSON.stringify(renamedFrom)}` : status];
+  if (before && after && before.mode !== after.mode) facts.push(`mode ${before.mode} to ${after.mode}`);
   const heading = `=== ${JSON.stringify(path)} (${facts.join(", ")})`;
   const parts: string[] = [];
   let part = `${heading}\n`;

@@ -3,15 +3,21 @@ import { join, resolve } from "node:path";
 import { anchorFor, parseAnchor, splitLines } from "pi-workbench-core/anchors";
 import { readTreeFile, repositoryRoot, type TreeSource } from "pi-workbench-core/git";
 import { countOf, displayPath, isInside, oneLine } from "pi-workbench-core/host";
-import type { Scope } from "./scope.ts";
+import { type CitedPlace, excerptLine } from "../findings/finding.ts";
+import type { ReviewScope } from "./scope.ts";
 
 /** The text that findings are checked against. */
-export interface Code {
+export interface CitableCode {
   root: string;
   /** Folders against which a cited path is tried, in order, each with the top of its tree. */
   bases: { folder: string; top: string }[];
   /** Undefined when there is no such file. */
-  read(file: string): Promise<{ lines: string[]; deleted: boolean } | undefined>;
+  read(file: string): Promise<CitedFile | undefined>;
+}
+
+interface CitedFile {
+  lines: string[];
+  deleted: boolean;
 }
 
 interface Citation {
@@ -21,25 +27,14 @@ interface Citation {
   anchor?: string;
 }
 
-/** A place that exists. */
-export interface Location {
-  /** From the top of the working tree. */
-  file: string;
-  line: number;
-  /** The change deleted the file, so the line is one of its old text. */
-  deleted: boolean;
-  /** The line with its neighbours, as they were reviewed. */
-  excerpt: { firstLine: number; lines: string[] };
-}
-
-type Reader = (file: string) => Promise<Uint8Array>;
+type PlaceLookup = { place: CitedPlace; reason?: never } | { place?: never; reason: string };
+type FileReader = (file: string) => Promise<Uint8Array>;
 
 const EXCERPT_RADIUS = 5;
-const EXCERPT_WIDTH = 400;
 const MAX_FILE_BYTES = 50_000_000;
 
 /** Reads from the two trees, so that a finding cannot quote an ignored file into a comment or a page. */
-export function reviewedCode({ root, directory, from, to }: Scope, cwd: string): Code {
+export function reviewedCode({ root, directory, from, to }: ReviewScope, cwd: string): CitableCode {
   const bases = [
     { folder: directory, top: directory },
     { folder: root, top: root },
@@ -49,10 +44,10 @@ export function reviewedCode({ root, directory, from, to }: Scope, cwd: string):
 }
 
 /** The files as they are now. One that is gone is read from `before`, or else from the last commit. */
-export async function workingCode(cwd: string, before?: TreeSource): Promise<Code> {
+export async function workingCode(cwd: string, before?: TreeSource): Promise<CitableCode> {
   const folder = await realpath(cwd);
   const root = await repositoryRoot(folder).catch(() => folder);
-  const onDisk: Reader = async (file) => {
+  const onDisk: FileReader = async (file) => {
     const path = await realpath(join(root, file));
     const stats = await stat(path);
     if (!isInside(root, path) || !stats.isFile() || stats.size > MAX_FILE_BYTES) throw new Error("Not a source file.");
@@ -63,62 +58,56 @@ export async function workingCode(cwd: string, before?: TreeSource): Promise<Cod
 }
 
 /** The place that a finding cites, or a sentence that says why there is none. */
-export async function locate(code: Code, { file: typed, line, anchor }: Citation): Promise<Location | string> {
-  const spellings = new Set([typed, typed.replace(/^(?:@|[ab]\/)/, "")]);
+export async function locate(code: CitableCode, citation: Citation): Promise<PlaceLookup> {
+  const spellings = new Set([citation.file, citation.file.replace(/^(?:@|[ab]\/)/, "")]);
   for (const { folder, top } of code.bases) {
     for (const spelling of spellings) {
       const absolute = resolve(folder, spelling);
       const file = displayPath(top, absolute);
       const source = isInside(top, absolute) ? await code.read(file) : undefined;
-      if (!source) continue;
-      const { lines, deleted } = source;
-      // An emptied file has no line, and can still be cited.
-      if (line > Math.max(lines.length, 1))
-        return `${file} has ${countOf(lines.length, "line")}, so there is no line ${line}`;
-      const given = anchor ? parseAnchor(anchor) : { line };
-      if (given?.line !== line)
-        return `${anchor} is not an anchor of line ${line}, which is ${anchorFor(line, lines[line - 1] ?? "")}`;
-      const firstLine = Math.max(1, line - EXCERPT_RADIUS);
-      const excerpt = { firstLine, lines: lines.slice(firstLine - 1, line + EXCERPT_RADIUS).map(excerptLine) };
-      return { file, line, deleted, excerpt };
+      if (source) return locateLine(source, { ...citation, file });
     }
   }
-  return `there is no file ${typed} in the repository`;
+  return { reason: `there is no file ${citation.file} in the repository` };
+}
+
+function locateLine({ lines, deleted }: CitedFile, { file, line, anchor }: Citation): PlaceLookup {
+  // An emptied file has no line, and can still be cited.
+  if (line > Math.max(lines.length, 1)) {
+    return { reason: `${file} has ${countOf(lines.length, "line")}, so there is no line ${line}` };
+  }
+  if (anchor && parseAnchor(anchor)?.line !== line) {
+    return { reason: `${anchor} is not an anchor of line ${line}, which is ${anchorFor(line, lines[line - 1] ?? "")}` };
+  }
+  const firstLine = Math.max(1, line - EXCERPT_RADIUS);
+  const excerpt = { firstLine, lines: lines.slice(firstLine - 1, line + EXCERPT_RADIUS).map(excerptLine) };
+  return { place: { file, line, deleted, excerpt } };
 }
 
 /** Locates every finding, or throws an error that names each one that cites no real place. */
-export async function locateAll<T extends Citation>(code: Code, findings: T[]): Promise<(T & Location)[]> {
-  const located: (T & Location)[] = [];
+export async function locateAll<T extends Citation>(code: CitableCode, findings: T[]): Promise<(T & CitedPlace)[]> {
+  const located: (T & CitedPlace)[] = [];
   const errors: string[] = [];
   for (const [index, finding] of findings.entries()) {
-    const place = await locate(code, finding);
-    if (typeof place === "string") errors.push(`Finding ${index + 1} (${oneLine(finding.title, 80)}): ${place}.`);
-    else located.push({ ...finding, ...place });
+    const { place, reason } = await locate(code, finding);
+    if (place) located.push({ ...finding, ...place });
+    else errors.push(`Finding ${index + 1} (${oneLine(finding.title, 80)}): ${reason}.`);
   }
   if (errors.length > 0) throw new Error([...errors, "Nothing was recorded. Correct these and call again."].join("\n"));
   return located;
-}
-
-/** The cited line, as far as the excerpt holds it. */
-export function citedText({ line, excerpt }: Location): string {
-  return excerpt.lines[line - excerpt.firstLine] ?? "";
-}
-
-export function excerptLine(text: string): string {
-  return text.length > EXCERPT_WIDTH ? `${text.slice(0, EXCERPT_WIDTH).toWellFormed()}…` : text;
 }
 
 export function linesOf(bytes: Uint8Array): string[] {
   return splitLines(new TextDecoder().decode(bytes));
 }
 
-function inTree(tree: TreeSource): Reader {
+function inTree(tree: TreeSource): FileReader {
   return (file) => readTreeFile(tree, file);
 }
 
-function cached(current: Reader, previous: Reader): Code["read"] {
-  const files = new Map<string, ReturnType<Code["read"]>>();
-  const load: Code["read"] = async (file) => {
+function cached(current: FileReader, previous: FileReader): CitableCode["read"] {
+  const files = new Map<string, ReturnType<CitableCode["read"]>>();
+  const load: CitableCode["read"] = async (file) => {
     const now = await current(file).catch(() => undefined);
     const bytes = now ?? (await previous(file).catch(() => undefined));
     return bytes && { lines: linesOf(bytes), deleted: !now };

@@ -11,13 +11,14 @@ import {
 } from "pi-workbench-core/git";
 import { countOf, messageOf } from "pi-workbench-core/host/text";
 import type { ReviewRequest } from "pi-workbench-core/protocol";
-import type { PullRequest } from "../github.ts";
+import type { SkippedFile } from "../findings/report.ts";
 import { CHUNK_CHARACTERS, type Chunk, chunkDiffs } from "./chunks.ts";
-import { dirtySubmodules, isIgnored, type SkippedFile, setAside } from "./skipped.ts";
+import type { PullRequest } from "./github.ts";
+import { dirtySubmodules, isIgnored, setAside } from "./skipped.ts";
 import { resolveTarget } from "./target.ts";
 
 /** A change, ready to be reviewed. */
-export interface Scope {
+export interface ReviewScope {
   root: string;
   description: string;
   from: TreeSource;
@@ -45,7 +46,7 @@ const CONTEXT_LINES = 8;
 export async function scopeOfTarget(
   typed: string | undefined,
   { cwd, scratch, signal }: { cwd: string; scratch: string; signal: AbortSignal },
-): Promise<Scope> {
+): Promise<ReviewScope> {
   const root = await repositoryRoot(cwd).catch((cause: unknown) => {
     throw new Error(
       `A change can be found only in a git working tree, and ${cwd} is not usable as one: ${messageOf(cause)}.`,
@@ -85,7 +86,7 @@ export async function scopeOfTarget(
 export async function scopeSinceBaseline(
   { baseline, dirtyAtStart, intent, signal }: ReviewRequest,
   scratch: string,
-): Promise<Scope> {
+): Promise<ReviewScope> {
   const { root, head } = baseline;
   const to = await captureTree(root, join(scratch, "objects"), { signal, skipHuge: true });
   const description = "the change since the baseline";
@@ -99,7 +100,7 @@ export async function scopeSinceBaseline(
   return { ...scope, analysis: head ? { base: head, covers } : undefined };
 }
 
-export function whyEmpty({ description, skipped }: Scope): string {
+export function whyEmpty({ description, skipped }: ReviewScope): string {
   if (skipped.length === 0) return `Nothing has changed (${description}).`;
   const named = skipped.slice(0, 20).map(({ path, reason }) => `${path} (${reason})`);
   const rest = skipped.length > named.length ? `, and ${skipped.length - named.length} more` : "";
@@ -107,9 +108,9 @@ export function whyEmpty({ description, skipped }: Scope): string {
 }
 
 async function withDiff(
-  outline: Omit<Scope, "files" | "skipped" | "chunks">,
+  outline: Omit<ReviewScope, "files" | "skipped" | "chunks">,
   options: { paths?: string[]; signal: AbortSignal },
-): Promise<Scope> {
+): Promise<ReviewScope> {
   const diffs = await diffTrees(outline.from, outline.to, { ...options, renames: true, context: CONTEXT_LINES });
   const { files, skipped } = await setAside(diffs, outline);
   const size = files.reduce((sum, { hunks }) => sum + hunks.length, 0);

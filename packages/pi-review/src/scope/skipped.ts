@@ -3,12 +3,8 @@ import { lstat, open } from "node:fs/promises";
 import { join, posix } from "node:path";
 import { dirtyPaths, type FileDiff, gitOutput, runGit, SUBMODULE_MODE } from "pi-workbench-core/git";
 import { succeeded } from "pi-workbench-core/process";
+import type { SkippedFile } from "../findings/report.ts";
 import { diffLines } from "./hunks.ts";
-
-export interface SkippedFile {
-  path: string;
-  reason: "lockfile" | "generated" | "binary" | "submodule" | "line endings only" | "ignored" | "too large";
-}
 
 const LOCKFILE =
   /^(?:package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|bun\.lockb|go\.(?:work\.)?sum|packages\.lock\.json|Package\.resolved|gradle\.lockfile|\.terraform\.lock\.hcl|.+\.lock)$/;

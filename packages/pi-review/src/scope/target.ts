@@ -9,7 +9,7 @@ import {
   staleBaseWarning,
 } from "pi-workbench-core/git";
 import { displayPath, isInside, resolveUserPath } from "pi-workbench-core/host";
-import { findPullRequest, type PullRequest, pullRequestBase } from "../github.ts";
+import { findPullRequest, type PullRequest, pullRequestBase } from "./github.ts";
 
 /** Which change is meant. */
 interface Target {
@@ -24,14 +24,14 @@ interface Target {
   warning?: string;
 }
 
-interface Place {
+interface TargetContext {
   root: string;
   cwd: string;
   signal?: AbortSignal;
 }
 
 /** Throws an error that says what was wrong with `typed`. */
-export async function resolveTarget(place: Place, typed: string | undefined): Promise<Target> {
+export async function resolveTarget(place: TargetContext, typed: string | undefined): Promise<Target> {
   const { root } = place;
   if (typed === undefined) return currentWork(root);
   if (/^#\d+$|^https?:\/\/\S+\/pull\/\d+/.test(typed)) return pullRequest(place, typed.replace(/^#/, ""));
@@ -114,7 +114,7 @@ async function range(root: string, typed: string): Promise<Target> {
   return { description: typed, from: dots === "..." ? await commonAncestor(root, from, to) : from, to, warning };
 }
 
-async function pullRequest({ root, signal }: Place, selector: string): Promise<Target> {
+async function pullRequest({ root, signal }: TargetContext, selector: string): Promise<Target> {
   const pull = await findPullRequest(root, selector, signal);
   const from = await pullRequestBase(root, pull, signal);
   return { description: `pull request #${pull.number}`, from, to: pull.headRefOid, pull };

@@ -1,9 +1,10 @@
 import type { AgentToolResult, AgentToolUpdateCallback, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { recordUsage } from "pi-workbench-core/agents";
-import { Team } from "../agents/team.ts";
-import type { ReviewSession } from "../session.ts";
+import type { Line } from "pi-workbench-core/ui";
+import type { Agents } from "../agents/agents.ts";
+import type { ReviewSession } from "../session/state.ts";
+import { chargeSession, startTeam } from "../session/team.ts";
 
-export interface ToolCall {
+export interface RunningCall {
   ctx: ExtensionContext;
   signal: AbortSignal | undefined;
   onUpdate: AgentToolUpdateCallback<unknown> | undefined;
@@ -12,18 +13,19 @@ export interface ToolCall {
 /** Runs a tool's agents with live progress, and counts what they cost whether or not the call succeeds. */
 export async function withTeam(
   session: ReviewSession,
-  { ctx, signal, onUpdate }: ToolCall,
-  work: (team: Team) => Promise<{ text: string; details: unknown }>,
+  { ctx, signal, onUpdate }: RunningCall,
+  work: (team: Agents) => Promise<{ text: string; details: unknown }>,
 ): Promise<AgentToolResult<unknown>> {
-  const team = new Team(session, ctx, {
-    signal,
-    onProgress: (lines) => onUpdate?.({ content: [{ type: "text", text: lines.join("\n") }], details: undefined }),
-  });
+  const onProgress = (lines: readonly Line[]): void => {
+    const text = lines.map((line) => (typeof line === "string" ? line : line.text)).join("\n");
+    onUpdate?.({ content: [{ type: "text", text }], details: undefined });
+  };
+  const team = startTeam(session, ctx, { signal, onProgress });
   try {
     const { text, details } = await work(team);
     return { content: [{ type: "text", text }], details, usage: team.usage };
   } catch (error) {
-    if (!session.closed.aborted) recordUsage(session.pi, ctx, team.usage);
+    chargeSession(session, ctx, team);
     throw error;
   } finally {
     session.unreported.push(team.usage);

@@ -1,13 +1,13 @@
-import type { ExtensionAPI, ToolDefinition } from "@earendil-works/pi-coding-agent";
-import { lazy, withoutFillers } from "pi-workbench-core/entry";
-import { answer, type CallEffect } from "pi-workbench-core/protocol";
-import { isPlanning, onlyReads, type ReviewSession } from "../session.ts";
-import { prepareReport, reportParameters, subagentParameters, verifyParameters } from "./schemas.ts";
+import type { ToolDefinition } from "@earendil-works/pi-coding-agent";
+import { answer, lazy, withoutFillers } from "pi-workbench-core/entry";
+import { type Static, Type } from "typebox";
+import { oneOf, prepareReport, reportParameters, verifyParameters } from "../findings/schemas.ts";
+import type { ReviewSession } from "../session/state.ts";
 
 const loadSubagent = lazy(() => import("./subagent.ts"));
 const loadVerify = lazy(() => import("./review-verify.ts"));
 const loadReport = lazy(() => import("./review-report.ts"));
-const loadOffer = lazy(() => import("./offer.ts"));
+const loadOffer = lazy(() => import("../session/offer.ts"));
 const loadWrittenReport = lazy(() => import("./written-report.ts"));
 
 /** Inactive until a skill or a command needs them, since their schemas are long. */
@@ -16,12 +16,21 @@ const REVIEW_TOOLS = ["review_verify", "review_report"];
 const SKILL_FILE = /skills[\\/](?:code-review|simplify)[\\/]SKILL\.md/;
 const SKILL_COMMAND = /^\/skill:(?:code-review|simplify)(?:\s|$)/;
 
+const subagentParameters = Type.Object({
+  mode: oneOf(["single", "parallel", "chain"]),
+  prompts: Type.Array(Type.String()),
+  tools: Type.Optional(Type.Array(Type.String(), { description: "Default: yours, without subagent" })),
+  model: Type.Optional(Type.String()),
+  maxTurns: Type.Optional(Type.Integer({ minimum: 0, description: "Default 25; 0: no tools" })),
+});
+export type SubagentInput = Static<typeof subagentParameters>;
+
 export function registerTools(session: ReviewSession): void {
   const { pi } = session;
   let ownsSubagent = false;
   registerReviewTools(session);
 
-  pi.on("session_start", () => {
+  pi.on("session_start", async () => {
     // Pi refuses to start when two packages register one name while loading, so look first, afterwards.
     if (!pi.getAllTools().some(({ name }) => name === "subagent")) {
       registerSubagent(session);
@@ -29,7 +38,7 @@ export function registerTools(session: ReviewSession): void {
     }
     // Hosts that have no `appendUsage` do not know `defaultActive` either.
     if (typeof pi.appendUsage !== "function" && !process.argv.some((argument) => argument.includes("review_"))) {
-      deactivate(pi, REVIEW_TOOLS);
+      (await loadOffer()).withdrawTools(session, REVIEW_TOOLS);
     }
   });
   pi.on("input", async ({ text }, ctx) => {
@@ -40,29 +49,19 @@ export function registerTools(session: ReviewSession): void {
     if (SKILL_FILE.test(String(path ?? command))) (await loadOffer()).offerTools(session, ctx, REVIEW_TOOLS);
   });
   pi.on("agent_end", async (event, ctx) => {
-    if (session.undeclared.has("review_report"))
-      await (await loadWrittenReport()).takeWrittenReport(session, event, ctx);
+    if (!session.undeclared.has("review_report")) return;
+    await (await loadWrittenReport()).takeWrittenReport(session, event, ctx);
   });
   // Left active, they would be declared when the session is resumed.
-  pi.on("agent_settled", () => {
-    if (session.undeclared.size === 0) return;
-    deactivate(pi, [...session.undeclared]);
-    session.undeclared.clear();
+  pi.on("agent_settled", async () => {
+    if (session.undeclared.size > 0) (await loadOffer()).withdrawTools(session, [...session.undeclared]);
   });
 
   answer(pi.events, "callEffect", ({ toolName }) => {
     if (REVIEW_TOOLS.includes(toolName)) return { effect: "read" };
-    return toolName === "subagent" && ownsSubagent ? subagentEffect(pi) : undefined;
+    if (toolName !== "subagent" || !ownsSubagent) return undefined;
+    return loadSubagent().then(({ subagentEffect }) => subagentEffect(pi));
   });
-}
-
-export function deactivate(pi: ExtensionAPI, names: string[]): void {
-  pi.setActiveTools(pi.getActiveTools().filter((name) => !names.includes(name)));
-}
-
-async function subagentEffect(pi: ExtensionAPI): Promise<CallEffect> {
-  if (await isPlanning(pi)) return { effect: "read" };
-  return { effect: "unknown", reason: "starts agents whose tools can change files" };
 }
 
 function registerSubagent(session: ReviewSession): void {
@@ -71,10 +70,10 @@ function registerSubagent(session: ReviewSession): void {
   let registered: Pick<ToolDefinition, "executionMode"> | undefined;
   session.pi.on("message_end", async ({ message }) => {
     if (message.role !== "assistant" || !registered) return;
-    const calls = message.content.flatMap((part) => (part.type === "toolCall" && part.name === "subagent" ? part : []));
+    const calls = message.content.filter((part) => part.type === "toolCall").filter(({ name }) => name === "subagent");
     if (calls.length === 0) return;
-    const areReading = calls.every(({ arguments: { tools } }) => Array.isArray(tools) && tools.every(onlyReads));
-    registered.executionMode = areReading || (await isPlanning(session.pi)) ? "parallel" : "sequential";
+    const canWrite = await (await loadSubagent()).canAnyWrite(session.pi, calls);
+    registered.executionMode = canWrite ? "sequential" : "parallel";
   });
   session.pi.registerTool({
     name: "subagent",

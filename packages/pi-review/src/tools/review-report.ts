@@ -2,19 +2,24 @@ import { join } from "node:path";
 import type { AgentToolResult, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { addUsage, NO_USAGE, spawnDepth } from "pi-workbench-core/agents";
 import { setExitStatus } from "pi-workbench-core/host";
+import { numbered, standing } from "../findings/finding.ts";
+import { costOf, exitStatus } from "../findings/report.ts";
+import type { ReportInput } from "../findings/schemas.ts";
 import { reportForModel } from "../output/text.ts";
-import { publish } from "../report/publish.ts";
-import { costOf, exitStatus, numbered, standing } from "../report/report.ts";
 import { locateAll, workingCode } from "../scope/code.ts";
-import type { ReviewSession } from "../session.ts";
-import type { ReportInput } from "./schemas.ts";
+import { publish } from "../session/publish.ts";
+import type { ReviewSession } from "../session/state.ts";
 
 export async function reviewReport(
   session: ReviewSession,
   input: ReportInput,
   ctx: ExtensionContext,
 ): Promise<AgentToolResult<unknown>> {
-  if (session.takeReport) return { content: [{ type: "text", text: await session.takeReport(input) }], details: {} };
+  if (session.takeReport) {
+    await session.takeReport(input);
+    const text = "Recorded. The report is completed and shown once your edits have been checked, so stop here.";
+    return { content: [{ type: "text", text }], details: {} };
+  }
   if (input.outcomes?.length) {
     throw new Error("No command is waiting for outcomes. Give each finding in full, with its outcome, in findings.");
   }

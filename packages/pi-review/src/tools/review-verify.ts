@@ -1,16 +1,16 @@
 import type { AgentToolResult } from "@earendil-works/pi-coding-agent";
 import { oneLine } from "pi-workbench-core/host/text";
+import type { VerifyInput } from "../findings/schemas.ts";
 import { whereToRead } from "../pipeline/briefing.ts";
 import { verify } from "../pipeline/verify.ts";
 import { locateAll, workingCode } from "../scope/code.ts";
-import type { ReviewSession } from "../session.ts";
-import { type ToolCall, withTeam } from "./call.ts";
-import type { VerifyInput } from "./schemas.ts";
+import type { ReviewSession } from "../session/state.ts";
+import { type RunningCall, withTeam } from "./call.ts";
 
 export async function reviewVerify(
   session: ReviewSession,
   { findings, votes = 3 }: VerifyInput,
-  call: ToolCall,
+  call: RunningCall,
 ): Promise<AgentToolResult<unknown>> {
   if (votes !== 1 && votes !== 3) throw new Error("Two votes can tie. Set votes to 1 or 3.");
   const code = await workingCode(call.ctx.cwd);
@@ -27,7 +27,7 @@ export async function reviewVerify(
         };
       }),
     );
-    if (team.signal.aborted) throw new Error("The verification was cancelled.");
+    if (team.setting.signal.aborted) throw new Error("The verification was cancelled.");
     const lines = verdicts.flatMap(({ title, file, line, verdict, votes: cast }) => [
       oneLine(`${verdict}: ${file}:${line} ${title}`, 300),
       ...cast.map((vote) => oneLine(`  ${vote.verdict}: ${vote.reason}`, 400)),

@@ -1,11 +1,14 @@
+import type { ToolCall } from "@earendil-works/pi-ai";
 import { type AgentToolResult, type ExtensionAPI, truncateHead } from "@earendil-works/pi-coding-agent";
 import { type AgentJob, type AgentResult, mayNest } from "pi-workbench-core/agents";
 import { countOf } from "pi-workbench-core/host/text";
-import { saveReport } from "pi-workbench-core/reports";
-import { readOnlyTools, type Team } from "../agents/team.ts";
-import { isPlanning, OUTPUT_TYPE, type ReviewSession } from "../session.ts";
-import { type ToolCall, withTeam } from "./call.ts";
-import type { SubagentInput } from "./schemas.ts";
+import type { CallEffect } from "pi-workbench-core/protocol";
+import { type Agents, READING_TOOLS } from "../agents/agents.ts";
+import { isPlanning, type ReviewSession } from "../session/state.ts";
+import { readOnlyTools } from "../session/team.ts";
+import { saveFile } from "../store/files.ts";
+import { type RunningCall, withTeam } from "./call.ts";
+import type { SubagentInput } from "./register.ts";
 
 const MAX_PROMPTS = 64;
 const MAX_RESULT_BYTES = 48_000;
@@ -13,7 +16,7 @@ const MAX_RESULT_BYTES = 48_000;
 export async function subagent(
   session: ReviewSession,
   input: SubagentInput,
-  call: ToolCall,
+  call: RunningCall,
 ): Promise<AgentToolResult<unknown>> {
   const { mode, prompts, model } = input;
   checkPrompts(input);
@@ -40,12 +43,23 @@ export async function subagent(
     const done = results.filter((result) => result.status === "done").length;
     const budget = Math.floor(MAX_RESULT_BYTES / results.length);
     const sections = await Promise.all(results.map((result, index) => describe(result, index, budget)));
-    const headline = `${done} of ${countOf(jobs.length, "agent")} answered${team.signal.aborted ? " before the batch was cancelled" : ""}.`;
+    const headline = `${done} of ${countOf(jobs.length, "agent")} answered${team.setting.signal.aborted ? " before the batch was cancelled" : ""}.`;
     const text = [headline, ...sections, ...notes].join("\n\n");
-    if (done === 0 || team.signal.aborted) throw new Error(text);
+    if (done === 0 || team.setting.signal.aborted) throw new Error(text);
     const agents = results.map(({ status, turns, usage }) => ({ status, turns, usage }));
     return { text, details: { version: 1, mode, agents } };
   });
+}
+
+export async function subagentEffect(pi: ExtensionAPI): Promise<CallEffect> {
+  if (await isPlanning(pi)) return { effect: "read" };
+  return { effect: "unknown", reason: "starts agents whose tools can change files" };
+}
+
+export async function canAnyWrite(pi: ExtensionAPI, calls: ToolCall[]): Promise<boolean> {
+  const onlyReads = ({ arguments: { tools } }: ToolCall): boolean =>
+    Array.isArray(tools) && tools.every((name) => READING_TOOLS.includes(String(name)));
+  return !calls.every(onlyReads) && !(await isPlanning(pi));
 }
 
 function checkPrompts({ prompts }: SubagentInput): void {
@@ -82,7 +96,7 @@ async function chooseTools(
   };
 }
 
-async function runChain(team: Team, jobs: AgentJob[]): Promise<AgentResult[]> {
+async function runChain(team: Agents, jobs: AgentJob[]): Promise<AgentResult[]> {
   const results: AgentResult[] = [];
   for (const job of jobs) {
     const previous = results.at(-1);
@@ -108,7 +122,7 @@ function wholeText({ text, earlierText }: AgentResult): string {
 async function bounded(text: string, maxBytes: number): Promise<string> {
   const { content, truncated, totalBytes, outputBytes, outputLines } = truncateHead(text, { maxBytes });
   if (!truncated) return text;
-  const { path } = await saveReport(OUTPUT_TYPE, text, "md");
+  const path = await saveFile(text, "md");
   const rest = JSON.stringify({ path, offset: outputLines + 1 });
   return `${content}\n[${totalBytes - outputBytes} more bytes: read ${rest}]`;
 }

@@ -1,11 +1,12 @@
 // How an agent reports when `review_report` is not declared to it.
 import { validateToolArguments } from "@earendil-works/pi-ai";
 import type { AgentEndEvent, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { messageOf, setExitStatus, showOutput } from "pi-workbench-core/host";
-import { EXIT_UNFINISHED } from "../report/report.ts";
-import { OUTPUT_TYPE, type ReviewSession } from "../session.ts";
+import { messageOf, setExitStatus, showOutput, textOf } from "pi-workbench-core/host";
+import { EXIT_UNFINISHED } from "../findings/report.ts";
+import { prepareReport, reportParameters } from "../findings/schemas.ts";
+import type { ReviewSession } from "../session/state.ts";
+import { PACKAGE_NAME } from "../store/files.ts";
 import { reviewReport } from "./review-report.ts";
-import { prepareReport, reportParameters } from "./schemas.ts";
 
 const REPORT_BLOCK = /^```review_report\r?\n(.*?)^```/ms;
 
@@ -15,8 +16,7 @@ export async function takeWrittenReport(
   { messages }: AgentEndEvent,
   ctx: ExtensionContext,
 ): Promise<void> {
-  const parts = messages.findLast((message) => message.role === "assistant")?.content ?? [];
-  const answer = parts.map((part) => (part.type === "text" ? part.text : "")).join("");
+  const answer = textOf(messages.findLast((message) => message.role === "assistant")?.content ?? []);
   const json = REPORT_BLOCK.exec(answer)?.[1];
   if (json === undefined) return;
   try {
@@ -25,12 +25,11 @@ export async function takeWrittenReport(
       { name, description: "", parameters: reportParameters },
       { type: "toolCall", id: "", name, arguments: prepareReport(JSON.parse(json)) },
     );
-    const [result] = (await reviewReport(session, input, ctx)).content;
-    if (session.takeReport || result?.type !== "text") return;
-    await showOutput(session.pi, ctx, { type: OUTPUT_TYPE, text: result.text });
+    const text = textOf((await reviewReport(session, input, ctx)).content);
+    if (!session.takeReport) await showOutput(session.pi, ctx, { type: PACKAGE_NAME, text });
   } catch (error) {
     const text = `The agent's report was not accepted. ${messageOf(error)}`;
-    await showOutput(session.pi, ctx, { type: OUTPUT_TYPE, level: "error", text });
+    await showOutput(session.pi, ctx, { type: PACKAGE_NAME, level: "error", text });
     if (!session.takeReport) setExitStatus(ctx, EXIT_UNFINISHED);
   }
 }

@@ -68,7 +68,7 @@ it("reviews at medium by default: four read-only finders, merged findings, one v
   });
   expect(JSON.parse(readFileSync(result.published[0].path, "utf8"))).toEqual(report);
   expect(result.entries.find(({ type }) => type === "usage").usage.totalTokens).toBe(report.cost.tokens);
-  expect(text).toMatch(/^Review: 2 findings, 1 blocking; 1 static finding\n/);
+  expect(text).toMatch(/^Review: 2 findings, 1 blocking; 1 static finding; 1 file skipped\n/);
   expect(text).toContain(
     "Static evidence from Analyser 1.0, which no reviewer has judged:\n   src/cart.js:1 unused-export",
   );

@@ -4,8 +4,8 @@ import { completeReviewArguments, parseReviewArguments } from "../../src/command
 import { chooseMode } from "../../src/commands/code-simplify.ts";
 import { mergeDuplicates } from "../../src/pipeline/merge.ts";
 import { tally } from "../../src/pipeline/verify.ts";
-import { chooseEffort } from "../../src/preferences.ts";
 import { outcomeOf } from "../../src/safety/outcomes.ts";
+import { chooseEffort } from "../../src/store/preferences.ts";
 import { read } from "../helpers.ts";
 
 it("reads arguments in any order", () => {
@@ -39,7 +39,8 @@ it.each([
 });
 
 it("merges one defect told twice, and keeps apart two defects or two places", () => {
-  const by = (finder, line, title, rest) => finding({ file: "a.js", line, title, finders: [finder], ...rest });
+  const by = (finder, line, title, rest) =>
+    finding({ file: "a.js", line, title, finders: [finder], excerpt: { firstLine: 1, lines: [] }, ...rest });
   const merged = mergeDuplicates([
     by("logic", 10, "Loop reads past the last item", { severity: "medium" }),
     by("errors", 11, "The loop reads past the last array item", { severity: "critical", blocking: false }),

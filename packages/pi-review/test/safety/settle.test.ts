@@ -17,7 +17,7 @@ import { git, testdir, testRepo, writeFiles } from "pi-workbench-tooling/testkit
 import { expect, it } from "vitest";
 import { editsSentence } from "../../src/output/summary.ts";
 import { findInnocent } from "../../src/safety/blame.ts";
-import { applyCommand } from "../../src/safety/patches.ts";
+import { applyCommand } from "../../src/store/files.ts";
 import { read } from "../helpers.ts";
 import { guarded } from "./guarded.ts";
 

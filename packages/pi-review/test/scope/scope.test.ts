@@ -3,7 +3,7 @@ import { join } from "node:path";
 import * as fc from "fast-check";
 import { commitFiles, git, testdir, testRepo, writeFiles } from "pi-workbench-tooling/testkit";
 import { describe, expect, it } from "vitest";
-import { check } from "../../src/pipeline/check.ts";
+import { locateClaims } from "../../src/pipeline/claims.ts";
 import { chunkDiffs } from "../../src/scope/chunks.ts";
 import { scopeOfTarget, whyEmpty } from "../../src/scope/scope.ts";
 import { read } from "../helpers.ts";
@@ -188,7 +188,7 @@ it("places findings in CRLF, BOM, Latin-1, moved and deleted files, and knows wh
     [".env", 1],
   ];
   const claims = cited.map(([file, line], index) => ({ file, line, title: `${index}`, severity: "low" }));
-  const { findings, unlocated } = await check(await scopeOf(cwd), [{ name: "logic", claims }], cwd);
+  const { findings, unlocated } = await locateClaims(await scopeOf(cwd), [{ name: "logic", claims }], cwd);
   const summary = findings
     .toSorted((a, b) => a.title - b.title)
     .map(({ file, line, excerpt, preExisting }) => [file, excerpt.lines[line - 1], preExisting]);

@@ -1,10 +1,17 @@
 import { patchBetween, type TreeSource } from "pi-workbench-core/git";
 import { saveReport } from "pi-workbench-core/reports";
-import { OUTPUT_TYPE } from "../session.ts";
+
+/** Names our folder in the temporary directory, and our entries in a Pi session. */
+export const PACKAGE_NAME = "pi-review";
+
+/** Saves a file that a result will name, and returns where. */
+export async function saveFile(content: string | Uint8Array, extension: string): Promise<string> {
+  return (await saveReport(PACKAGE_NAME, content, extension)).path;
+}
 
 /** Saves what turns `paths` from one snapshot's content into the other's, and returns where. */
 export async function savePatch(from: TreeSource, to: TreeSource, paths: string[]): Promise<string> {
-  return (await saveReport(OUTPUT_TYPE, await patchBetween(from, to, { paths }), "patch")).path;
+  return saveFile(await patchBetween(from, to, { paths }), "patch");
 }
 
 /** From a subfolder a bare `git apply` silently skips the files outside it, and its settings can alter line endings. */

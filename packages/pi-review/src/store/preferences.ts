@@ -1,10 +1,8 @@
-import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { getAgentDir } from "@earendil-works/pi-coding-agent";
 import { messageOf } from "pi-workbench-core/host/text";
-import { writeFileAtomically } from "pi-workbench-core/reports";
-import type { Effort } from "./pipeline/effort.ts";
-import { EFFORTS } from "./tools/schemas.ts";
+import { readVersioned, writeFileAtomically } from "pi-workbench-core/reports";
+import { EFFORTS, type Effort } from "../findings/schemas.ts";
 
 const DEFAULT_EFFORT: Effort = "medium";
 
@@ -13,9 +11,10 @@ export async function chooseEffort(typed: Effort | undefined): Promise<{ effort:
   if (process.env.PI_REVIEW_REMEMBER_EFFORT === "off") return { effort: typed ?? DEFAULT_EFFORT };
   const path = join(getAgentDir(), "pi-review.json");
   try {
-    const remembered = await readEffort(path);
-    if (typed && typed !== remembered)
+    const remembered = readEffort(path);
+    if (typed && typed !== remembered) {
       await writeFileAtomically(path, `${JSON.stringify({ version: 1, effort: typed })}\n`);
+    }
     return { effort: typed ?? remembered ?? DEFAULT_EFFORT };
   } catch (error) {
     const warning = `The effort cannot be remembered until you repair or delete ${path}: ${messageOf(error)}`;
@@ -23,13 +22,9 @@ export async function chooseEffort(typed: Effort | undefined): Promise<{ effort:
   }
 }
 
-async function readEffort(path: string): Promise<Effort | undefined> {
-  const bytes = await readFile(path).catch((error: NodeJS.ErrnoException) => {
-    if (error.code !== "ENOENT") throw error;
-  });
-  if (!bytes) return undefined;
-  const stored: { version?: unknown; effort?: unknown } | null = JSON.parse(new TextDecoder().decode(bytes));
-  const effort = EFFORTS.find((name) => name === stored?.effort);
-  if (stored?.version !== 1 || !effort) throw new Error(`it should hold "version": 1 and an "effort" such as "medium"`);
-  return effort;
+function readEffort(path: string): Effort | undefined {
+  const read = readVersioned(path, { 1: ({ effort }: { effort: unknown }) => EFFORTS.find((name) => name === effort) });
+  if (read.status === "ok") return read.value;
+  if (read.status === "missing") return undefined;
+  throw new Error(read.reason);
 }

@@ -1,16 +1,17 @@
 import { oneLine } from "pi-workbench-core/host/text";
-import type { Draft, Unnumbered } from "../report/report.ts";
-import { type Location, locate, reviewedCode } from "../scope/code.ts";
+import type { CitedPlace, Unnumbered } from "../findings/finding.ts";
+import type { Draft } from "../findings/report.ts";
+import type { Claim } from "../findings/schemas.ts";
+import { locate, reviewedCode } from "../scope/code.ts";
 import { touchedLines } from "../scope/hunks.ts";
-import type { Scope } from "../scope/scope.ts";
-import type { Claim } from "../tools/schemas.ts";
+import type { ReviewScope } from "../scope/scope.ts";
 import type { FinderResult } from "./find.ts";
 import { mergeDuplicates } from "./merge.ts";
 
-export type Checked = Pick<Draft, "problems" | "warning" | "unlocated" | "coverage"> & { findings: Unnumbered[] };
+type LocatedClaims = Pick<Draft, "problems" | "warning" | "unlocated" | "coverage"> & { findings: Unnumbered[] };
 
 /** Holds the finders' claims against the code, merges them, and accounts for whatever went wrong. */
-export async function check(scope: Scope, results: FinderResult[], cwd: string): Promise<Checked> {
+export async function locateClaims(scope: ReviewScope, results: FinderResult[], cwd: string): Promise<LocatedClaims> {
   const code = reviewedCode(scope, cwd);
   const findings: Unnumbered[] = [];
   const unlocated: NonNullable<Draft["unlocated"]> = [];
@@ -18,10 +19,10 @@ export async function check(scope: Scope, results: FinderResult[], cwd: string):
   for (const { name, claims, failure } of results) {
     if (failure) problems.push(`The finder for ${name} failed: ${failure}`);
     for (const claim of claims.map(ownFields)) {
-      const place = await locate(code, claim);
-      if (typeof place === "string") {
-        unlocated.push({ ...claim, reason: place });
-        problems.push(`The finder for ${name} reported "${oneLine(claim.title, 200)}", but ${place}`);
+      const { place, reason } = await locate(code, claim);
+      if (!place) {
+        unlocated.push({ ...claim, reason });
+        problems.push(`The finder for ${name} reported "${oneLine(claim.title, 200)}", but ${reason}`);
       } else {
         const preExisting = !isChanged(scope, place);
         findings.push({ ...claim, ...place, preExisting, finders: [name], verdict: "unverified", outcome: "open" });
@@ -39,22 +40,12 @@ export async function check(scope: Scope, results: FinderResult[], cwd: string):
 }
 
 // A model may add fields, such as a verdict of its own.
-function ownFields({
-  title,
-  severity,
-  blocking,
-  file,
-  line,
-  scenario,
-  evidence,
-  expected,
-  fix,
-  acceptance,
-}: Claim): Claim {
+function ownFields(claim: Claim): Claim {
+  const { title, severity, blocking, file, line, scenario, evidence, expected, fix, acceptance } = claim;
   return { title, severity, blocking, file, line, scenario, evidence, expected, fix, acceptance };
 }
 
-function isChanged({ files }: Scope, { file, line }: Location): boolean {
+function isChanged({ files }: ReviewScope, { file, line }: CitedPlace): boolean {
   const diff = files.find(({ path, renamedFrom }) => path === file || renamedFrom === file);
   if (!diff) return false;
   // A deletion, a move or a new mode concerns the file as a whole.

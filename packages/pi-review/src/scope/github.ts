@@ -52,7 +52,7 @@ export async function findPullRequest(
   // GitHub Actions checks out a detached HEAD, for which gh finds nothing.
   const wanted = selector ?? /^refs\/pull\/(\d+)\//.exec(process.env.GITHUB_REF ?? "")?.[1];
   // Only the address is asked for, since `pr view` has no base commit before gh 2.63.
-  const view = await gh(root, ["pr", "view", ...(wanted ? [wanted] : []), "--json", "url"], { signal });
+  const view = await gh(root, ["pr", "view", "--json", "url"].concat(wanted ?? []), { signal });
   const url = parseObject<{ url: string }>(view).url ?? "";
   const [, host, repository, number] = /^https?:\/\/([^/]+)\/([^/]+\/[^/]+)\/pull\/(\d+)/.exec(url) ?? [];
   if (!host || !repository) throw new Error(`gh did not name a pull request: ${oneLine(view, 200)}`);

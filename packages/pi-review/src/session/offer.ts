@@ -1,6 +1,6 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { addsToolsInPlace, reusesPrefix } from "../agents/caching.ts";
-import type { ReviewSession } from "../session.ts";
+import type { ReviewSession } from "./state.ts";
 
 /**
  * Switches tools on in mid-session. Where declaring them would rewrite the start of the conversation, which loses the
@@ -17,4 +17,9 @@ export function offerTools({ pi, undeclared }: ReviewSession, ctx: ExtensionCont
   const known = pi.getAllTools().map(({ name }) => name);
   for (const name of missing) if (wouldRewrite || !known.includes(name)) undeclared.add(name);
   pi.setActiveTools([...active, ...missing]);
+}
+
+export function withdrawTools({ pi, undeclared }: ReviewSession, names: string[]): void {
+  pi.setActiveTools(pi.getActiveTools().filter((name) => !names.includes(name)));
+  for (const name of names) undeclared.delete(name);
 }

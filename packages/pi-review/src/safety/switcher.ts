@@ -1,22 +1,21 @@
 import { chmod, lstat, mkdir, readFile, rm, rmdir, symlink, writeFile } from "node:fs/promises";
 import { dirname, join, posix } from "node:path";
 import { readTreeFile, SYMLINK_MODE, type TreeChange, type TreeEntry } from "pi-workbench-core/git";
-import { saveReport } from "pi-workbench-core/reports";
-import { OUTPUT_TYPE } from "../session.ts";
+import { saveFile } from "../store/files.ts";
 import { type AgentEdits, crossesLink, isPlainFile } from "./checkpoint.ts";
 import { applyChange } from "./merge-text.ts";
 
-type Side = "before" | "after";
+type EditSide = "before" | "after";
 
 /** Puts any choice of the agent's edits in the working tree, with the user's exact bytes and modes for the rest. */
-export class Switchboard {
+export class EditSwitcher {
   /** Changes made during the checks that collided with the agent's, and had to be replaced. */
   readonly rescued: { path: string; copy: string }[] = [];
   readonly #work: AgentEdits;
   readonly #root: string;
-  readonly #sides = new Map<TreeChange[], Side>();
+  readonly #sides = new Map<TreeChange[], EditSide>();
   /** Both sides of each file into which a change made during the checks has been merged. */
-  readonly #merged = new Map<string, Record<Side, Buffer>>();
+  readonly #merged = new Map<string, Record<EditSide, Buffer>>();
   readonly #lastRescued = new Map<string, Buffer>();
 
   constructor(work: AgentEdits) {
@@ -51,7 +50,7 @@ export class Switchboard {
   }
 
   /** Keeps what the user or the check wrote to a file: in the file where that is possible, and otherwise as a copy. */
-  async #preserve(change: TreeChange, side: Side): Promise<void> {
+  async #preserve(change: TreeChange, side: EditSide): Promise<void> {
     const { path } = change;
     const absolute = join(this.#root, path);
     if (!(await lstat(absolute).catch(() => undefined))?.isFile()) return;
@@ -73,10 +72,10 @@ export class Switchboard {
     }
     if (this.#lastRescued.get(path)?.equals(content)) return;
     this.#lastRescued.set(path, content);
-    this.rescued.push({ path, copy: (await saveReport(OUTPUT_TYPE, content, "rescued")).path });
+    this.rescued.push({ path, copy: await saveFile(content, "rescued") });
   }
 
-  async #content(path: string, side: Side): Promise<Buffer> {
+  async #content(path: string, side: EditSide): Promise<Buffer> {
     return this.#merged.get(path)?.[side] ?? readTreeFile(this.#work[side].snapshot, path);
   }
 
@@ -91,7 +90,7 @@ export class Switchboard {
     }
   }
 
-  async #write(path: string, { mode }: TreeEntry, side: Side): Promise<void> {
+  async #write(path: string, { mode }: TreeEntry, side: EditSide): Promise<void> {
     const absolute = join(this.#root, path);
     const content = await this.#content(path, side);
     const present = await lstat(absolute).catch(() => undefined);

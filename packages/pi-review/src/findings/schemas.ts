@@ -2,13 +2,14 @@ import { withoutFillers } from "pi-workbench-core/entry";
 import { type Static, type TUnsafe, Type } from "typebox";
 
 export const EFFORTS = ["low", "medium", "high", "xhigh", "max"] as const;
+export type Effort = (typeof EFFORTS)[number];
 /** The worst first. */
 export const SEVERITIES = ["critical", "high", "medium", "low"] as const;
 const VOTES = ["confirmed", "plausible", "refuted"] as const;
 const OUTCOMES = ["open", "fixed", "reverted", "skipped"] as const;
 
 // A plain enum, since some providers reject a union of literals.
-function oneOf<const T extends readonly string[]>(values: T): TUnsafe<T[number]> {
+export function oneOf<const T extends readonly string[]>(values: T): TUnsafe<T[number]> {
   return Type.Unsafe<T[number]>({ type: "string", enum: values });
 }
 
@@ -35,15 +36,6 @@ export const findingsAnswer = Type.Object({ findings: Type.Array(claim) });
 
 export const voteAnswer = Type.Object({ reason: words("What you checked, with places"), verdict: oneOf(VOTES) });
 export type Vote = Static<typeof voteAnswer>;
-
-export const subagentParameters = Type.Object({
-  mode: oneOf(["single", "parallel", "chain"]),
-  prompts: Type.Array(Type.String()),
-  tools: Type.Optional(Type.Array(Type.String(), { description: "Default: yours, without subagent" })),
-  model: Type.Optional(Type.String()),
-  maxTurns: Type.Optional(Type.Integer({ minimum: 0, description: "Default 25; 0: no tools" })),
-});
-export type SubagentInput = Static<typeof subagentParameters>;
 
 export const verifyParameters = Type.Object({
   findings: Type.Array(

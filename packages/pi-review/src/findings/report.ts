@@ -1,38 +1,12 @@
 import type { Usage } from "@earendil-works/pi-ai";
 import type { StaticFindingsAnswer } from "pi-workbench-core/protocol";
-import type { Location } from "../scope/code.ts";
-import type { SkippedFile } from "../scope/skipped.ts";
-import { type Claim, type ReportInput, SEVERITIES, type Vote } from "../tools/schemas.ts";
+import { blocks, type Finding, standing } from "./finding.ts";
+import type { Claim, ReportInput } from "./schemas.ts";
 
-export type Verdict = Vote["verdict"] | "unverified";
-
-/** `edited`: its file was changed and kept, but the agent never said that this finding was dealt with. */
-export type Outcome = ReportInput["findings"][number]["outcome"] | "edited";
-
-export interface Ballot {
-  verdict: Vote["verdict"] | "failed";
-  reason: string;
+export interface SkippedFile {
+  path: string;
+  reason: "lockfile" | "generated" | "binary" | "submodule" | "line endings only" | "ignored" | "too large";
 }
-
-export interface Finding extends Claim, Location {
-  /** `F1`, `F2`: its place in the report. */
-  id: string;
-  /** Present when the working tree holds the line as it was reviewed. */
-  anchor?: string;
-  /** Outside the changed lines. Such a finding never blocks. */
-  preExisting?: boolean;
-  /** The finders that reported it. */
-  finders?: string[];
-  /** The titles of the duplicates that were merged into it. */
-  duplicates?: string[];
-  verdict: Verdict;
-  votes?: Ballot[];
-  outcome: Outcome;
-  /** Why it has that outcome. */
-  note?: string;
-}
-
-export type Unnumbered = Omit<Finding, "id">;
 
 export interface IrreversibleEdit {
   path: string;
@@ -94,37 +68,24 @@ export interface Draft {
 }
 
 /** The saved format. */
-export interface Report extends Draft {
+export interface ReviewReport extends Draft {
   version: 1;
   createdAt: string;
   /** `clean` only when every finder finished and no finding stands. */
   status: "clean" | "findings" | "incomplete";
 }
 
+export interface Published {
+  report: ReviewReport;
+  path: string;
+  pagePath?: string;
+}
+
 export function costOf({ totalTokens, cost }: Usage, agents?: number): Cost {
   return { agents, tokens: totalTokens, dollars: cost.total };
 }
 
-/** Puts findings in the order in which they deserve attention, and gives them their ids. */
-export function numbered(findings: Unnumbered[]): Finding[] {
-  const rank = (finding: Unnumbered): number =>
-    (finding.verdict === "refuted" ? 100 : 0) +
-    (finding.preExisting ? 20 : blocks(finding) ? 0 : 10) +
-    SEVERITIES.indexOf(finding.severity);
-  return findings
-    .toSorted((a, b) => rank(a) - rank(b) || a.file.localeCompare(b.file, "en") || a.line - b.line)
-    .map((finding, index) => ({ ...finding, id: `F${index + 1}` }));
-}
-
-export function standing({ findings }: Pick<Draft, "findings">): Finding[] {
-  return findings.filter(({ verdict }) => verdict !== "refuted");
-}
-
-export function blocks({ blocking, preExisting, verdict, outcome }: Unnumbered): boolean {
-  return blocking && !preExisting && verdict !== "refuted" && outcome !== "fixed";
-}
-
-export function statusOf(draft: Draft): Report["status"] {
+export function statusOf(draft: Draft): ReviewReport["status"] {
   const hasFailedFinder = draft.coverage.finders.some(({ status }) => status !== "done");
   if (hasFailedFinder || draft.problems.length > 0) return "incomplete";
   return standing(draft).length > 0 ? "findings" : "clean";
@@ -132,7 +93,12 @@ export function statusOf(draft: Draft): Report["status"] {
 
 export const EXIT_UNFINISHED = 2;
 
-export function exitStatus(report: Report): number {
+export function exitStatus(report: ReviewReport): number {
   if (report.status === "incomplete") return EXIT_UNFINISHED;
   return report.findings.some(blocks) ? 1 : 0;
+}
+
+/** Whether the files were left in a state in which the check was seen to fail, or was not let finish. */
+export function endsFailing({ result }: Edits): boolean {
+  return result === "failed-beforehand" || result === "interrupted";
 }

@@ -15,7 +15,7 @@ export interface Angle {
   text: string;
 }
 
-const SKILLS = fileURLToPath(new URL("../skills", import.meta.url));
+const SKILLS = fileURLToPath(new URL("../../skills", import.meta.url));
 
 export async function readInstructions(skill: Skill, name: string): Promise<string> {
   return (await readFile(join(SKILLS, skill, `${name}.md`), "utf8")).trim();

@@ -1,16 +1,10 @@
 import { SourceReader } from "pi-workbench-core/anchors";
 import { ask } from "pi-workbench-core/protocol";
-import { saveReport } from "pi-workbench-core/reports";
+import { citedText, excerptLine, type Finding } from "../findings/finding.ts";
+import { type Draft, type Published, type ReviewReport, statusOf } from "../findings/report.ts";
 import { reportPage } from "../output/page.ts";
-import { citedText, excerptLine } from "../scope/code.ts";
-import { OUTPUT_TYPE, type ReviewSession } from "../session.ts";
-import { type Draft, type Finding, type Report, statusOf } from "./report.ts";
-
-export interface Published {
-  report: Report;
-  path: string;
-  pagePath?: string;
-}
+import { saveFile } from "../store/files.ts";
+import type { ReviewSession } from "./state.ts";
 
 /** The one way out for every review and clean-up: anchors the findings, then saves the report. */
 export async function publish(
@@ -18,16 +12,16 @@ export async function publish(
   { draft, share }: { draft: Draft; share?: boolean },
 ): Promise<Published> {
   const findings = await anchored(session, draft.root, draft.findings);
-  const report: Report = {
+  const report: ReviewReport = {
     version: 1,
     createdAt: new Date().toISOString(),
     status: statusOf(draft),
     ...draft,
     findings,
   };
-  const { path } = await saveReport(OUTPUT_TYPE, `${JSON.stringify(report, null, 2)}\n`);
-  const page = share ? await saveReport(OUTPUT_TYPE, reportPage(report), "html") : undefined;
-  return { report, path, pagePath: page?.path };
+  const path = await saveFile(`${JSON.stringify(report, null, 2)}\n`, "json");
+  const pagePath = share ? await saveFile(reportPage(report), "html") : undefined;
+  return { report, path, pagePath };
 }
 
 /** Gives an anchor to each finding whose line is still as it was reviewed, and tells `edit` about them. */
