@@ -12,8 +12,10 @@ import {
   testRepo,
   writeFiles,
 } from "pi-workbench-tooling/testkit";
-import { describe, expect, it } from "vitest";
-import { BUGGY_CART, buggyRepo, CART, OFF_BY_ONE, promptOf, run } from "./helpers.ts";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { postReview } from "../src/output/comment.ts";
+import { findPullRequest } from "../src/scope/github.ts";
+import { BUGGY_CART, buggyRepo, CART, fixture, OFF_BY_ONE, promptOf, read, run } from "./helpers.ts";
 import { mockGitHub } from "./mock-github.ts";
 
 const reviewing = (findings) => (request) => answerReviewer(request, { findings });
@@ -99,7 +101,10 @@ describe.skipIf(!hasProgram("gh"))("with a pull request (needs gh)", () => {
   it.each([403, 422])("prints the comments with GitHub's reason when every attempt gets a %i", async (status) => {
     const cwd = onFeature();
     const gh = await mockGitHub(cwd, { refuse: () => [status, { message: "Refused", errors: ["It is locked"] }] });
-    const { text } = await run("/code-review low --comment", { cwd, env: gh.env, script: reviewing([OFF_BY_ONE]) });
+    for (const [name, value] of Object.entries(gh.env)) vi.stubEnv(name, value);
+    onTestFinished(() => vi.unstubAllEnvs());
+    const report = { ...JSON.parse(read(fixture("released"), "report.json")), root: cwd };
+    const { text } = await postReview(report, await findPullRequest(cwd, "7"), new AbortController().signal);
     expect(text).toMatch(new RegExp(`Nothing was posted.*${status}: Refused; It is locked.*${OFF_BY_ONE.title}`, "s"));
   });
 

@@ -39,7 +39,7 @@ export async function verify(
 }
 
 /** The majority's verdict. Three different opinions make a finding plausible; a failed vote is no opinion. */
-export function tally(ballots: Pick<Ballot, "verdict">[]): Verdict {
+function tally(ballots: Ballot[]): Verdict {
   const opinions = ballots.flatMap(({ verdict }) => (verdict === "failed" ? [] : [verdict]));
   const majority = opinions.find(
     (opinion) => opinions.filter((other) => other === opinion).length > ballots.length / 2,

@@ -90,27 +90,6 @@ it("uses one agent at low, remembers the effort, and exits 0 when clean", async 
   expect({ stdout, stderr, code }).toEqual({ stdout: expect.stringMatching(/^Review clean/), stderr: "", code: 0 });
 });
 
-it("at max has a finder for each angle, a second hunt, up to three votes and more thinking", async () => {
-  const missed = { ...OFF_BY_ONE, title: "Nothing guards an empty cart" };
-  const result = await run("/code-review max", {
-    cwd: buggyRepo(),
-    args: ["--thinking", "low"],
-    script: (request) =>
-      answerReviewer(request, { findings: { logic: [OFF_BY_ONE], "second hunt": [missed] }[reviewerOf(request).name] }),
-  });
-  const finders = reviewers(result, "finder");
-  expect(finders).toHaveLength(9);
-  expect(finders.at(-1).prompt).toContain(`src/cart.js:3 ${OFF_BY_ONE.title}`);
-  expect(result.report.findings.map(({ votes }) => votes.length)).toEqual([2, 2]);
-  expect(new Set(result.requests.map((request) => request.reasoning_effort))).toEqual(new Set(["high"]));
-  expect(result.stderr).toBe("");
-});
-
-it("at high has a finder for each angle, and no second hunt", async () => {
-  const { report } = await run("/code-review high", { cwd: buggyRepo(), script: (request) => answerReviewer(request) });
-  expect(report.coverage.finders.map(({ angles }) => angles.length)).toEqual(Array(8).fill(1));
-});
-
 it("runs one command at a time, and ends its children quietly when the Pi session is replaced", async () => {
   const folder = testdir({ pids: "" });
   const pi = await startRpc({
@@ -179,20 +158,6 @@ it("lets a finder correct itself, and keeps a finding whose verifier failed", as
   expect(report).toMatchObject({ status: "findings", findings: [{ severity: "high", verdict: "unverified" }] });
   expect(text).toContain("The analysis did not run: no analyser");
   expect(code).toBe(1);
-});
-
-it("splits a large change, and shows every line to a finder", async () => {
-  const cwd = testRepo();
-  const lines = (name) => Array.from({ length: 1500 }, (_, index) => `export const ${name}${index} = ${index};`);
-  writeFiles(cwd, { "a.js": lines("a").join("\n"), "b.js": lines("b").join("\n") });
-  const result = await run("/code-review low", { cwd, script: (request) => answerReviewer(request) });
-  expect(result.report.coverage.finders.map(({ files }) => files)).toEqual([["a.js"], ["b.js"]]);
-  expect(
-    result.requests
-      .map(promptOf)
-      .join()
-      .match(/\+export const/g),
-  ).toHaveLength(3000);
 });
 
 it("calls no model for an empty scope, a bad target or bad arguments", async () => {

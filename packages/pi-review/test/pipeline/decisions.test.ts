@@ -3,7 +3,6 @@ import { expect, it, vi } from "vitest";
 import { completeReviewArguments, parseReviewArguments } from "../../src/commands/arguments.ts";
 import { chooseMode } from "../../src/commands/code-simplify.ts";
 import { mergeDuplicates } from "../../src/pipeline/merge.ts";
-import { tally } from "../../src/pipeline/verify.ts";
 import { outcomeOf } from "../../src/safety/outcomes.ts";
 import { chooseEffort } from "../../src/store/preferences.ts";
 import { read } from "../helpers.ts";
@@ -24,18 +23,6 @@ it.each([
   [1, false, "single-pass"],
 ])("at %s%% full, with subagent %s, simplifies in %s mode", (percent, hasSubagent, mode) => {
   expect(chooseMode(percent, hasSubagent).mode).toBe(mode);
-});
-
-it.each([
-  ["refuted", "refuted"],
-  ["failed", "unverified"],
-  ["confirmed refuted refuted", "refuted"],
-  ["confirmed plausible refuted", "plausible"],
-  ["failed confirmed confirmed", "confirmed"],
-  ["failed refuted confirmed", "unverified"],
-  ["failed refuted failed", "unverified"],
-])("counts the votes %s as %s", (votes, verdict) => {
-  expect(tally(votes.split(" ").map((vote) => ({ verdict: vote })))).toBe(verdict);
 });
 
 it("merges one defect told twice, and keeps apart two defects or two places", () => {

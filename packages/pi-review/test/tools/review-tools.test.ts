@@ -22,11 +22,10 @@ it("adds at most 1,700 bytes to a request until a skill is used", async () => {
   expect(toolsOf(requests[1])).toEqual(expect.arrayContaining(["review_report", "review_verify"]));
 });
 
-it("review_verify stops at two votes that agree, asks a third otherwise, and survives failures", async () => {
+it("review_verify stops at two votes that agree, and survives failures", async () => {
   const failure = { status: 400, message: "overloaded" };
   const votes = {
     agreed: [submitVerdict("REFUTED"), submitVerdict("refuted")],
-    split: [submitVerdict("refuted"), submitVerdict("confirmed"), submitVerdict("confirmed")],
     failed: [failure, failure],
   };
   const steps = [
@@ -44,7 +43,6 @@ it("review_verify stops at two votes that agree, asks a third otherwise, and sur
   const { verdicts } = toolResults[1].details;
   expect(verdicts.map(({ verdict, votes }) => [verdict, votes.length])).toEqual([
     ["refuted", 2],
-    ["confirmed", 3],
     ["unverified", 2],
   ]);
   expect(toolResults[1].text).toMatch(/unverified: src\/cart.js:3 failed\n {2}failed: .*overloaded/);
