@@ -1,6 +1,6 @@
 import type { Ledger } from "./anchors/ledger.ts";
 import type { CallRecord } from "./conversation/call-record.ts";
-import type { Servers } from "./semantics/servers.ts";
+import type { Servers } from "./lsp/servers.ts";
 import type { FileToolsSettings } from "./settings/schema.ts";
 
 /** What a tool needs besides its arguments. */

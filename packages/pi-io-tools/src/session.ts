@@ -10,15 +10,15 @@ import { lazy } from "pi-workbench-core/entry";
 import { Ledger } from "./anchors/ledger.ts";
 import type { Call } from "./call.ts";
 import { chooseCallRecord } from "./conversation/call-record.ts";
+import type { Servers } from "./lsp/servers.ts";
 import type { ToolOutput } from "./output/listing.ts";
 import { searchReadsOf } from "./output/search-reads.ts";
-import type { Servers } from "./semantics/servers.ts";
 import type { ResolvedSettings } from "./settings/index.ts";
 import type { Tool } from "./tools/definitions.ts";
 
 type Execute = ToolDefinition["execute"];
 
-const serversModule = lazy(() => import("./semantics/servers.ts"));
+const serversModule = lazy(() => import("./lsp/servers.ts"));
 
 /** What the file tools keep for one Pi session: the anchors that they showed, and their language servers. */
 export class Session {

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { onCleanUp, testdir, writeFiles } from "pi-workbench-tooling/testkit";
 import { Ledger } from "../src/anchors/ledger.ts";
-import { Servers } from "../src/semantics/servers.ts";
+import { Servers } from "../src/lsp/servers.ts";
 import { mergeLayers } from "../src/settings/resolve.ts";
 import { edit } from "../src/tools/edit.ts";
 import { grep } from "../src/tools/grep.ts";

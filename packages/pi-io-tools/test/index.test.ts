@@ -4,7 +4,7 @@ import { anchorFor } from "pi-workbench-core/anchors";
 import { isRunning, messageText, runPi, startRpc, testdir, waitUntil, writeFiles } from "pi-workbench-tooling/testkit";
 import { describe, expect, test } from "vitest";
 import { numbered } from "./harness.ts";
-import { serversIn } from "./semantics/processes.ts";
+import { serversIn } from "./lsp/processes.ts";
 
 const packages = ["pi-io-tools"];
 const call = (tool, args) => ({ tool, args });

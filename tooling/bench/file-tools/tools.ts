@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { Ledger } from "../../../packages/pi-io-tools/src/anchors/ledger.ts";
 import type { Call } from "../../../packages/pi-io-tools/src/call.ts";
-import { Servers } from "../../../packages/pi-io-tools/src/semantics/servers.ts";
+import { Servers } from "../../../packages/pi-io-tools/src/lsp/servers.ts";
 import { mergeLayers } from "../../../packages/pi-io-tools/src/settings/resolve.ts";
 import { onCleanUp } from "../../testkit/index.ts";
 import type { Trial } from "../measure.ts";

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { analyse, requireParsed } from "../../../packages/pi-io-tools/src/syntax/analyse.ts";
+import { analyse, requireParsed } from "../../../packages/pi-io-tools/src/languages/analyse.ts";
 import { TextDocument } from "../../../packages/pi-io-tools/src/text/document.ts";
 import { commitFiles, git, installPinned, REPO_ROOT, testRepo } from "../../testkit/index.ts";
 import { randomFrom, rename, sessionIn } from "../file-tools/tools.ts";

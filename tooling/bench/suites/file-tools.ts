@@ -57,7 +57,7 @@ async function* onCorpus(corpus: string): AsyncIterable<Row> {
   yield compare({
     work: "That whole `edit` of 3,000 lines of TypeScript, against one parse",
     ours: cpuTimed(() => edit(next(), call)),
-    baseline: cpuTimed(() => parseTree("typescript", code)),
+    baseline: cpuTimed(() => parseTree({ name: "TypeScript" }, code)),
     costUnit: "ms CPU",
   });
   for (const pattern of ["makeSemaphore", "export const"]) {

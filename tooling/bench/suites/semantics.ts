@@ -1,11 +1,10 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { TYPESCRIPT } from "../../../packages/pi-io-tools/src/semantics/lsp/providers.ts";
 import { installPinned } from "../../testkit/index.ts";
 import { corpusRepo } from "../corpus.ts";
 import { cpuTimed, refs, sessionIn } from "../file-tools/tools.ts";
-import { compare, type Row, timed } from "../measure.ts";
+import { compare, type Row } from "../measure.ts";
 import { memoryRow } from "../semantics/memory.ts";
 
 // One name that a few files hold, and one that is all over the corpus.
@@ -37,18 +36,6 @@ async function* onCorpus(cwd: string, { path, name }: (typeof SYMBOLS)[number]):
     pairs: 3,
     costUnit: "ms CPU",
   });
-
-  const call = sessionIn(cwd);
-  await refs(cursor, call);
-  const client = await (await call.servers()).workspace(TYPESCRIPT, cwd).run([], call, async (running) => running);
-  const place = { path: file, line: cursor.line - 1, character: "export const ".length };
-  yield compare({
-    work: "The same warm, against the bare LSP request",
-    ours: timed(() => refs(cursor, call)),
-    baseline: timed(() => client.references(place, undefined)),
-    atMost: 3,
-  });
-  await (await call.servers()).stopAll();
   yield memoryRow(cwd, cursor);
 }
 

@@ -1,9 +1,9 @@
 import { type Anchor, formatAnchor } from "pi-workbench-core/anchors";
 import { oneLine } from "pi-workbench-core/host";
 import type { OpenFile } from "../anchors/ledger.ts";
+import { languageOf } from "../languages/index.ts";
 import { Listing } from "../output/listing.ts";
 import type { FileToolsSettings } from "../settings/schema.ts";
-import { codeLanguageOf } from "../syntax/languages.ts";
 import { errorNear, findSymbol, type Parsed } from "../syntax/outline.ts";
 import { formatRange, type LineRange, linesOf } from "../text/document.ts";
 import { similarityTo } from "../text/similarity.ts";
@@ -102,7 +102,7 @@ export class Placer {
     if (opening.startsWith("@") && !/^\s*@/m.test(text))
       this.notes.add(`${name} lost its decorators, as the new text has none. It began: ${oneLine(opening, 200)}`);
     // The comment above is replaced only by text that brings its own. In a script, `#` starts a private name.
-    const comment = (codeLanguageOf(this.#file.shown) ?? "python") === "python" ? /^\s*(?:\/[/*]|#)/ : /^\s*\/[/*]/;
+    const comment = (languageOf(this.#file.shown) ?? "python") === "python" ? /^\s*(?:\/[/*]|#)/ : /^\s*\/[/*]/;
     return { first: comment.test(text) ? symbol.commentFirst : symbol.first, last: symbol.last };
   }
 

@@ -1,14 +1,15 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
+import { UNDECODABLE_NAME } from "../files/file-set.ts";
 import { type FileName, reasonOf } from "../files/locate.ts";
 import { outlineOf } from "../syntax/code.ts";
-import { type CodeLanguage, MAX_PARSE_BYTES, TOO_LARGE } from "../syntax/languages.ts";
+import { MAX_PARSE_BYTES, TOO_LARGE } from "../syntax/limits.ts";
 import type { Outline, SyntaxProblem } from "../syntax/outline.ts";
+import type { Shape } from "../syntax/pattern.ts";
+import type { Syntax } from "../syntax/syntax.ts";
 import { parseTree, syntaxErrors } from "../syntax/tree.ts";
 import type { LineRange } from "../text/document.ts";
 import { textProblem } from "../text/encoding.ts";
 import { Snapshot } from "../text/snapshot.ts";
-import { UNDECODABLE_NAME } from "./file-set.ts";
-import type { Shape } from "./pattern.ts";
 
 interface ShapeMatch extends LineRange {
   /** Both count from 1, and the end is exclusive. */
@@ -28,7 +29,7 @@ export interface SearchedFile extends FileName {
 /** Undefined if the file is gone or lacks one of `words`. `skipped` is a clause that follows its name. */
 export async function searchFile(
   file: FileName,
-  language: CodeLanguage,
+  { grammar, declarations }: Syntax,
   shape: Shape,
   words: readonly string[],
 ): Promise<SearchedFile | { skipped: string } | undefined> {
@@ -43,12 +44,12 @@ export async function searchFile(
     return { skipped: `cannot be read: ${reasonOf(error)}` };
   }
   const problem = textProblem(bytes);
-  if (problem) return { skipped: problem.replace(/;.*/, "") };
+  if (problem) return { skipped: problem };
   if (!words.every((word) => holdsWord(bytes, word))) return undefined;
 
   const snapshot = new Snapshot(bytes);
   const { document } = snapshot;
-  const root = await parseTree(language, document.text);
+  const root = await parseTree(grammar, document.text);
   const matches: ShapeMatch[] = [];
   const nearMisses: Shape["variants"] = [];
   for (const node of root.findAll({ rule: { any: [shape.rule, ...shape.variants.map(({ rule }) => rule)] } })) {
@@ -57,7 +58,8 @@ export async function searchFile(
       continue;
     }
     const { start, end } = node.range();
-    const [first, last] = [document.lineAt(start.index), document.lineAt(Math.max(start.index, end.index - 1))];
+    const first = document.lineAt(start.index);
+    const last = document.lineAt(Math.max(start.index, end.index - 1));
     if (first > document.lineCount) continue;
     matches.push({
       first,
@@ -66,7 +68,7 @@ export async function searchFile(
       endColumn: end.index - document.start(last) + 1,
     });
   }
-  const outline = (): Outline => outlineOf(language, root, document);
+  const outline = (): Outline => outlineOf(declarations, root, document);
   return {
     shown: file.shown,
     real: realpathSync.native(file.real),

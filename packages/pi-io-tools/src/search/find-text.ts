@@ -3,10 +3,11 @@ import { basename, dirname, join } from "node:path";
 import { lazy } from "pi-workbench-core/entry";
 import { gitOutput } from "pi-workbench-core/git/run";
 import { messageOf } from "pi-workbench-core/host";
+import { repositoryAround } from "../files/find-up.ts";
 import type { FoundFile } from "../files/locate.ts";
+import { BadPattern, runRipgrep, walkFlags } from "../files/ripgrep.ts";
 import { Collector, type FileMatches } from "./collector.ts";
 import { looksBinary, SKIP_MEDIA } from "./file-kinds.ts";
-import { BadPattern, findUp, runRipgrep, walkFlags } from "./ripgrep.ts";
 
 export interface TextQuery {
   pattern: string;
@@ -143,7 +144,7 @@ async function trackedButIgnored(
   accepts: Scope["accepts"],
   signal: AbortSignal | undefined,
 ): Scope["unwalked"] {
-  if (!findUp(cwd, ".git")) return { paths: [], complaints: [] };
+  if (!repositoryAround(cwd)) return { paths: [], complaints: [] };
   try {
     const args = ["ls-files", "-z", "--cached", "--ignored", "--exclude-standard", "--recurse-submodules"];
     const names = new Set((await gitOutput(cwd, args, { signal })).split("\0").filter(Boolean));

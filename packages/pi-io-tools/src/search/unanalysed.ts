@@ -16,17 +16,18 @@ export interface UnanalysedLines {
   lines: { file: FileName & { snapshot: Snapshot }; line: number; column: number }[];
 }
 
-/** Finds the lines under `folder` on which `words` stand in this order. */
+/** Finds the lines under `folder` on which `words` stand in this order. Undefined if there are none. */
 export async function findUnanalysed(
   words: readonly string[],
   folder: string,
   { accepts, ignored }: Pick<TextQuery, "accepts" | "ignored">,
   keep: number,
   { cwd, signal }: { cwd: string; signal?: AbortSignal | undefined },
-): Promise<UnanalysedLines> {
+): Promise<UnanalysedLines | undefined> {
   const inOrder = words.map(escapeRegex).join("\\W(?:.*\\W)?");
   const pattern = `(?:^|\\W)${inOrder}(?:\\W|$)`;
   const { files } = await findText({ pattern, accepts, ignored }, findPath(cwd, folder), keep, signal);
+  if (files.length === 0) return undefined;
   const base = realpathSync.native(cwd);
   const count = files.reduce((sum, file) => sum + file.count, 0);
   const lines = files.flatMap(({ path, matches }) => {

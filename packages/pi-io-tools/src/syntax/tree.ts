@@ -1,12 +1,11 @@
 import { createRequire } from "node:module";
 import type { NapiConfig, SgNode } from "@ast-grep/napi";
 import { messageOf, oneLine } from "pi-workbench-core/host/text";
-import { type CodeLanguage, MAX_NESTING } from "./languages.ts";
+import { type Grammar, PACKAGED_GRAMMARS } from "./grammar.ts";
+import { MAX_NESTING } from "./limits.ts";
 import type { SyntaxProblem } from "./outline.ts";
 
 type Engine = typeof import("@ast-grep/napi");
-
-const GRAMMARS = { javascript: "JavaScript", typescript: "TypeScript", tsx: "Tsx", python: "python" };
 
 // Trees live in native memory that V8 does not count, so dead ones would pile up uncollected.
 // A buffer that is never written takes no real memory, and tells V8 that a tree is worth collecting.
@@ -15,42 +14,51 @@ const ballast = new WeakMap<SgNode, Buffer>();
 
 // Not imported: some hosts have no build of the parser, and what needs none must still load there.
 const load = createRequire(import.meta.url);
-let hasPython = false;
+const usable = new Set<Grammar>();
 
 const USUAL_DEPTH = 80;
 const ANY_NODE = { any: [{ kind: "ERROR" }, { not: { kind: "ERROR" } }] };
 
-function engineFor(language: CodeLanguage): Engine {
+function engineFor(grammar: Grammar): Engine {
   try {
     const engine: Engine = load("@ast-grep/napi");
-    if (language === "python" && !hasPython) registerPython(engine);
+    if (grammar.package && !usable.has(grammar)) register(engine, grammar);
     return engine;
   } catch (error) {
     const [reason] = messageOf(error).split(/\n|(?<=\.) /, 1);
-    throw new Error(`the ${language} parser is not available here: ${reason}`, { cause: error });
+    throw new Error(`the ${grammar.name.toLowerCase()} parser is not available here: ${reason}`, { cause: error });
   }
 }
 
-function registerPython(engine: Engine): void {
-  engine.registerDynamicLanguage({ python: load("@ast-grep/lang-python") });
+function register(engine: Engine, wanted: Grammar): void {
+  const entries = PACKAGED_GRAMMARS.flatMap((grammar) => {
+    try {
+      // Spreading reads the path of the library, which throws where there is no build. The parser would abort.
+      return [[grammar.name, { ...load(grammar.package) }]];
+    } catch (error) {
+      if (grammar === wanted) throw error;
+      return [];
+    }
+  });
+  engine.registerDynamicLanguage(Object.fromEntries(entries));
   try {
-    engine.parse(GRAMMARS.python, "");
+    engine.parse(wanted.name, "");
   } catch (error) {
     // A process has one registration, and any later one is ignored in silence.
     throw new Error("another package registered its ast-grep grammars first", { cause: error });
   }
-  hasPython = true;
+  usable.add(wanted);
 }
 
 /** Parses off the main thread. Offsets in the tree count UTF-16 units, as JavaScript's strings do. */
-export async function parseTree(language: CodeLanguage, text: string): Promise<SgNode> {
-  const root = (await engineFor(language).parseAsync(GRAMMARS[language], text)).root();
+export async function parseTree(grammar: Grammar, text: string): Promise<SgNode> {
+  const root = (await engineFor(grammar).parseAsync(grammar.name, text)).root();
   ballast.set(root, Buffer.allocUnsafeSlow(text.length * BALLAST_PER_CHARACTER));
   return root;
 }
 
-export function parseSnippet(language: CodeLanguage, text: string): SgNode {
-  return engineFor(language).parse(GRAMMARS[language], text).root();
+export function parseSnippet(grammar: Grammar, text: string): SgNode {
+  return engineFor(grammar).parse(grammar.name, text).root();
 }
 
 /** Finding a node's parent takes a step for each level, so work on such a tree would grow with the square of its depth. */

@@ -1,5 +1,6 @@
 // One descriptor a tool. They share a file because every file loaded here slows each start of Pi,
 // and every word of a description or schema rides on every request.
+
 import type { ToolDefinition } from "@earendil-works/pi-coding-agent";
 import { lazy, type Meaningful, withoutFillers } from "pi-workbench-core/entry";
 import type { CallEffect } from "pi-workbench-core/protocol";
@@ -14,6 +15,7 @@ import {
   Type,
 } from "typebox";
 import type { Call } from "../call.ts";
+import { LANGUAGES, listLanguages, WITH_BINDINGS } from "../languages/index.ts";
 import type { ToolOutput } from "../output/listing.ts";
 
 type Fields = Record<string, unknown>;
@@ -218,8 +220,7 @@ const search: Tool<typeof SEARCH> = {
   parameters: SEARCH,
   definition: {
     ...READS,
-    description:
-      "Find JS, TS or Python code by syntax: pattern is code in which $_ is one node and $$$ any number, as in f($_, $$$). Covers tracked (cached) and untracked (others) files; ignored adds the rest.",
+    description: `Find ${listLanguages(LANGUAGES, "shortTitle")} code by syntax: pattern is code in which $_ is one node and $$$ any number, as in f($_, $$$). Covers tracked (cached) and untracked (others) files; ignored adds the rest.`,
     promptSnippet: "Search code by shape",
   },
   effect: onlyReads,
@@ -243,8 +244,7 @@ const refs: Tool<typeof REFS> = {
   parameters: REFS,
   definition: {
     ...READS,
-    description:
-      "Find references in JS, TS or Python by language server. With path and line: that one binding. With name alone: every binding of the name. File set as in search.",
+    description: `Find references in ${listLanguages(WITH_BINDINGS, "shortTitle")} by language server. With path and line: that one binding. With name alone: every binding of the name. File set as in search.`,
     promptSnippet: "Find a symbol's references",
   },
   effect: onlyReads,
@@ -273,8 +273,7 @@ const rename: Tool<typeof RENAME> = {
   parameters: RENAME,
   definition: {
     ...WRITES,
-    description:
-      "Rename the JS, TS or Python binding at path and line across the project. A dry run unless apply is true. Blocks on unproven uses and collisions. File set as in search.",
+    description: `Rename the ${listLanguages(WITH_BINDINGS, "shortTitle")} binding at path and line across the project. A dry run unless apply is true. Blocks on unproven uses and collisions. File set as in search.`,
     promptSnippet: "Rename a symbol safely",
   },
   effect: ({ apply }) => (apply ? { effect: "write", reason: "it applies a rename" } : { effect: "read" }),

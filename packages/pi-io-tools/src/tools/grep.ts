@@ -4,6 +4,8 @@ import { countOf, displayPath, messageOf, resolveUserPath } from "pi-workbench-c
 import type { Call } from "../call.ts";
 import { type FoundFile, findPath, MAX_SNAPSHOT_BYTES, readBytes } from "../files/locate.ts";
 import { streamLines } from "../files/stream-lines.ts";
+import { analyse } from "../languages/analyse.ts";
+import { languageOf } from "../languages/index.ts";
 import type { Row, ToolOutput } from "../output/listing.ts";
 import { streamedRows } from "../output/streamed-rows.ts";
 import type { FileMatches, TextMatch } from "../search/collector.ts";
@@ -11,8 +13,7 @@ import { looksBinary } from "../search/file-kinds.ts";
 import { findText, type TextSearch } from "../search/find-text.ts";
 import { countMatches, MatchList, noticeOf } from "../search/match-list.ts";
 import { snapshotToShow } from "../search/unanalysed.ts";
-import { analyse } from "../syntax/analyse.ts";
-import { codeLanguageOf, MAX_PARSE_BYTES, TOO_LARGE } from "../syntax/languages.ts";
+import { MAX_PARSE_BYTES, TOO_LARGE } from "../syntax/limits.ts";
 import { describeSymbol, enclosingSymbol, type Outline } from "../syntax/outline.ts";
 import { linesOf, widen } from "../text/document.ts";
 import { textProblem } from "../text/encoding.ts";
@@ -79,7 +80,7 @@ export async function grep(input: GrepInput, call: Call): Promise<ToolOutput> {
         throw new Error(`the name of ${shownPath(found)} is not UTF-8; use bash for it`);
       const file = { real: found.path, shown: shownPath(found), stats: statSync(found.path) };
       const wantsSymbols = input.mode === "symbols";
-      if (wantsSymbols && file.stats.size > MAX_PARSE_BYTES && codeLanguageOf(file.shown)) unparsed.push(file.shown);
+      if (wantsSymbols && file.stats.size > MAX_PARSE_BYTES && languageOf(file.shown)) unparsed.push(file.shown);
       // Places were kept only as far as they were needed if every earlier file could be shown.
       const matches =
         found.matches.length > 0
@@ -189,7 +190,9 @@ function showMatches(
   matches: TextMatch[],
   context: number,
 ): void {
-  let [shownTo, matchedTo, symbol] = [0, 0, ""];
+  let shownTo = 0;
+  let matchedTo = 0;
+  let symbol = "";
   for (const [index, match] of matches.entries()) {
     // Context stops short of the next match, which brings its own line and label.
     const last = Math.max(
@@ -202,6 +205,8 @@ function showMatches(
     const labels =
       enclosing !== symbol ? [`-- ${enclosing}`] : context > 0 && shownTo > 0 && first > shownTo + 1 ? ["--"] : [];
     if (!list.add(path, rows, match.last - Math.max(match.first - 1, matchedTo), ...labels)) return;
-    [shownTo, matchedTo, symbol] = [Math.max(shownTo, last), match.last, enclosing];
+    shownTo = Math.max(shownTo, last);
+    matchedTo = match.last;
+    symbol = enclosing;
   }
 }

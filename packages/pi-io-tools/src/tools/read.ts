@@ -5,19 +5,20 @@ import { countOf } from "pi-workbench-core/host";
 import type { Call } from "../call.ts";
 import { type FoundFile, findFile, MAX_SNAPSHOT_BYTES, readBytes, reasonOf } from "../files/locate.ts";
 import { streamLines } from "../files/stream-lines.ts";
+import { analyse, requireParsed } from "../languages/analyse.ts";
+import { hasParser, languageOf } from "../languages/index.ts";
 import { callText } from "../output/format.ts";
 import { type Budget, Listing, type ToolOutput } from "../output/listing.ts";
 import { streamedRows } from "../output/streamed-rows.ts";
 import { structureMap } from "../output/structure-map.ts";
-import { analyse, requireParsed } from "../syntax/analyse.ts";
-import { codeLanguageOf, hasParser, MAX_PARSE_BYTES, TOO_LARGE } from "../syntax/languages.ts";
+import { MAX_PARSE_BYTES, TOO_LARGE } from "../syntax/limits.ts";
 import { describeSymbol, errorNear, findSymbol } from "../syntax/outline.ts";
 import type { LineRange } from "../text/document.ts";
 import { isBinary, textProblem } from "../text/encoding.ts";
 import { Snapshot } from "../text/snapshot.ts";
 import type { ReadInput } from "./definitions.ts";
 
-const bundles = lazy(() => import("../semantics/bundle.ts"));
+const bundles = lazy(() => import("../search/bundle.ts"));
 
 // PNG, JPEG, GIF, WebP and BMP, as hex.
 const IMAGE_SIGNATURE = /^(?:89504e470d0a1a0a|ffd8ff|474946383[79]61|52494646.{8}57454250|424d.{8}00000000)/;
@@ -78,7 +79,7 @@ async function readSymbol(
   const parsed = requireParsed(await analyse(file.shown, snapshot.document), file.shown);
   const outline = parsed.outline();
   const symbol = findSymbol(outline, name, file.shown);
-  const bundler = wantsBundle && codeLanguageOf(file.shown) ? await bundles() : undefined;
+  const bundler = wantsBundle && languageOf(file.shown) ? await bundles() : undefined;
   const bundle = await bundler?.findBundle(file, snapshot, outline, symbol, call);
 
   const open = call.ledger.open(file, snapshot);

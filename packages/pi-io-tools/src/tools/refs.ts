@@ -1,15 +1,12 @@
+import { describeClosure } from "../bindings/closure.ts";
+import { assertName } from "../bindings/query.ts";
 import type { Call } from "../call.ts";
+import { describeNarrowing } from "../files/file-set.ts";
 import { type FoundFile, findPath } from "../files/locate.ts";
+import { hasBindings } from "../languages/index.ts";
 import type { Json, ToolOutput } from "../output/listing.ts";
-import { describeNarrowing } from "../search/file-set.ts";
-import { MatchList, type Tally } from "../search/match-list.ts";
-import { describeUnanalysed, findUnanalysed } from "../search/unanalysed.ts";
-import { describeClosure, unlistedGaps } from "../semantics/closure.ts";
-import { PYRIGHT, providerFor, TYPESCRIPT } from "../semantics/lsp/providers.ts";
-import { assertName, findSourceFile, openProject, tokenAt, withQuery } from "../semantics/query.ts";
-import { allReferences, type ReferenceReport, referencesOf } from "../semantics/references.ts";
-import type { Project } from "../semantics/servers.ts";
-import { orderSites, type Site } from "../semantics/sites.ts";
+import { type References, referencesAt, referencesByName } from "../search/find-references.ts";
+import { MatchList } from "../search/match-list.ts";
 import type { RefsInput } from "./definitions.ts";
 
 const TIERS = ["binding-proven", "name match", "unresolved"] as const;
@@ -19,111 +16,48 @@ export async function refs(input: RefsInput, call: Call): Promise<ToolOutput> {
   const list = new MatchList(call.settings, input.limit);
   const target = input.path ? findPath(call.cwd, input.path) : undefined;
   const file = target?.stats.isFile() ? target : undefined;
+  const folder = file ? undefined : target;
   // Models that must fill every field give 1 for a place that they do not know.
   if (!file && Math.max(input.line ?? 0, input.column ?? 0) > 1)
     throw new Error("line and column need the path of a file.");
   if ((input.column ?? 0) > 1 && !input.line) throw new Error("column needs line.");
-  const project = await openProject(call, input, file);
-  const folder = target && !file ? target.real : project.root;
-  const hasCursor = file !== undefined && providerFor(file.real) !== undefined;
-  const reports = hasCursor
-    ? [await atCursor(input, file, project, call)]
-    : await everywhere(input, project, folder, call);
+  const found =
+    file && hasBindings(file.real)
+      ? await referencesAt(file, input, call)
+      : await referencesByName(folder?.real, input, list.maxMatches, call);
 
-  const shownAlready = new Set(
-    reports.flatMap(({ sections }) => sections.flatMap(({ sites }) => sites.map((site) => site.file.real))),
-  );
-  const accepts = (path: string): boolean => project.chosen.has(path) && !providerFor(path) && !shownAlready.has(path);
-  const unanalysed = reports.some(({ isLocal }) => isLocal)
-    ? undefined
-    : await findUnanalysed(
-        [input.name],
-        folder,
-        { accepts, ignored: input.ignored },
-        hasCursor ? 0 : list.maxMatches,
-        call,
-      );
-  const isElsewhere = unanalysed !== undefined && unanalysed.total.lines > 0;
-
-  const sections = reports
-    .flatMap((report) => report.sections)
-    .map((section) => ({ ...section, sites: orderSites(section.sites) }))
-    .filter(({ sites }) => sites.length > 0);
-  const gaps = reports.flatMap((report) => report.gaps);
-  const notes = reports.flatMap((report) => report.notes);
-  if (!hasCursor) gaps.push(...unlistedGaps(project));
-  const tally = (sites: readonly Site[]): Tally => ({
-    files: new Set(sites.map((site) => site.file.shown)).size,
-    matches: sites.length,
-    lines: sites.length,
-  });
-  const total = tally(sections.flatMap(({ sites }) => sites));
-  const counts = Object.fromEntries(TIERS.map((tier) => [tier, 0]));
-  for (const { tier, sites } of sections) counts[tier] = (counts[tier] ?? 0) + sites.length;
-  if (isElsewhere && hasCursor)
-    notes.push(`The name also stands in files of other types: ${describeUnanalysed(unanalysed)}.`);
-  if (isElsewhere && !hasCursor) {
-    sections.push({
-      tier: "name match",
-      about: "not analysed, as no language server here reads these files",
-      sites: unanalysed.lines,
-    });
-    counts["name match"] = (counts["name match"] ?? 0) + unanalysed.total.lines;
-    for (const field of ["files", "matches", "lines"] as const) total[field] += unanalysed.total[field];
-    if (unanalysed.files.some(({ isCode }) => isCode)) gaps.push(`not analysed: ${describeUnanalysed(unanalysed)}`);
-  }
-  const narrowing = describeNarrowing(input);
-  if (narrowing) notes.push(narrowing);
+  const { sections, gaps, unlisted } = found;
   const { listing } = list;
-  listing.note(
-    sections.length > 0
-      ? `Lines with ${input.name}: ${TIERS.map((tier) => `${counts[tier]} ${tier}`).join(", ")}`
-      : `No ${gaps.length > 0 ? "file that could be examined" : "source file"} in the file set${target ? ` under ${target.shown}` : ""} holds ${input.name}.${input.ignored ? "" : " Ignored files need ignored: true."}`,
-    ...reports.map(({ authority }) => authority),
-    describeClosure(gaps),
-    ...notes,
-  );
-
+  listing.note(headline(found, input, folder), ...found.authorities, describeClosure(gaps), ...found.notes);
+  listing.note(...describeNarrowing(input));
   const references: Json[] = [];
   for (const { tier, about, sites } of sections) {
     if (list.isFull) break;
-    list.section(`[${tier}${about ? `: ${about}` : ""}]`);
-    sites.every(({ file, line, column, note }, index) => {
+    list.section(about ? `[${tier}: ${about}]` : `[${tier}]`);
+    for (const [index, { file, line, column, note }] of sites.entries()) {
       const row = listing.row(call.ledger.open(file, file.snapshot), line, column - 1);
-      const isNew = note && (note !== sites[index - 1]?.note || file.real !== sites[index - 1]?.file.real);
-      return (
-        list.add(file.shown, [row], 1, ...(isNew ? [`-- ${note}`] : [])) &&
-        references.push({ path: file.shown, line, column, tier })
-      );
-    });
+      const previous = sites[index - 1];
+      const isNoted = note === previous?.note && file.real === previous?.file.real;
+      const labels = note && !isNoted ? [`-- ${note}`] : [];
+      if (!list.add(file.shown, [row], 1, ...labels)) break;
+      references.push({ path: file.shown, line, column, tier });
+    }
   }
-  const omitted = list.finish(total);
+  const all = sections.flatMap(({ sites }) => sites);
+  const lines = all.length + unlisted.lines;
+  const files = new Set(all.map((site) => site.file.shown)).size + unlisted.files;
+  const omitted = list.finish({ files, matches: lines, lines });
   return listing.output({ closure: gaps.length > 0 ? "degraded" : "complete", gaps, references, omitted });
 }
 
-async function atCursor(
-  input: RefsInput,
-  { shown }: FoundFile,
-  project: Project,
-  call: Call,
-): Promise<ReferenceReport> {
-  const { file, provider } = findSourceFile(call.cwd, input.path ?? shown);
-  const cursor = { line: input.line || undefined, column: input.column || undefined };
-  return withQuery(call, project, provider, input.name, async (query) =>
-    referencesOf(query, project, await tokenAt(query, file, cursor), call.cwd),
-  );
-}
-
-async function everywhere(input: RefsInput, project: Project, folder: string, call: Call): Promise<ReferenceReport[]> {
-  const reports: ReferenceReport[] = [];
-  for (const provider of [TYPESCRIPT, PYRIGHT]) {
-    // A server is started only for a language in which the name occurs.
-    const { sources } = (await call.servers()).workspace(provider, project.root);
-    const found = await sources.survey(project.files, provider, input.name, call.cwd, call.signal);
-    if (found.sources.length + found.opaque.length === 0) continue;
-    reports.push(
-      await withQuery(call, project, provider, input.name, (query) => allReferences(query, project, folder, call.cwd)),
-    );
+function headline({ sections, gaps, unlisted }: References, input: RefsInput, folder: FoundFile | undefined): string {
+  if (sections.length === 0) {
+    const files = gaps.length > 0 ? "file that could be examined" : "source file";
+    const where = folder ? ` under ${folder.shown}` : "";
+    const hint = input.ignored ? "" : " Ignored files need ignored: true.";
+    return `No ${files} in the file set${where} holds ${input.name}.${hint}`;
   }
-  return reports;
+  const counts = { "binding-proven": 0, "name match": unlisted.lines, unresolved: 0 };
+  for (const { tier, sites } of sections) counts[tier] += sites.length;
+  return `Lines with ${input.name}: ${TIERS.map((tier) => `${counts[tier]} ${tier}`).join(", ")}`;
 }

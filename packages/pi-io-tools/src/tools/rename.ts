@@ -1,13 +1,13 @@
 import { withFileMutationQueue } from "@earendil-works/pi-coding-agent";
 import { countOf } from "pi-workbench-core/host";
+import { describeClosure } from "../bindings/closure.ts";
+import { assertName } from "../bindings/query.ts";
 import type { Call } from "../call.ts";
 import { Listing, type ToolOutput } from "../output/listing.ts";
+import type { FileChange } from "../refactor/rename/plan.ts";
+import { type Proof, proveRename } from "../refactor/rename/prove.ts";
+import { showBlockers, showChanges } from "../refactor/rename/report.ts";
 import { writeAll } from "../rename/journal.ts";
-import type { FileChange } from "../rename/plan.ts";
-import { type Proof, proveRename } from "../rename/prove.ts";
-import { showBlockers, showChanges } from "../rename/report.ts";
-import { describeClosure } from "../semantics/closure.ts";
-import { assertName } from "../semantics/query.ts";
 import { Snapshot } from "../text/snapshot.ts";
 import type { RenameInput } from "./definitions.ts";
 
@@ -44,7 +44,11 @@ export async function rename(input: RenameInput, call: Call): Promise<ToolOutput
       ? `Renamed ${title}: ${size}`
       : `Dry run: ${title} would change ${size}. Repeat with apply: true to write it.`,
   );
-  listing.note(`${evidence} No new type error in ${countOf(proof.checkedFiles, "file")}.`, ...leftAlone(proof));
+  const unchecked = proof.uncheckedFiles > 0 ? ` ${proof.uncheckedFiles} more were not checked; run the compiler.` : "";
+  listing.note(
+    `${evidence} No new type error in ${countOf(proof.checkedFiles, "file")}.${unchecked}`,
+    ...leftAlone(proof),
+  );
   showChanges(
     listing,
     changes,

@@ -1,21 +1,20 @@
-import { join, relative } from "node:path";
-import { countOf, displayPath, messageOf, resolveUserPath } from "pi-workbench-core/host";
+import { countOf, messageOf } from "pi-workbench-core/host";
 import type { Call } from "../call.ts";
-import { type FileName, findPath } from "../files/locate.ts";
+import { describeNarrowing } from "../files/file-set.ts";
+import type { Language } from "../languages/language.ts";
 import { omissionNotice } from "../output/format.ts";
 import type { Json, ToolOutput } from "../output/listing.ts";
-import { mayBeCode } from "../search/file-kinds.ts";
-import { describeNarrowing, listFiles } from "../search/file-set.ts";
 import { type SearchedFile, searchFile } from "../search/find-shapes.ts";
 import { countMatches, MatchList, noticeOf, rowsAround, type Tally } from "../search/match-list.ts";
-import { compileShape, requiredWords, type Shape } from "../search/pattern.ts";
-import { describeUnanalysed, findUnanalysed, type UnanalysedLines } from "../search/unanalysed.ts";
-import { type CodeLanguage, codeLanguageOf, parseLanguage } from "../syntax/languages.ts";
+import { type Candidate, shapeScope } from "../search/shape-scope.ts";
+import { describeUnanalysed, type UnanalysedLines } from "../search/unanalysed.ts";
 import { describeSymbol, enclosingSymbol, qualifiedName } from "../syntax/outline.ts";
+import { compileShape, requiredWords, type Shape } from "../syntax/pattern.ts";
+import type { Syntax } from "../syntax/syntax.ts";
 import { widen } from "../text/document.ts";
 import type { SearchInput } from "./definitions.ts";
 
-type Candidate = FileName & { language: CodeLanguage };
+type Compiled = Shape & { syntax: Syntax };
 
 const MAX_MATCH_LINES = 12;
 const PARSED_AHEAD = 3;
@@ -26,23 +25,21 @@ export async function search(input: SearchInput, call: Call): Promise<ToolOutput
   const pattern = input.pattern.trim();
   if (pattern === "") throw new Error(`pattern is empty. ${SYNTAX_HELP}`);
   const list = new MatchList(call.settings, input.limit);
-  const { candidates, unlisted, unanalysed, refusal } = await scopeOf(input, pattern, list.maxMatches, call);
+  const { candidates, skipped, unanalysed, refusal } = await shapeScope(input, pattern, list.maxMatches, call);
   if (refusal && !unanalysed) throw new Error(refusal);
-  const { shapes, faults } = compileAll(pattern, new Set(candidates.map(({ language }) => language)));
+  const { shapes, faults } = await compileAll(pattern, new Set(candidates.map(({ language }) => language)));
   const searchable = candidates.filter(({ language }) => shapes.has(language));
 
   const total: Tally = { files: 0, matches: 0, lines: 0 };
-  const skipped = [...unlisted];
   const broken: string[] = [];
   const spans: Json[] = [];
   let searched = 0;
   const nearMisses = new Map<string, number>();
   const words = requiredWords(pattern);
-  const start = (file: Candidate | undefined): ReturnType<typeof searchFile> | undefined =>
-    file &&
-    searchFile(file, file.language, shapes.get(file.language) as Shape, words).catch((error) => ({
-      skipped: messageOf(error),
-    }));
+  const start = (file: Candidate | undefined): ReturnType<typeof searchFile> | undefined => {
+    const shape = file && shapes.get(file.language);
+    return shape && searchFile(file, shape.syntax, shape, words).catch((error) => ({ skipped: messageOf(error) }));
+  };
   const pending = searchable.slice(0, PARSED_AHEAD).map(start);
   for (const [index, { shown }] of searchable.entries()) {
     call.signal?.throwIfAborted();
@@ -86,59 +83,7 @@ export async function search(input: SearchInput, call: Call): Promise<ToolOutput
         ? `No matches in ${countOf(searched, "file")}. The pattern was read as one ${kinds}, and all of it must match. ${SYNTAX_HELP}`
         : (refusal ?? "No file was searched by syntax.");
   const output = list.listing.output({ total, omitted, matches: spans });
-  return { ...output, text: [headline, describeNarrowing(input), output.text].filter(Boolean).join("\n") };
-}
-
-interface Scope {
-  candidates: Candidate[];
-  /** What could not be listed, each with its reason. */
-  unlisted: string[];
-  /** Absent if no such line exists. */
-  unanalysed?: UnanalysedLines | undefined;
-  /** Why there is no candidate. */
-  refusal?: string | undefined;
-}
-
-async function scopeOf(input: SearchInput, pattern: string, keep: number, call: Call): Promise<Scope> {
-  const { cwd, signal } = call;
-  const wanted = input.language ? parseLanguage(input.language) : undefined;
-  const hasParser = !input.language || wanted !== undefined;
-  const target = findPath(cwd, input.path || ".");
-  const isFile = target.stats.isFile();
-  const { files, unlisted } = isFile
-    ? { files: [target.real], unlisted: [] }
-    : await listFiles(target.real, input, signal);
-  const typedRoot = resolveUserPath(cwd, input.path || ".");
-  const shownAs = (path: string): string => displayPath(cwd, join(typedRoot, relative(target.real, path)));
-  const isWanted = (language: CodeLanguage): boolean =>
-    hasParser && (!wanted || wanted === language || (wanted === "typescript" && language === "tsx"));
-  const candidates = files.flatMap((real) => {
-    const language = isFile ? (wanted ?? codeLanguageOf(target.shown)) : codeLanguageOf(real);
-    return language && isWanted(language) ? { real, language, shown: shownAs(real) } : [];
-  });
-
-  const others = new Set(wanted ? [] : files.filter((path) => !codeLanguageOf(path) && (isFile || mayBeCode(path))));
-  const words = requiredWords(pattern.split("\n", 1)[0] ?? "");
-  const options = { accepts: (path: string) => others.has(path), ignored: input.ignored };
-  const found =
-    others.size > 0 && words.length > 0 ? await findUnanalysed(words, target.real, options, keep, call) : undefined;
-  const skipped = unlisted
-    .filter(({ path, isFolder }) => isFolder || codeLanguageOf(path))
-    .map(({ path, reason }) => `${shownAs(path)} ${reason}`);
-  if (words.length === 0) skipped.push(...[...others].map((path) => `${shownAs(path)} has no parser`));
-
-  const hint = input.ignored ? "" : " Ignored files need ignored: true.";
-  const refusal = !hasParser
-    ? `There is no parser for ${input.language}. Use javascript, typescript, tsx or python, or else grep.`
-    : isFile
-      ? `${target.shown} is not JavaScript, TypeScript or Python by its name. Give language, or use grep.`
-      : `The file set under ${target.shown} holds no ${wanted ?? "JavaScript, TypeScript or Python"} files.${hint} ${describeNarrowing(input) ?? ""}`.trim();
-  return {
-    candidates,
-    unlisted: skipped,
-    unanalysed: found?.total.lines ? found : undefined,
-    refusal: candidates.length === 0 ? refusal : undefined,
-  };
+  return { ...output, text: [headline, ...describeNarrowing(input), output.text].filter(Boolean).join("\n") };
 }
 
 function showUnanalysed(list: MatchList, { lines }: UnanalysedLines, { ledger }: Call): void {
@@ -148,19 +93,20 @@ function showUnanalysed(list: MatchList, { lines }: UnanalysedLines, { ledger }:
   }
 }
 
-function compileAll(
+async function compileAll(
   pattern: string,
-  languages: Set<CodeLanguage>,
-): { shapes: Map<CodeLanguage, Shape>; faults: string[] } {
-  const shapes = new Map<CodeLanguage, Shape>();
+  languages: Set<Language>,
+): Promise<{ shapes: Map<Language, Compiled>; faults: string[] }> {
+  const shapes = new Map<Language, Compiled>();
   const faults: string[] = [];
   for (const language of languages) {
+    const syntax = await language.syntax();
     try {
-      const shape = compileShape(language, pattern);
-      shapes.set(language, shape);
-      if (shape.fault) faults.push(`${language} (${shape.fault})`);
+      const shape = compileShape(syntax, pattern);
+      shapes.set(language, { ...shape, syntax });
+      if (shape.fault) faults.push(`${language.id} (${shape.fault})`);
     } catch (error) {
-      faults.push(`${language} (${messageOf(error)})`);
+      faults.push(`${language.id} (${messageOf(error)})`);
     }
   }
   return { shapes, faults };

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { runPi, testdir, writeFiles } from "pi-workbench-tooling/testkit";
 import { expect, test } from "vitest";
 import { failure } from "../harness.ts";
-import { scene } from "./scene.ts";
+import { scene } from "../refactor/scene.ts";
 
 const FILES = {
   "a.ts": "export const foo = 1;\n",

@@ -1,0 +1,66 @@
+import type { SgNode } from "@ast-grep/napi";
+import type { ServerSpec } from "../lsp/spec.ts";
+import type { Grammar } from "../syntax/grammar.ts";
+import type { EmbeddedCode } from "./embedded.ts";
+import type { LookupForms } from "./lookups.ts";
+import type { Relation } from "./relation.ts";
+import type { Resolver } from "./resolver.ts";
+import type { Token } from "./sources.ts";
+import type { Facts } from "./token.ts";
+
+/** What references and renames need to know of a language, beyond what its server says. */
+export interface Bindings {
+  server: ServerSpec;
+  /** Undefined for a file that is not in the language. */
+  tokenRules(path: string): TokenRules | undefined;
+  /** Source files that can use a binding, and that the server does not read. */
+  opaque: RegExp;
+  embedded: EmbeddedCode;
+  lookups: LookupForms;
+  /** Whether an import may bind a name of the importer's own choosing, with no `as`. */
+  importsMayRename?: boolean;
+  /** Files that declare what others implement, and do not lead to it. */
+  declarationFile?: RegExp;
+  /** Whether one of two files is the other's stub. */
+  areStubAndSource?(a: string, b: string): boolean;
+  /** For a server that keeps overrides apart. */
+  families?(resolver: Resolver): Families;
+  renaming: RenameRules;
+}
+
+export interface TokenRules {
+  grammar: Grammar;
+  nameKinds: string[];
+  /** Strings, comments and their like. */
+  textKinds: string[];
+  describerFor(root: SgNode): TokenDescriber;
+}
+
+/** Each gives one description as a rule, two for a shorthand property, and none for what is no mention. */
+export interface TokenDescriber {
+  name(node: SgNode): Facts[];
+  text(node: SgNode, name: string): Facts[];
+}
+
+export interface Families {
+  /** Tokens that should join. What cannot be decided, or lies outside the project, is noted on the relation. */
+  relativesOf(relation: Relation): Promise<Token[]>;
+}
+
+export interface RenameRules {
+  identifier: RegExp;
+  reserved: string[];
+  /** Why a valid identifier will not do. Language servers accept any text. */
+  nameProblem(name: string, newName: string): string | undefined;
+  /** The tokens of the new name that would clash with the binding where no file mentions both. */
+  hiddenClashes?(
+    resolver: Resolver,
+    members: ReadonlySet<Token>,
+    existing: readonly Token[],
+    newName: string,
+  ): Promise<{ reason: string; tokens: Token[] }>;
+  /** Ignored files that were built from `sources`, and that the server reads in their place. */
+  builtFrom?(root: string, sources: readonly string[], signal?: AbortSignal): Promise<string[]>;
+  /** Files that do not hold the name, and whose types the rename could break all the same. */
+  filesAtRisk(resolver: Resolver, relation: Relation): readonly string[];
+}

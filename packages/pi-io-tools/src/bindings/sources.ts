@@ -1,0 +1,202 @@
+import { readFileSync, realpathSync, statSync } from "node:fs";
+import { extname } from "node:path";
+import { displayPath } from "pi-workbench-core/host";
+import { UNDECODABLE_NAME, undecodablePaths } from "../files/file-set.ts";
+import { type FileName, MAX_EDIT_BYTES, reasonOf, stampOf } from "../files/locate.ts";
+import { type Place, serverText } from "../lsp/client.ts";
+import { MAX_PARSE_BYTES, TOO_LARGE } from "../syntax/limits.ts";
+import { TextDocument } from "../text/document.ts";
+import { textProblem } from "../text/encoding.ts";
+import { Snapshot } from "../text/snapshot.ts";
+import { applySplices } from "../text/splice.ts";
+import type { Bindings, TokenRules } from "./bindings.ts";
+import { embedsCode, firstInCode, mayEmbedCode } from "./embedded.ts";
+import { type Lookup, lookupsOf } from "./lookups.ts";
+import { scanName, wordOffsets } from "./scan.ts";
+import type { Site } from "./sites.ts";
+import type { Occurrence } from "./token.ts";
+
+/** An occurrence of the name, with its place for us (`line` and `column`, from 1) and for the server. */
+export interface Token extends Occurrence {
+  source: Source;
+  line: number;
+  column: number;
+  /** Where to ask about it. */
+  place: Place;
+  /** Where it stands, which differs only for a token with a probe. */
+  spelt: Place;
+}
+
+/** A file that holds the name. */
+export interface Source extends FileName {
+  snapshot: Snapshot;
+  tokens: Token[];
+  /** What the server is shown: `{ name }` is spelt `{ name: name }` there, so that each token means one thing. */
+  view: string;
+}
+
+/** A file that holds the name, or may, and that cannot be analysed. `reason` is a clause that follows its name. */
+export interface OpaqueFile extends FileName {
+  reason: string;
+  /** Where the file is text that can be shown. */
+  first?: { snapshot: Snapshot; line: number } | undefined;
+}
+
+export interface Survey {
+  sources: Source[];
+  opaque: OpaqueFile[];
+  lookups: LookupSite[];
+}
+
+type LookupSite = Site & Pick<Lookup, "reach">;
+
+/** What one file has to do with a name. */
+interface Examined {
+  found?: Source | OpaqueFile | undefined;
+  lookups?: LookupSite[];
+}
+
+const REMEMBERED_NAMES = 4;
+
+export async function readSource(rules: TokenRules, file: FileName, snapshot: Snapshot, name: string): Promise<Source> {
+  const { document } = snapshot;
+  const occurrences = await scanName(rules, document.text.replace(/\r(?!\n)/g, "\n"), name);
+  const insertions = occurrences
+    .flatMap((occurrence) => [
+      ...(occurrence.half === "key" ? [{ at: occurrence.offset, text: `${name}: ` }] : []),
+      ...(occurrence.probeAt === undefined ? [] : [{ at: occurrence.probeAt, text: `.${name}` }]),
+    ])
+    .filter(
+      (insertion, index, all) =>
+        !insertion.text.startsWith(".") || all.findIndex(({ at }) => at === insertion.at) === index,
+    )
+    .sort((a, b) => a.at - b.at);
+  const view = serverText(
+    applySplices(
+      document.text,
+      insertions.map(({ at, text }) => ({ from: at, to: at, text })),
+    ),
+  );
+  const viewed = view === document.text ? document : new TextDocument(view);
+  /** `skip` characters into whatever the view has at an offset of the file. */
+  const placeAt = (offset: number, skip: number): Place => {
+    const inView = insertions.reduce(
+      (sum, { at, text }) => sum + (at < offset ? text.length : 0),
+      offset + skip - document.start(1),
+    );
+    const line = viewed.lineAt(inView);
+    return { path: file.real, line: line - 1, character: inView - viewed.start(line) };
+  };
+  const source: Source = { real: file.real, shown: file.shown, snapshot, view, tokens: [] };
+  source.tokens = occurrences.map((occurrence) => {
+    const { offset, half, probeAt } = occurrence;
+    const line = document.lineAt(offset);
+    const spelt = placeAt(offset, half === "value" ? `${name}: `.length : 0);
+    return {
+      ...occurrence,
+      source,
+      line,
+      column: offset - document.start(line) + 1,
+      spelt,
+      place: probeAt === undefined ? spelt : placeAt(probeAt, 1),
+    };
+  });
+  return source;
+}
+
+/** Finds every token of a name in a set of files. It remembers the last few names, for files that have not changed. */
+export class SourceCache {
+  readonly #bindings: Bindings;
+  readonly #byName = new Map<string, Map<string, Examined & { stamp: string }>>();
+
+  constructor(bindings: Bindings) {
+    this.#bindings = bindings;
+  }
+
+  /** `stamps`, if they have just been taken, save a second look at each unchanged file. */
+  async survey(
+    files: readonly string[],
+    name: string,
+    cwd: string,
+    signal?: AbortSignal,
+    stamps?: ReadonlyMap<string, string>,
+  ): Promise<Survey> {
+    const known = this.#byName.get(name) ?? new Map<string, Examined & { stamp: string }>();
+    this.#byName.delete(name);
+    this.#byName.set(name, known);
+    for (const old of [...this.#byName.keys()].slice(0, -REMEMBERED_NAMES)) this.#byName.delete(old);
+
+    const bindings = this.#bindings;
+    const base = realpathSync.native(cwd);
+    const results: Examined[] = [];
+    for (const path of files) {
+      const last = known.get(path);
+      if (last && last.stamp === stamps?.get(path)) {
+        results.push(last);
+        continue;
+      }
+      const isSource = bindings.server.isSource(path) || bindings.opaque.test(path);
+      if (!isSource && !mayEmbedCode(bindings.embedded, path)) continue;
+      signal?.throwIfAborted();
+      const opaque = (reason: string): Examined => ({ found: { real: path, shown: displayPath(base, path), reason } });
+      try {
+        const stats = statSync(path, { throwIfNoEntry: false });
+        if (!stats && path.includes("\uFFFD") && undecodablePaths(path).some((one) => holds(readFileSync(one), name)))
+          results.push(opaque(UNDECODABLE_NAME));
+        if (!stats?.isFile() || !(isSource || embedsCode(bindings.embedded, path))) continue;
+        const stamp = stampOf(stats);
+        const result = last?.stamp === stamp ? last : await examine(bindings, path, stats.size, name, base);
+        known.set(path, { ...result, stamp });
+        results.push(result);
+      } catch (error) {
+        if (isSource || extname(path))
+          results.push(opaque(`cannot be read: ${reasonOf(error)}; fix that, or have git ignore it`));
+      }
+    }
+    const all = [...new Map(results.flatMap(({ found }) => (found ? [[found.real, found] as const] : []))).values()];
+    return {
+      sources: all.filter((file) => "tokens" in file),
+      opaque: all.filter((file) => "reason" in file),
+      lookups: results.flatMap(({ lookups = [] }) => lookups),
+    };
+  }
+
+  clear(): void {
+    this.#byName.clear();
+  }
+}
+
+async function examine(bindings: Bindings, path: string, size: number, name: string, base: string): Promise<Examined> {
+  if (size > MAX_EDIT_BYTES) return { found: { real: path, shown: displayPath(base, path), reason: TOO_LARGE } };
+  const bytes = readFileSync(path);
+  const isParsed = size <= MAX_PARSE_BYTES && bindings.server.isSource(path);
+  const computed = isParsed ? lookupsOf(bindings.lookups, bytes.toString(), name) : [];
+  if (computed.length === 0 && !holds(bytes, name)) return {};
+  const real = realpathSync.native(path);
+  const file = { real, shown: displayPath(base, real), snapshot: new Snapshot(bytes) };
+  const { document } = file.snapshot;
+  const note = "the name is computed here";
+  const lookups = computed.map(({ offset, reach }) => ({
+    file,
+    line: document.lineAt(offset),
+    column: 1,
+    note,
+    reach,
+  }));
+  if (!holds(bytes, name)) return { lookups };
+
+  const offset = firstInCode(bindings.embedded, path, document.text, wordOffsets(document.text, name));
+  const first = offset === undefined ? undefined : { snapshot: file.snapshot, line: document.lineAt(offset) };
+  const problem = textProblem(bytes);
+  if (problem) return { lookups, found: { ...file, reason: problem, first } };
+  if (!first) return { lookups };
+  const rules = bindings.tokenRules(real);
+  if (rules && size <= MAX_PARSE_BYTES) return { lookups, found: await readSource(rules, file, file.snapshot, name) };
+  return {
+    found: { ...file, reason: rules ? TOO_LARGE : "is of a type that cannot be analysed", first },
+  };
+}
+
+function holds(bytes: Buffer, name: string): boolean {
+  return bytes.includes(name) || (bytes.includes(0) && bytes.includes(Buffer.from(name, "utf16le")));
+}

@@ -1,0 +1,50 @@
+/** What the syntax alone says about one occurrence of a name. */
+type Role =
+  /** Resolved by scope. */
+  | "variable"
+  /** Reached through a value: `x.name`, or the key in a destructuring. */
+  | "member"
+  /** Declares a member of a class, type or object literal. */
+  | "key"
+  /** Names another module's binding, or offers one to others. */
+  | "import"
+  | "export"
+  /** Gives an import a local name. */
+  | "alias"
+  /** A keyword argument. */
+  | "keyword"
+  | "string"
+  | "comment";
+
+export interface Occurrence {
+  /** In the file's text. */
+  offset: number;
+  role: Role;
+  /** A shorthand property is two occurrences at one offset. */
+  half?: "key" | "value";
+  /** For a declaration, the offset of its scope or container. Two of one name with the same `scope` clash. */
+  scope?: number | undefined;
+  /** Whether other files could reach what is declared here. */
+  isExposed?: boolean;
+  isOptional?: boolean;
+  isLiteralKey?: boolean;
+  isPatternKey?: boolean;
+  /** For a member: it is called here. */
+  isCalled?: boolean;
+  /** For the own name in `a.name = function name() {}`: the offset of the member, with which it is one binding. */
+  twinAt?: number | undefined;
+  /** For a key in `({ name } = value)`, which the server cannot place: the offset where `.name` reads the same member. */
+  probeAt?: number | undefined;
+  /** Text that is looked up as a name at run time: a member or export, or a keyword argument. */
+  reflects?: "member" | "parameter" | undefined;
+  /** Why this declaration's name matters to something that never mentions it. */
+  convention?: string | undefined;
+  /** For a member or parameter that overrides share: the offset of its class's name, and the attribute or function. */
+  slot?: { owner: number | undefined; member: string; isParameter: boolean } | undefined;
+}
+
+export type Facts = Omit<Occurrence, "offset">;
+
+export function isText({ role }: Occurrence): boolean {
+  return role === "string" || role === "comment";
+}

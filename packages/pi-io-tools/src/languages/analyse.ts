@@ -1,0 +1,79 @@
+import { lazy } from "pi-workbench-core/entry";
+import { messageOf, oneLine } from "pi-workbench-core/host/text";
+import { MAX_PARSE_BYTES, TOO_DEEP, TOO_LARGE } from "../syntax/limits.ts";
+import type { Parsed, SyntaxProblem } from "../syntax/outline.ts";
+import type { TextDocument } from "../text/document.ts";
+import { followLine, type Hunk } from "../text/splice.ts";
+import { FORMATS, formatOf, hasParser, LANGUAGES, languageOf } from "./index.ts";
+
+/** `skipped` is a clause that follows the file's name. */
+type Analysis = Parsed | { skipped: string };
+
+const TITLES = new Set([...LANGUAGES, ...FORMATS].map(({ title }) => title));
+const NO_PARSER = `is not of a type that has a Structure Map (${[...TITLES].join(", ")})`;
+
+const BARE_CR = "ends its lines with a bare CR, so it counts as one line and is not parsed";
+
+const code = lazy(() => import("../syntax/code.ts"));
+
+/** Parses a file and outlines it. A parser is an extra, so whatever goes wrong with it is a reason, and never thrown. */
+export function analyse(path: string, document: TextDocument): Promise<Analysis> {
+  return attempt(path, document, (parsed) => {
+    const outline = parsed.outline();
+    return { outline: () => outline, errors: parsed.errors };
+  });
+}
+
+export function requireParsed(analysis: Analysis, path: string): Parsed {
+  if ("skipped" in analysis) throw new Error(`${path} ${analysis.skipped}; use grep, or read with offset and limit.`);
+  return analysis;
+}
+
+/** The grammars reject some valid code, so only errors that were not there before count. Parses at most twice. */
+export async function introducedErrors(
+  path: string,
+  before: TextDocument,
+  { after, hunks }: { after: TextDocument; hunks: readonly Hunk[] },
+  parsedBefore: Parsed | undefined,
+): Promise<{ errors: SyntaxProblem[]; skipped?: string }> {
+  if (!hasParser(path)) return { errors: [] };
+  const errorsIn = (parsed: Parsed): { errors: SyntaxProblem[] } => ({ errors: parsed.errors() });
+  const now = await attempt(path, after, errorsIn);
+  if ("skipped" in now) return { errors: [], ...now };
+  const { errors } = now;
+  if (errors.length === 0) return now;
+  const then = parsedBefore ? errorsIn(parsedBefore) : await attempt(path, before, errorsIn);
+  if ("skipped" in then) return { errors: [], ...then };
+  for (const old of then.errors) {
+    const line = followLine(hunks, old.line);
+    const hunk = hunks.find(({ oldStart, oldEnd }) => oldStart <= old.line && old.line < oldEnd);
+    const index = errors.findIndex((error) =>
+      hunk
+        ? error.message === old.message && hunk.newStart <= error.line && error.line < hunk.newEnd
+        : error.line === line,
+    );
+    if (index >= 0) errors.splice(index, 1);
+  }
+  return { errors };
+}
+
+/** Uses whichever parser suits the file's name, and loads no other. */
+async function attempt<T>(
+  path: string,
+  document: TextDocument,
+  use: (parsed: Parsed) => T,
+): Promise<T | { skipped: string }> {
+  const language = languageOf(path);
+  const format = formatOf(path);
+  if (!hasParser(path)) return { skipped: NO_PARSER };
+  if (Buffer.byteLength(document.text) > MAX_PARSE_BYTES) return { skipped: TOO_LARGE };
+  if (document.lineCount === 1 && /\r./.test(document.text)) return { skipped: BARE_CR };
+  try {
+    if (language) return use(await (await code()).parseCode(await language.syntax(), document));
+    return format ? use((await format.parser())(document)) : { skipped: NO_PARSER };
+  } catch (error) {
+    // The parsers that recurse run out of stack some thousands of levels down.
+    if (error instanceof RangeError) return { skipped: TOO_DEEP };
+    return { skipped: `was not parsed, because ${oneLine(messageOf(error), 300).replace(/\.$/, "")}` };
+  }
+}

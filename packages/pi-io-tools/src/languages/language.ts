@@ -1,0 +1,30 @@
+import type { Bindings } from "../bindings/bindings.ts";
+import type { Grammar } from "../syntax/grammar.ts";
+import type { Parsed } from "../syntax/outline.ts";
+import type { Syntax } from "../syntax/syntax.ts";
+import type { TextDocument } from "../text/document.ts";
+
+/** Light data, which is read at every start. The rest loads on use. */
+export interface Language {
+  /** What `search` takes as `language`. */
+  id: string;
+  /** The id of a language whose searches take this one in. */
+  dialectOf?: string;
+  /** For messages, and for tool descriptions, where every word costs. */
+  title: string;
+  shortTitle: string;
+  extensions: string[];
+  /** Folders that hold other people's code in this language. */
+  dependencyFolders: string[];
+  grammar: Grammar;
+  syntax(): Promise<Syntax>;
+  /** Without it a language has maps and search, and its references are only name matches. */
+  bindings?(): Promise<Bindings>;
+}
+
+/** Prose or data, which has a map and no patterns or bindings. */
+export interface Format {
+  title: string;
+  extensions: string[];
+  parser(): Promise<(document: TextDocument) => Parsed>;
+}

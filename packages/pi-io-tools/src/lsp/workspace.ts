@@ -1,0 +1,153 @@
+import { readFileSync, statSync } from "node:fs";
+import { basename, join } from "node:path";
+import { stampOf } from "../files/locate.ts";
+import { type FileEvent, LanguageClient, serverText } from "./client.ts";
+import { ServerStopped } from "./connection.ts";
+import type { ServerSpec } from "./spec.ts";
+
+// Past these a fresh server is cheaper than keeping the old one up to date.
+const MAX_CHANGES = 300;
+const MAX_OPEN_FILES = 3000;
+/** A larger file is left for the server to read in its own time. */
+const MAX_SHOWN_BYTES = 2 * 1024 * 1024;
+
+export interface WorkContext {
+  signal?: AbortSignal | undefined;
+  /** Tells the user what slow work is doing. */
+  progress(status: string): void;
+}
+
+/** One project's language server: started when needed, told of every change on disk, and stopped when idle. */
+export class Workspace {
+  readonly spec: ServerSpec;
+  readonly root: string;
+  readonly #stopListeners: (() => void)[] = [];
+  readonly #idleMs: number;
+  #client: LanguageClient | undefined;
+  #stamps = new Map<string, string>();
+  #queue: Promise<unknown> = Promise.resolve();
+  #stopping: Promise<unknown> = Promise.resolve();
+  #idleTimer: NodeJS.Timeout | undefined;
+
+  constructor(spec: ServerSpec, root: string, idleMs: number) {
+    this.spec = spec;
+    this.root = root;
+    this.#idleMs = idleMs;
+  }
+
+  /** Runs `work` with a server that knows `files` as they are now. Jobs take turns, since they show it texts of their own. */
+  run<T>(files: readonly string[], context: WorkContext, work: (client: LanguageClient) => Promise<T>): Promise<T> {
+    const attempt = async (): Promise<T> => {
+      context.signal?.throwIfAborted();
+      return work(await this.#prepare(files, context));
+    };
+    const job = this.#queue.then(async () => {
+      clearTimeout(this.#idleTimer);
+      try {
+        return await attempt();
+      } catch (error) {
+        if (!(error instanceof ServerStopped)) throw error;
+        this.#dismiss();
+        return await attempt();
+      } finally {
+        this.#idleTimer = setTimeout(() => void this.stop(), this.#idleMs).unref();
+      }
+    });
+    this.#queue = job.catch(() => {});
+    return job;
+  }
+
+  /** What each file's stamp was when the running job began. */
+  get stamps(): ReadonlyMap<string, string> {
+    return this.#stamps;
+  }
+
+  /** Watches a file outside the file set that an answer relied on, such as a built declaration file. */
+  watch(path: string): void {
+    if (!this.#stamps.has(path)) this.#stamps.set(path, stampAt(path));
+  }
+
+  /** For what is worth remembering only while the server runs. */
+  onStop(listener: () => void): void {
+    this.#stopListeners.push(listener);
+  }
+
+  async stop(): Promise<void> {
+    this.#dismiss();
+    await this.#stopping;
+  }
+
+  /** A hung server takes seconds to end, and its successor need not wait for that. */
+  #dismiss(): void {
+    clearTimeout(this.#idleTimer);
+    this.#stopping = Promise.all([this.#stopping, this.#client?.connection.stop()]);
+    this.#client = undefined;
+    for (const listener of this.#stopListeners) listener();
+  }
+
+  async #prepare(files: readonly string[], { signal, progress }: WorkContext): Promise<LanguageClient> {
+    const { spec, root } = this;
+    const configurations = files.filter((path) => spec.configuration.test(basename(path)));
+    const marks = spec.installMarks.map((name) => join(root, name));
+    const events = this.#changes([...files.filter(spec.isSource), ...configurations, ...marks]);
+    const isStale = events.length > MAX_CHANGES || events.some(({ path }) => !spec.isSource(path));
+    if (this.#client && (isStale || (await isSpent(this.#client)))) this.#dismiss();
+
+    const isWarm = this.#client !== undefined;
+    const client = this.#client ?? this.#start(progress);
+    this.#client = client;
+    try {
+      if (!isWarm) {
+        await client.initialise(signal);
+        for (const [path, text] of spec.overlays?.(configurations) ?? []) client.show(path, text);
+      } else if (events.length > 0) {
+        await client.notice(events, signal);
+        // A server takes its time over a notice, but reads an opened file at once.
+        for (const { path } of events) showFromDisk(client, path);
+      }
+    } catch (error) {
+      this.#dismiss();
+      throw error;
+    }
+    return client;
+  }
+
+  #start(progress: WorkContext["progress"]): LanguageClient {
+    const program = this.spec.locate(this.root);
+    if ("missing" in program) throw new Error(program.missing);
+    progress(`Starting ${program.name}…`);
+    return new LanguageClient(this.spec, program, this.root);
+  }
+
+  #changes(paths: readonly string[]): FileEvent[] {
+    const before = this.#stamps;
+    this.#stamps = new Map([...new Set([...paths, ...before.keys()])].map((path) => [path, stampAt(path)]));
+    return [...this.#stamps].flatMap(([path, stamp]) => {
+      const old = before.get(path) ?? "";
+      return stamp === old ? [] : { path, change: !old ? "created" : stamp ? "changed" : "deleted" };
+    });
+  }
+}
+
+async function isSpent({ connection, openCount }: LanguageClient): Promise<boolean> {
+  return !connection.isRunning || openCount > MAX_OPEN_FILES || (await connection.isHung());
+}
+
+function showFromDisk(client: LanguageClient, path: string): void {
+  try {
+    if (statSync(path).size <= MAX_SHOWN_BYTES) client.show(path, serverText(readFileSync(path, "utf8")));
+  } catch {
+    // It is gone or unreadable. The survey names an unreadable one.
+  }
+}
+
+/** Empty for a file that is not there. */
+function stampAt(path: string): string {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    // Tools keep caches inside dependency folders, so a folder counts only by being there.
+    return !stats ? "" : stats.isDirectory() ? String(stats.ino) : stampOf(stats);
+  } catch {
+    return "";
+  }
+}

@@ -1,0 +1,89 @@
+import { unlistedGaps } from "../bindings/closure.ts";
+import type { Project } from "../bindings/project.ts";
+import { type Cursor, type QueryContext, surveyFor, tokenAt, withQuery } from "../bindings/query.ts";
+import { allReferences, type ReferenceReport, referencesOf } from "../bindings/references.ts";
+import { orderSites } from "../bindings/sites.ts";
+import type { FileSetOptions } from "../files/file-set.ts";
+import type { FoundFile } from "../files/locate.ts";
+import { hasBindings } from "../languages/index.ts";
+import { allBindings, openProject, openProjectOf } from "../languages/project.ts";
+import type { Tally } from "./match-list.ts";
+import { describeUnanalysed, findUnanalysed, type UnanalysedLines } from "./unanalysed.ts";
+
+type Request = FileSetOptions & Cursor & { name: string };
+
+export interface References extends Pick<ReferenceReport, "sections" | "gaps" | "notes"> {
+  authorities: string[];
+  /** What was found in files that no server reads, and is not among the sections' sites. */
+  unlisted: Tally;
+}
+
+/** The references of the binding at a cursor. */
+export async function referencesAt(file: FoundFile, request: Request, context: QueryContext): Promise<References> {
+  const { project, bindings } = await openProjectOf(file, context, request);
+  const report = await withQuery(context, project, bindings, request.name, async (query) =>
+    referencesOf(query, project, await tokenAt(query, file, request), context.cwd),
+  );
+  const references = merge([report]);
+  const others = report.isLocal ? undefined : await elsewhere(references, project, project.root, request, 0, context);
+  if (others) references.notes.push(`The name also stands in files of other types: ${describeUnanalysed(others)}.`);
+  return references;
+}
+
+/** Every binding of a name in a folder, and the first `keep` of its lines in files that no server reads. */
+export async function referencesByName(
+  folder: string | undefined,
+  request: Request,
+  keep: number,
+  context: QueryContext,
+): Promise<References> {
+  const project = await openProject(context, request);
+  const scope = folder ?? project.root;
+  const reports: ReferenceReport[] = [];
+  for (const bindings of await allBindings()) {
+    // A server is started only for a language in which the name occurs.
+    const { sources, opaque } = await surveyFor(context, project, bindings, request.name);
+    if (sources.length + opaque.length === 0) continue;
+    const report = await withQuery(context, project, bindings, request.name, (query) =>
+      allReferences(query, project, scope, context.cwd),
+    );
+    reports.push(report);
+  }
+  const references = merge(reports);
+  references.gaps.push(...unlistedGaps(project, hasBindings));
+
+  const others = await elsewhere(references, project, scope, request, keep, context);
+  if (!others) return references;
+  const about = "not analysed, as no language server here reads these files";
+  references.sections.push({ tier: "name match", about, sites: others.lines });
+  if (others.files.some(({ isCode }) => isCode)) references.gaps.push(`not analysed: ${describeUnanalysed(others)}`);
+  const lines = others.total.lines - others.lines.length;
+  const files = others.total.files - new Set(others.lines.map(({ file }) => file)).size;
+  return { ...references, unlisted: { files, matches: lines, lines } };
+}
+
+function merge(reports: readonly ReferenceReport[]): References {
+  return {
+    authorities: reports.map(({ authority }) => authority),
+    sections: reports
+      .flatMap(({ sections }) => sections)
+      .map((section) => ({ ...section, sites: orderSites(section.sites) }))
+      .filter(({ sites }) => sites.length > 0),
+    gaps: reports.flatMap(({ gaps }) => gaps),
+    notes: reports.flatMap(({ notes }) => notes),
+    unlisted: { files: 0, matches: 0, lines: 0 },
+  };
+}
+
+function elsewhere(
+  { sections }: References,
+  { chosen }: Project,
+  folder: string,
+  { name, ignored }: Request,
+  keep: number,
+  context: QueryContext,
+): Promise<UnanalysedLines | undefined> {
+  const listed = new Set(sections.flatMap(({ sites }) => sites.map(({ file }) => file.real)));
+  const accepts = (path: string): boolean => chosen.has(path) && !hasBindings(path) && !listed.has(path);
+  return findUnanalysed([name], folder, { accepts, ignored }, keep, context);
+}
