@@ -80,6 +80,7 @@ export class LanguageClient {
     const { connection, spec } = this;
     const uri = uriOf(this.#root);
     const capabilities = {
+      window: { workDoneProgress: spec.diagnostics === "push" },
       workspace: { configuration: true, workspaceFolders: true, didChangeWatchedFiles: { dynamicRegistration: true } },
       textDocument:
         spec.diagnostics === "pull"
@@ -162,15 +163,19 @@ export class LanguageClient {
   }
 
   // What was pushed earlier may predate a change in another file, so the text is sent again and a new push awaited.
+  // Even that may repeat old findings under the new version, so the last push before the server rests is taken.
   async #push(path: string, text: string, signal: AbortSignal | undefined): Promise<Diagnostic[]> {
+    const { connection } = this;
     const sent = this.#send(path, text);
+    const pushed = Promise.withResolvers<void>();
     let found: Diagnostic[] = [];
-    const take = ({ uri, version, diagnostics }: PublishDiagnosticsParams): boolean => {
-      found = diagnostics;
-      return pathOf(uri, this.#root) === path && (version ?? sent) >= sent;
-    };
-    const pushed = this.connection.notified("textDocument/publishDiagnostics", take);
-    await this.connection.wait(pushed, PUSH_TIMEOUT_MS, signal);
+    const stop = connection.listen("textDocument/publishDiagnostics", (params: PublishDiagnosticsParams) => {
+      if (pathOf(params.uri, this.#root) !== path || (params.version ?? sent) < sent) return;
+      found = params.diagnostics;
+      pushed.resolve();
+    });
+    const settled = pushed.promise.then(() => connection.idle());
+    await connection.wait(settled, PUSH_TIMEOUT_MS, signal).finally(stop);
     return found;
   }
 

@@ -6,6 +6,8 @@ import {
   CancellationTokenSource,
   createMessageConnection,
   type MessageConnection,
+  type ProgressToken,
+  type WorkDoneProgressCreateParams,
 } from "vscode-languageserver-protocol/node";
 import type { ServerEvents, ServerProgram } from "./spec.ts";
 
@@ -25,6 +27,8 @@ export class Connection implements ServerEvents {
   readonly #notifications = new EventEmitter();
   /** Requests that were cancelled, and that the server has yet to answer, as it must. */
   readonly #abandoned = new Set<Promise<unknown>>();
+  /** What the server has said that it is working on. */
+  readonly #work = new Set<ProgressToken>();
   #isRunning = true;
 
   /** `answer` replies to the server's own requests. */
@@ -50,7 +54,14 @@ export class Connection implements ServerEvents {
       return new ServerStopped(`The language server stopped: ${describeOutcome(name, outcome)}.`);
     });
     this.#messages?.onClose(() => void this.stop());
-    this.#messages?.onRequest(answer);
+    this.#messages?.onRequest((method, params) => {
+      if (method === "window/workDoneProgress/create") this.#work.add((params as WorkDoneProgressCreateParams).token);
+      return answer(method, params);
+    });
+    this.#messages?.onUnhandledProgress(({ token, value }) => {
+      if (value.kind === "end") this.#work.delete(token);
+      this.#notifications.emit("$/progress");
+    });
     this.#messages?.onNotification((method, params) => void this.#notifications.emit(method, params));
     this.#messages?.listen();
   }
@@ -69,6 +80,19 @@ export class Connection implements ServerEvents {
 
   async notified<P>(method: string, test: (params: P) => boolean): Promise<void> {
     for await (const [params] of on(this.#notifications, method)) if (test(params)) return;
+  }
+
+  /** Resolves once the server has finished all the work that it has announced. */
+  async idle(): Promise<void> {
+    // A server must refuse an unknown request, and by then whatever it sent before has arrived.
+    await this.#messages?.sendRequest("$/pi-io-tools/ping").catch(() => {});
+    if (this.#work.size > 0) await this.notified("$/progress", () => this.#work.size === 0);
+  }
+
+  /** Calls `listener` at each notification of a method, until the returned function is called. */
+  listen<P>(method: string, listener: (params: P) => void): () => void {
+    this.#notifications.on(method, listener);
+    return () => this.#notifications.off(method, listener);
   }
 
   notify(method: string, params: object): void {
