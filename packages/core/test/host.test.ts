@@ -8,65 +8,41 @@ import {
   plainText,
   resolveUserPath,
   splitArguments,
+  trustsProject,
+  whyUntrusted,
 } from "pi-workbench-core/host";
 import { createSandbox, hasTerminal, runPi, startRpc, startTerminal, testdir } from "pi-workbench-tooling/testkit";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 
 const extensions = [join(import.meta.dirname, "fixtures/output-extension.ts")];
 const SAID = "headline\nred \\x1b[31m";
 
 describe("showOutput", () => {
-  it("prints to standard output, however much there is", async () => {
-    const run = await runPi({ extensions, mode: "print", prompt: ["/say", "/flood"] });
+  it("prints to standard output, however much there is, and an error to standard error with its status", async () => {
+    const run = await runPi({ extensions, mode: "print", prompt: ["/say", "/flood", "/fail"] });
     expect(run.stdout === `${SAID}\n${"line\n".repeat(400_000)}\n`).toBe(true);
-    expect(run).toMatchObject({ code: 0, stderr: "" });
-  });
-
-  it("prints an error to standard error and sets the exit status", async () => {
-    expect(await runPi({ extensions, mode: "print", prompt: "/fail" })).toMatchObject({
-      code: 3,
-      stdout: "",
-      stderr: "it broke\n",
-    });
+    expect(run).toMatchObject({ code: 3, stderr: "it broke\n" });
   });
 
   it("emits a versioned entry in JSON mode", async () => {
-    const { events } = await runPi({ extensions, prompt: "/say" });
+    const { events, code } = await runPi({ extensions, prompt: "/say" });
     const { entry } = events.find((event) => event.type === "entry_appended");
     expect(entry.data).toEqual({ version: 1, level: "info", text: SAID, data: { count: 2 } });
+    expect(code).toBe(0);
   });
 
-  it("notifies in RPC mode, and gives the model only its own part", async () => {
-    const pi = await startRpc({ extensions });
-    expect(await pi.prompt("/say")).toContainEqual(expect.objectContaining({ method: "notify", message: SAID }));
-    expect(pi.requests).toHaveLength(0);
-    await pi.prompt("/fail");
-    await pi.prompt("go");
-    expect(JSON.stringify(pi.requests)).toContain("for the model");
-    expect(JSON.stringify(pi.requests)).not.toContain("headline");
-    expect((await pi.close()).code).toBe(0);
-  });
-
-  it("keeps the model's part for the next prompt while the agent is at work", async () => {
+  it("notifies in RPC mode, and gives the model only its own part, never in the middle of a run", async () => {
     const readAfterSaying = async () => {
       await pi.send({ type: "prompt", message: "/say" });
       return { tool: "read", args: { path: "none" } };
     };
     const pi = await startRpc({ extensions, script: [readAfterSaying] });
-    await pi.prompt("one");
-    await pi.prompt("two");
-    expect(pi.requests.map((request) => JSON.stringify(request).includes("for the model"))).toEqual([
-      false,
-      false,
-      true,
-    ]);
-  });
-
-  it.skipIf(!hasTerminal())("draws in the transcript (needs tmux)", async () => {
-    const terminal = await startTerminal({ extensions });
-    await terminal.submit("/say");
-    expect(await terminal.waitFor("headline")).toContain("red \\x1b[31m");
-    await terminal.close();
+    expect(await pi.prompt("/say")).toContainEqual(expect.objectContaining({ method: "notify", message: SAID }));
+    expect(pi.requests).toHaveLength(0);
+    for (const prompt of ["/fail", "one", "two"]) await pi.prompt(prompt);
+    expect(pi.requests.map((request) => JSON.stringify(request).match(/for the model/g).length)).toEqual([1, 1, 2]);
+    expect(JSON.stringify(pi.requests)).not.toContain("headline");
+    expect((await pi.close()).code).toBe(0);
   });
 });
 
@@ -76,31 +52,40 @@ it("loads lazy modules whole when their imports overlap", async () => {
 
 describe("a project whose only resource is a package's settings", () => {
   const project = () => testdir({ ".pi/probe/settings.json": '{"value": "own"}' });
-  const settingIn = async (options) =>
-    (await runPi({ ...options, extensions, mode: "print", prompt: "/setting" })).stdout;
+  const always = { "settings.json": '{"defaultProjectTrust": "always"}' };
 
-  it("counts as trusted only where the user has said so", async () => {
-    const cwd = project();
-    const [unasked, approved, refused, always] = await Promise.all([
-      settingIn({ cwd }),
-      settingIn({ cwd, args: ["--approve"] }),
-      settingIn({ cwd, args: ["--no-approve"], settings: { defaultProjectTrust: "always" } }),
-      settingIn({ cwd, settings: { defaultProjectTrust: "always" } }),
-    ]);
-    expect(unasked).toMatch(/^value is default\n.*probe.settings.json is ignored because .* Run \/trust/);
-    expect(refused).toMatch(/^value is default\n.* started with --no-approve/);
-    expect([approved, always]).toEqual(["value is own\n", "value is own\n"]);
+  it.each([
+    [{}, [], /not trusted by a saved decision.* Run \/trust/],
+    [{}, ["--approve"], undefined],
+    [always, [], undefined],
+    [always, ["--no-approve"], /started with --no-approve/],
+    [{ ...always, "trust.json": '{"/": false}' }, [], /Run \/trust/],
+  ])("counts as trusted only where the user has said so: %j %j", (files, flags, why) => {
+    vi.stubEnv("PI_CODING_AGENT_DIR", testdir(files));
+    const { argv } = process;
+    process.argv = ["node", "pi", ...flags];
+    onTestFinished(() => {
+      process.argv = argv;
+      vi.unstubAllEnvs();
+    });
+    const ctx = { cwd: project(), isProjectTrusted: () => !flags.includes("--no-approve") };
+    expect(trustsProject(ctx)).toBe(!why);
+    if (why) expect(whyUntrusted(ctx)).toMatch(why);
   });
 
-  it.skipIf(!hasTerminal())("is read once the way out has been followed (needs tmux)", async () => {
+  it.skipIf(!hasTerminal())("is named in the transcript, and read after the way out (needs tmux)", async () => {
     const sandbox = await createSandbox({ cwd: project() });
     const terminal = await startTerminal({ sandbox, extensions });
+    await terminal.submit("/say");
+    expect(await terminal.waitFor("headline")).toContain("red \\x1b[31m");
+    await terminal.submit("/setting");
+    expect(await terminal.waitFor("value is default")).toContain("settings.json is ignored because");
     await terminal.submit("/trust");
     await terminal.waitFor("→   Trust");
     await terminal.press("Enter");
     await terminal.waitFor("Saved trust decision: trusted");
     await terminal.close();
-    expect(await settingIn({ sandbox })).toBe("value is own\n");
+    expect((await runPi({ sandbox, extensions, mode: "print", prompt: "/setting" })).stdout).toBe("value is own\n");
   });
 });
 

@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { leftoverNotesDirectory } from "pi-workbench-core/entry";
+import { removeIfKilled } from "pi-workbench-core/scratch";
 import { createSandbox, runPi, startRpc, testdir, writeFiles } from "pi-workbench-tooling/testkit";
 import { expect, it, vi } from "vitest";
-import { removeIfKilled, removeLeftovers } from "../src/scratch/leftovers.ts";
+import { removeLeftovers } from "../src/scratch/sweep.ts";
 
 const extensions = [join(import.meta.dirname, "fixtures/output-extension.ts")];
 
@@ -40,7 +41,7 @@ it("acts on another machine's note only when it is old, and never on one that it
   };
   writeFiles(leftoverNotesDirectory(), notes);
   for (const name of Object.keys(notes).slice(1)) utimesSync(join(leftoverNotesDirectory(), name), 0, 0);
-  removeLeftovers();
+  removeLeftovers(leftoverNotesDirectory());
   expect(readdirSync(folder)).toEqual(["cut", "newer", "recent", "stray"]);
   expect(readdirSync(leftoverNotesDirectory())).toEqual(["other-1-newer.json", "other-1-recent.json", "stray.json"]);
 });
@@ -50,7 +51,7 @@ it("spares a path whose process lives, and one whose removal was called off", ()
   vi.stubEnv("PI_CODING_AGENT_DIR", testdir());
   const callOff = removeIfKilled(join(folder, "live"));
   removeIfKilled(join(folder, "kept"))();
-  removeLeftovers();
+  removeLeftovers(leftoverNotesDirectory());
   expect(readdirSync(folder)).toEqual(["kept", "live"]);
   callOff();
   expect(readdirSync(leftoverNotesDirectory())).toEqual([]);

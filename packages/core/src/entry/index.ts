@@ -109,12 +109,13 @@ export function leftoverNotesDirectory(): string {
   return join(getAgentDir(), "pi-workbench-leftovers");
 }
 
-const leftovers = lazy(() => import("../scratch/leftovers.ts"));
+const sweep = lazy(() => import("../scratch/sweep.ts"));
 
 /** Deletes the temporary files that a killed Pi left, of any package. With none in use, it costs one look at a folder. */
 export function removeLeftoversAtStart(pi: ExtensionAPI): void {
   pi.on("session_start", async () => {
-    if (!isChildAgent() && holdsAnything(leftoverNotesDirectory())) (await leftovers()).removeLeftovers();
+    const directory = leftoverNotesDirectory();
+    if (!isChildAgent() && holdsAnything(directory)) (await sweep()).removeLeftovers(directory);
   });
 }
 

@@ -1,16 +1,8 @@
 // A killed Pi runs no clean-up. So each temporary file has a note outside the project, which the next start acts on.
-import { createHash, randomBytes } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, readlinkSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { hostname } from "node:os";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { leftoverNotesDirectory } from "../entry/index.ts";
-import { readVersioned } from "../reports/versioned.ts";
-
-const NOTE_NAME = /^(\w+)-(\d+)-\w+\.json$/;
-// We cannot see the processes of another machine or container that shares this home, so only age speaks there.
-const FOREIGN_NOTE_MS = 7 * 24 * 3600 * 1000;
-
-const MACHINE = createHash("sha256").update(`${hostname()} ${processNamespace()}`).digest("hex").slice(0, 12);
+import { newNoteName } from "./sweep.ts";
 
 /**
  * Has the next start of Pi delete the file or folder `path`, should this process die first. Returns the function that
@@ -18,7 +10,7 @@ const MACHINE = createHash("sha256").update(`${hostname()} ${processNamespace()}
  */
 export function removeIfKilled(path: string): () => void {
   const directory = leftoverNotesDirectory();
-  const note = join(directory, `${MACHINE}-${process.pid}-${randomBytes(6).toString("hex")}.json`);
+  const note = join(directory, newNoteName());
   try {
     mkdirSync(directory, { recursive: true, mode: 0o700 });
     writeFileSync(note, JSON.stringify({ version: 1, path: resolve(path) }), { mode: 0o600 });
@@ -27,48 +19,4 @@ export function removeIfKilled(path: string): () => void {
     return () => {};
   }
   return () => rmSync(note, { force: true });
-}
-
-/** Deletes what processes that have died asked to have deleted. */
-export function removeLeftovers(): void {
-  const directory = leftoverNotesDirectory();
-  for (const name of readdirSync(directory)) {
-    try {
-      if (isAbandoned(directory, name)) actOn(join(directory, name));
-    } catch {
-      // Another Pi got there first, or the path cannot be deleted now. The next start tries again.
-    }
-  }
-}
-
-function actOn(note: string): void {
-  const read = readVersioned(note, { 1: ({ path }: { path: string }) => path });
-  if (read.status === "unknown-version") return;
-  if (read.status === "ok") rmSync(read.value, { recursive: true, force: true });
-  rmSync(note, { force: true });
-}
-
-function isAbandoned(directory: string, name: string): boolean {
-  const [, machine, pid] = NOTE_NAME.exec(name) ?? [];
-  if (!machine) return false;
-  if (machine === MACHINE) return !isRunning(Number(pid));
-  return Date.now() - statSync(join(directory, name)).mtimeMs > FOREIGN_NOTE_MS;
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    process.kill(pid, 0);
-    // A zombie still takes signals, and lingers in a container whose init reaps nothing.
-    return process.platform !== "linux" || !/\) Z [^)]*$/.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code !== "ESRCH";
-  }
-}
-
-function processNamespace(): string {
-  try {
-    return readlinkSync("/proc/self/ns/pid");
-  } catch {
-    return "";
-  }
 }
