@@ -77,7 +77,7 @@ export class LanguageClient {
 
   /** Returns once the server is ready. */
   async initialise(signal: AbortSignal | undefined): Promise<void> {
-    const { connection, spec } = this;
+    const { spec } = this;
     const uri = uriOf(this.#root);
     const capabilities = {
       window: { workDoneProgress: spec.diagnostics === "push" },
@@ -94,9 +94,9 @@ export class LanguageClient {
       capabilities,
       initializationOptions: spec.initializationOptions,
     };
-    this.#capabilities = (await connection.request<InitializeResult>("initialize", params, signal)).capabilities;
-    connection.notify("initialized", {});
-    await connection.wait(spec.ready(connection), REQUEST_TIMEOUT_MS, signal);
+    this.#capabilities = (await this.connection.request<InitializeResult>("initialize", params, signal)).capabilities;
+    this.connection.notify("initialized", {});
+    await this.connection.wait(spec.ready(this.connection), REQUEST_TIMEOUT_MS, signal);
   }
 
   /** Makes the server see `text` for a file, whatever is on disk. */
@@ -111,15 +111,15 @@ export class LanguageClient {
 
   /** Reports changes on disk. Rejects if the server does not confirm, where it should, that it has found new files. */
   async notice(events: readonly FileEvent[], signal: AbortSignal | undefined): Promise<void> {
-    const { connection, spec } = this;
+    const { spec } = this;
     for (const { path } of events) {
       if (this.#documents.delete(path))
-        connection.notify("textDocument/didClose", { textDocument: { uri: uriOf(path) } });
+        this.connection.notify("textDocument/didClose", { textDocument: { uri: uriOf(path) } });
     }
     const changes = events.map(({ path, change }) => ({ uri: uriOf(path), type: EVENT_TYPES[change] }));
-    connection.notify("workspace/didChangeWatchedFiles", { changes });
+    this.connection.notify("workspace/didChangeWatchedFiles", { changes });
     if (spec.rescanned && events.some(({ change }) => change !== "changed"))
-      await connection.wait(spec.rescanned(connection), RESCAN_TIMEOUT_MS, signal);
+      await this.connection.wait(spec.rescanned(this.connection), RESCAN_TIMEOUT_MS, signal);
   }
 
   references(place: Place, signal: AbortSignal | undefined): Promise<Place[]> {
@@ -165,17 +165,16 @@ export class LanguageClient {
   // What was pushed earlier may predate a change in another file, so the text is sent again and a new push awaited.
   // Even that may repeat old findings under the new version, so the last push before the server rests is taken.
   async #push(path: string, text: string, signal: AbortSignal | undefined): Promise<Diagnostic[]> {
-    const { connection } = this;
     const sent = this.#send(path, text);
     const pushed = Promise.withResolvers<void>();
     let found: Diagnostic[] = [];
-    const stop = connection.listen("textDocument/publishDiagnostics", (params: PublishDiagnosticsParams) => {
+    const stop = this.connection.listen("textDocument/publishDiagnostics", (params: PublishDiagnosticsParams) => {
       if (pathOf(params.uri, this.#root) !== path || (params.version ?? sent) < sent) return;
       found = params.diagnostics;
       pushed.resolve();
     });
-    const settled = pushed.promise.then(() => connection.idle());
-    await connection.wait(settled, PUSH_TIMEOUT_MS, signal).finally(stop);
+    const settled = pushed.promise.then(() => this.connection.idle());
+    await this.connection.wait(settled, PUSH_TIMEOUT_MS, signal).finally(stop);
     return found;
   }
 

@@ -129,8 +129,8 @@ export class Workspace {
   }
 }
 
-async function isSpent({ connection, openCount }: LanguageClient): Promise<boolean> {
-  return !connection.isRunning || openCount > MAX_OPEN_FILES || (await connection.isHung());
+async function isSpent(client: LanguageClient): Promise<boolean> {
+  return !client.connection.isRunning || client.openCount > MAX_OPEN_FILES || (await client.connection.isHung());
 }
 
 function showFromDisk(client: LanguageClient, path: string): void {
