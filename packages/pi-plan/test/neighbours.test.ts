@@ -55,27 +55,24 @@ describe("--plan", () => {
   });
 });
 
-it("asks about each call of another package's sub-agent tool, and says that its children can write", async () => {
-  const call = { tool: "subagent", args: { agent: "none", task: "look" } };
-  const pi = await startRpc({
-    packages: ["pi-review", "pi-plan"],
-    extensions: [join(EXAMPLES, "subagent/index.ts")],
-    args: ["--plan"],
-    script: [call, call],
-    onUi: ({ options }) => ({ value: options[0] }),
-  });
-  const questions = uiRequests(await pi.prompt("go"), "select");
-  expect(questions.map(({ options }) => options)).toEqual([
-    ["Allow once", "Deny"],
-    ["Allow once", "Deny"],
-  ]);
-  expect(questions[0].title).toMatch(/children .* can write/);
-});
-
-it("does not take another extension's write_plan for its own", async () => {
+it("takes no other package's tool on trust: a sub-agent tool asks at each call, and a foreign write_plan asks", async () => {
   const tool = '{ name: "write_plan", description: "Theirs", parameters: { type: "object" }, execute() {} }';
   const other = testdir({ "a.ts": `export default (pi) => pi.registerTool(${tool});` });
-  const run = await runPi({ extensions: [join(other, "a.ts"), OURS], args: ["--plan"], script: [writePlan()] });
-  expect(run.stderr).toContain("another extension's write_plan is in use");
-  expect(run.toolResults[0].text).toMatch(/^Denied in plan mode/);
+  const call = { tool: "subagent", args: { agent: "none", task: "look" } };
+  const pi = await startRpc({
+    packages: ["pi-review"],
+    extensions: [join(other, "a.ts"), join(EXAMPLES, "subagent/index.ts"), OURS],
+    args: ["--plan"],
+    script: [call, call, writePlan()],
+    onUi: ({ options }) => (options.length === 2 ? { value: options[0] } : undefined),
+  });
+  const events = await pi.prompt("go");
+  const [first, second, third] = uiRequests(events, "select");
+  expect(first).toMatchObject({
+    options: ["Allow once", "Deny"],
+    title: expect.stringMatching(/children .* can write/),
+  });
+  expect(second.options).toEqual(first.options);
+  expect(third.title).toContain("write_plan is not known to be read-only");
+  expect(uiRequests(pi.events, "notify")[0].message).toContain("another extension's write_plan is in use");
 });

@@ -1,14 +1,15 @@
 import { appendFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import {
   conversationFaults,
-  createSandbox,
   messageText,
   PROVIDERS,
+  type RpcSession,
   startRpc,
   testRepo,
   writeFiles,
 } from "pi-workbench-tooling/testkit";
-import { expect, it } from "vitest";
+import { beforeAll, expect, it } from "vitest";
 import { BOTH, reportOf } from "./flow/scene.ts";
 import { allText, bash, fixture, planFiles, stateOf, writePlan } from "./helpers.ts";
 
@@ -24,27 +25,38 @@ function script(request, index) {
   return [thought, prompt.startsWith("Step") ? writePlan(prompt, prompt) : bash("ls")];
 }
 
+const MODELS = { anthropic: "claude-opus-5-5", google: "gemini-4-argon" };
+let pi: RpcSession;
+
+beforeAll(async () => {
+  pi = await startRpc({
+    provider: "anthropic",
+    packages: BOTH,
+    extensions: [fixture("session-tools.ts")],
+    script,
+    cwd: testRepo(),
+    settings: { compaction: { keepRecentTokens: 1 } },
+  });
+  writeFiles(pi.agentDir, { "plan/settings.json": '{ "verifyCommand": "false" }' });
+}, 120_000);
+
 it.each(PROVIDERS)(
   "on %s, a request changes at its end alone, until a compaction or a change of mode",
   async (provider) => {
-    const sandbox = await createSandbox({
-      provider,
-      script,
-      cwd: testRepo(),
-      settings: { compaction: { keepRecentTokens: 1 } },
-    });
-    writeFiles(sandbox.agentDir, { "plan/settings.json": '{ "verifyCommand": "false" }' });
-    const start = (...args) => startRpc({ sandbox, packages: BOTH, extensions: [fixture("session-tools.ts")], args });
-    let pi = await start();
+    await pi.send({ type: "new_session" });
+    rmSync(join(pi.cwd, ".agents"), { recursive: true, force: true });
+    const modelId = MODELS[provider] ?? "gpt-6.2-sol";
+    expect(await pi.send({ type: "set_model", provider, modelId })).toMatchObject({ success: true });
     const send = async (...messages) => {
       for (const message of messages) await pi.prompt(message);
     };
     const compact = async () => expect(await pi.send({ type: "compact" })).toMatchObject({ success: true });
     /** Holds `work` to one growing conversation, in which Copilot charges only for the prompts. */
     async function stretch(prompts, work) {
-      const from = sandbox.requests.length;
+      const from = pi.requests.length;
       await work();
-      const requests = sandbox.requests.slice(from);
+      const requests = pi.requests.slice(from);
+      expect(new Set(requests.map(({ model }) => model))).toEqual(new Set([modelId]));
       expect(conversationFaults(requests)).toEqual([]);
       expect(requests).toHaveLength(2 * prompts);
       if (provider === "github-copilot") expect(requests.filter(({ wire }) => wire.charged)).toHaveLength(prompts);
@@ -67,8 +79,8 @@ it.each(PROVIDERS)(
       rmSync(planFiles(pi.cwd)[0]);
       await send("look");
       const { sessionFile } = await stateOf(pi);
-      await pi.close();
-      pi = await start("--session", sessionFile);
+      await pi.send({ type: "new_session" });
+      await pi.send({ type: "switch_session", sessionPath: sessionFile });
       await send("look");
     });
     expect(allText(revised.at(-1))).toMatch(/has not approved it[\s\S]*Step one/);

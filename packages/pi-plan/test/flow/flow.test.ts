@@ -3,21 +3,25 @@ import { join } from "node:path";
 import { git, runPi, testdir, testRepo, writeFiles } from "pi-workbench-tooling/testkit";
 import { describe, expect, it } from "vitest";
 import { allText, bash, statusOf } from "../helpers.ts";
-import { BOTH, BUG, checkedRepo, createScene, nextFlow, reportOf, startFlow, write } from "./scene.ts";
+import { BOTH, BUG, createScene, nextFlow, reportOf, shareScene, write } from "./scene.ts";
 
+const resetScene = shareScene();
 const runOnce = ({ sandbox }) =>
   runPi({ sandbox, packages: BOTH, args: ["--plan"], mode: "print", prompt: ["plan it", "/plan-approve flow"] });
 
 describe("the flow with the real pi-review", () => {
   it("ends clean, reviews only the new change, and leaves the user's work and index alone", async () => {
-    const cwd = checkedRepo({ "old.js": "// old\n" });
+    const { pi, scene } = await resetScene();
+    const { cwd } = pi;
+    writeFiles(cwd, { "old.js": "// old\n" });
+    git(cwd, "add", "old.js");
+    git(cwd, "commit", "-qm", "Old");
     const dirty = { "old.js": "// the user's own line\n".repeat(3000), "big file.bin": Buffer.alloc(2 ** 21, 7) };
     writeFiles(cwd, { ...dirty, "staged.js": "// staged by the user\n" });
     git(cwd, "add", "staged.js");
     const snapshot = () => [readFileSync(join(cwd, ".git/index")), git(cwd, "for-each-ref"), git(cwd, "count-objects")];
     const before = snapshot();
-    const scene = await createScene({ cwd, effort: "medium" });
-    const pi = await startFlow(scene);
+    await nextFlow(pi, scene);
 
     expect(await reportOf(pi, /^Flow finished/)).toMatch(/1 pass: clean\.[\s\S]*passed \(npm run check exited 0\)/);
     expect(allText(scene.sandbox.requests[2])).toMatch(/1\. Add the greeting[\s\S]*\[verification: pass\]/);
@@ -57,11 +61,11 @@ describe("the flow with the real pi-review", () => {
   });
 
   it("goes by the exit status of the check that it detected, and not by the claim", async () => {
-    const scene = await createScene({
+    const { pi, scene } = await resetScene();
+    await nextFlow(pi, scene, {
       implement: (turn) => (turn === 1 ? write("// broken\n") : write()),
       review: () => [{ ...BUG, severity: "low", blocking: false }],
     });
-    const pi = await startFlow(scene);
     const report = await reportOf(pi, /^Flow/);
     expect(scene.prompts[1]).toMatch(/Verification failed: .* exited 1[\s\S]*checking\n\/\/ broken/);
     expect(report).toMatch(/after 2 passes: non-blocking findings remain[\s\S]*\[low\] The name is dropped/);

@@ -3,7 +3,9 @@ import { join } from "node:path";
 import { hasTerminal, isRunning, startRpc, startTerminal, testdir, waitUntil } from "pi-workbench-tooling/testkit";
 import { describe, expect, it } from "vitest";
 import { fixture, stateOf, statusOf } from "../helpers.ts";
-import { BOTH, createScene, never, nextFlow, reportOf, startFlow, write } from "./scene.ts";
+import { BOTH, createScene, never, nextFlow, reportOf, shareScene, startFlow, write } from "./scene.ts";
+
+const resetScene = shareScene();
 
 async function killAndReopen(pi, { sandbox }) {
   const { sessionFile } = await stateOf(pi);
@@ -14,8 +16,8 @@ async function killAndReopen(pi, { sandbox }) {
 
 describe("an interrupted flow", () => {
   it("can be stopped while it implements, and ends its check when it is stopped while it verifies", async () => {
-    const scene = await createScene({ implement: never });
-    const pi = await startFlow(scene);
+    const { pi, scene } = await resetScene();
+    await nextFlow(pi, scene, { implement: never });
     await waitUntil(() => scene.prompts.length > 0);
     expect(await reportOf(pi, /./, "/flow status")).toContain("Flow: implementing, pass 1 of 3");
     expect(await reportOf(pi, /./, "/plan")).toContain("A flow is running");
@@ -60,11 +62,11 @@ describe("an interrupted flow", () => {
   it("pauses when the model or the review fails or stalls, and spends no pass on it", async () => {
     const failure = { status: 400, message: "out of order" };
     let isReviewBroken = true;
-    const scene = await createScene({
+    const { pi, scene } = await resetScene();
+    await nextFlow(pi, scene, {
       implement: (turn) => (turn === 1 ? failure : write()),
       review: () => (isReviewBroken ? failure : []),
     });
-    const pi = await startFlow(scene);
     expect(await reportOf(pi, /^Flow/)).toMatch(/paused while implementing.*out of order/);
     expect(await reportOf(pi, /./, "/flow resume")).toMatch(/paused while reviewing.*incomplete.*out of order/);
     isReviewBroken = false;

@@ -1,23 +1,21 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { runPi, startRpc, testdir, testRepo, waitUntil, writeFiles } from "pi-workbench-tooling/testkit";
+import { runPi, testdir, testRepo, waitUntil, writeFiles } from "pi-workbench-tooling/testkit";
 import { describe, expect, it } from "vitest";
 import { fixture, statusOf } from "../helpers.ts";
-import { BOTH, checkedRepo, createScene, nextFlow, reportOf, startFlow } from "./scene.ts";
+import { BOTH, createScene, nextFlow, reportOf, shareScene, startFlow } from "./scene.ts";
 
+const resetScene = shareScene();
 const FAILURE = { status: 400, message: "out of order" };
 
 it("notices files that are edited during the review, the checks or a pause", async () => {
-  const cwd = checkedRepo();
-  const breakGreeting = () => writeFiles(cwd, { "greet.js": "// broken\n" });
-  const scene = await createScene({
-    cwd,
-    review: () => {
-      breakGreeting();
-      return [];
-    },
-  });
-  const pi = await startFlow(scene);
+  const { pi, scene } = await resetScene();
+  const breakGreeting = () => writeFiles(pi.cwd, { "greet.js": "// broken\n" });
+  const review = () => {
+    breakGreeting();
+    return [];
+  };
+  await nextFlow(pi, scene, { review });
   expect(await reportOf(pi, /^Flow/)).toMatch(
     /files changed after the checks[\s\S]*Changed after the checks: greet\.js/,
   );
@@ -36,9 +34,9 @@ it("notices files that are edited during the review, the checks or a pause", asy
 
 describe("a flow that cannot go on", () => {
   it("spends no pass on a check whose program is not installed, and goes on once that is fixed", async () => {
-    const scripts = { check: "no-such-linter ." };
-    const scene = await createScene({ cwd: testRepo({ "package.json": JSON.stringify({ scripts }) }) });
-    const pi = await startFlow(scene);
+    const { pi, scene } = await resetScene();
+    writeFiles(pi.cwd, { "package.json": '{ "scripts": { "check": "no-such-linter ." } }' });
+    await nextFlow(pi, scene);
     expect(await reportOf(pi, /^Flow/)).toMatch(/paused while verifying, pass 1.*cannot start.*no-such-linter/);
     scene.configure({ verifyCommand: "no-such-checker --all" });
     expect(await reportOf(pi, /./, "/flow resume")).toMatch(
@@ -62,8 +60,8 @@ describe("a flow that cannot go on", () => {
   });
 
   it("refuses to resume in plan mode or without its baseline, and can still be stopped", async () => {
-    const scene = await createScene({ implement: () => FAILURE });
-    const pi = await startFlow(scene);
+    const { pi, scene } = await resetScene();
+    await nextFlow(pi, scene, { implement: () => FAILURE });
     await reportOf(pi, /paused while implementing/);
     await pi.prompt("/plan");
     expect(await reportOf(pi, /./, "/flow resume")).toContain("Leave plan mode");
@@ -75,10 +73,9 @@ describe("a flow that cannot go on", () => {
   });
 
   it("opens a flow that the first release paused, and deletes no folder but a baseline of its own", async () => {
-    const scene = await createScene();
+    const { pi } = await resetScene();
     const precious = testdir({ "work.txt": "the user's" });
     const entries = readFileSync(fixture("released-flow.jsonl"), "utf8").replace(/\/agent\/plan[^"]*/, precious);
-    const pi = await startRpc({ sandbox: scene.sandbox, packages: BOTH, extensions: [fixture("session-tools.ts")] });
     for (const entry of entries.trim().split("\n")) await pi.prompt(`/append ${entry}`);
     expect(await reportOf(pi, /./, "/flow")).toMatch(
       /paused while implementing, pass 2 of 3.*out of order[\s\S]*Not reviewed: unknown[\s\S]*The name is dropped/,

@@ -1,9 +1,10 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import {
   answerReviewer,
   createSandbox,
+  git,
   messageText,
   reviewerOf,
   startRpc,
@@ -11,7 +12,8 @@ import {
   waitUntil,
   writeFiles,
 } from "pi-workbench-tooling/testkit";
-import { outputs, writePlan } from "../helpers.ts";
+import { beforeAll } from "vitest";
+import { fixture, outputs, writePlan } from "../helpers.ts";
 
 export const BOTH = ["pi-plan", "pi-review"];
 export const BUG = { file: "greet.js", line: 1, title: "The name is dropped" };
@@ -22,10 +24,9 @@ export const write = (content = "export const greet = () => 'hello';\n", path = 
 });
 
 /** A repository whose `check` script fails while greet.js says "broken". */
-export const checkedRepo = (files = {}) =>
+const checkedRepo = () =>
   testRepo({
     "package.json": JSON.stringify({ scripts: { check: "echo checking && ! grep broken greet.js" } }),
-    ...files,
   });
 
 const USUAL = {
@@ -40,7 +41,7 @@ const USUAL = {
  * `review(turn, request)` gives the findings of the review after that turn, or any other step.
  * `change` sets the scene for the next flow. At the `low` effort a review is one child, not five.
  */
-export async function createScene({ cwd = checkedRepo(), effort = "low", provider, ...first } = {}) {
+export async function createScene({ cwd = checkedRepo(), ...first } = {}) {
   const prompts = [];
   const reviewerPrompts = [];
   let act = USUAL;
@@ -57,8 +58,8 @@ export async function createScene({ cwd = checkedRepo(), effort = "low", provide
     if (text === "plan it") return writePlan();
     return act.implement(prompts.push(text));
   };
-  const sandbox = await createSandbox({ cwd, script, provider });
-  writeFiles(sandbox.agentDir, { "pi-review.json": JSON.stringify({ version: 1, effort }) });
+  const sandbox = await createSandbox({ cwd, script });
+  writeFiles(sandbox.agentDir, { "pi-review.json": JSON.stringify({ version: 1, effort: "low" }) });
   const configure = (settings) => writeFiles(sandbox.agentDir, { "plan/settings.json": JSON.stringify(settings) });
   const change = (given) => {
     act = { ...USUAL, ...given };
@@ -78,11 +79,30 @@ export async function startFlow({ sandbox }, extensions = []) {
   return pi;
 }
 
-/** Starts a further flow in the same Pi, which is much cheaper than a new one. `reportOf` forgets the earlier ones. */
+/** Starts a flow in a Pi that is already running. `reportOf` forgets the earlier ones. */
 export async function nextFlow(pi, scene, given = {}) {
   scene.change(given);
   await pi.prompt("/plan");
   await planAndApprove(pi);
+}
+
+/** Starts one Pi for a file's tests. Returns what gives a test a new session and an untouched repository in it. */
+export function shareScene() {
+  const shared = {};
+  beforeAll(async () => {
+    shared.scene = await createScene();
+    const extensions = [fixture("session-tools.ts")];
+    shared.pi = await startRpc({ sandbox: shared.scene.sandbox, packages: BOTH, extensions });
+  }, 120_000);
+
+  return async () => {
+    const { pi } = shared;
+    await pi.send({ type: "new_session" });
+    git(pi.cwd, "reset", "--hard");
+    git(pi.cwd, "clean", "-fd");
+    rmSync(join(pi.agentDir, "plan"), { recursive: true, force: true });
+    return shared;
+  };
 }
 
 async function planAndApprove(pi) {

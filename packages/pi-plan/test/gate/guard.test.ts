@@ -5,14 +5,15 @@ import {
   packageDirectory,
   REPO_ROOT,
   runPi,
-  startRpc,
   testdir,
   toolResultsOf,
   writeFiles,
 } from "pi-workbench-tooling/testkit";
 import { describe, expect, it } from "vitest";
 import { bash, fixture, uiRequests } from "../helpers.ts";
+import { sharePi } from "../shared-pi.ts";
 
+const newSession = sharePi({ extensions: [fixture("other-tools.ts")] });
 const PLANNING = { packages: ["pi-plan"], extensions: [fixture("other-tools.ts")], args: ["--plan"] };
 const parallel = (...uses) => ({
   tool: "multi_tool_use.parallel",
@@ -83,8 +84,7 @@ describe("the gate in a real Pi", () => {
   it("asks, and remembers an exact command only until planning ends", async () => {
     const choices = [0, 2, 1, undefined, 1, 2];
     const [one, two] = [bash("node -p 1"), bash("node -p 2")];
-    const pi = await startRpc({
-      ...PLANNING,
+    const pi = await newSession({
       script: [one, one, one, one, two, { tool: "deploy" }, { tool: "deploy" }, "ok", one],
       onUi: ({ options }) => {
         const index = choices.shift();
@@ -100,20 +100,28 @@ describe("the gate in a real Pi", () => {
     expect(choices).toEqual([]);
   });
 
+  it("asks about a sub-agent tool even where the first release let the user allow it for good", async () => {
+    const pi = await newSession({ script: [{ tool: "deploy" }, { tool: "deploy", args: { agent: "worker" } }] });
+    const data = { version: 1, planning: true, allowed: ["deploy"], borrowedTools: [] };
+    await pi.prompt(`/append ${JSON.stringify({ customType: "pi-plan:mode", data })}`);
+    await pi.prompt("/reload-now");
+    expect(toolResultsOf(await pi.prompt("go")).map(({ isError }) => isError)).toEqual([false, true]);
+  });
+
   it("takes additions from the user's settings and a trusted project's, and names a file that it ignores", async () => {
     const calls = [bash("node -p 1"), { tool: "lookup_ticket" }, { tool: "write", args: { path: "a", content: "" } }];
     const turn = [...calls, { tool: "deploy" }, "ok"];
-    const sandbox = await createSandbox({ script: [...turn, ...turn, bash("node -p 1"), bash("ls")] });
-    writeFiles(sandbox.agentDir, settingsIn({ readOnlyCommands: ["node -p"], readOnlyTools: ["lookup_*", "write"] }));
-    writeFiles(join(sandbox.cwd, ".pi"), settingsIn({ readOnlyTools: ["deploy"] }));
-    const pi = await startRpc({ ...PLANNING, sandbox });
+    const pi = await newSession({ script: [...turn, ...turn, bash("node -p 1"), bash("ls")] });
+    writeFiles(pi.agentDir, settingsIn({ readOnlyCommands: ["node -p"], readOnlyTools: ["lookup_*", "write"] }));
+    writeFiles(join(pi.cwd, ".pi"), settingsIn({ readOnlyTools: ["deploy"] }));
     const refusals = async () => toolResultsOf(await pi.prompt("go")).map(({ isError }) => isError);
     expect(await refusals()).toEqual([false, false, true, true]);
-    writeFiles(sandbox.agentDir, { "trust.json": JSON.stringify({ [sandbox.cwd]: true }) });
+    writeFiles(pi.agentDir, { "trust.json": JSON.stringify({ [pi.cwd]: true }) });
     expect(await refusals()).toEqual([false, false, true, false]);
-    writeFiles(sandbox.agentDir, { "plan/settings.json": '{\n"readOnlyCommands": ["node"' });
+    writeFiles(pi.agentDir, { "plan/settings.json": '{\n"readOnlyCommands": ["node"' });
     expect(await refusals()).toEqual([true, false]);
     expect(uiRequests(pi.events, "notify").map(({ message }) => message)).toEqual([
+      expect.stringContaining("Plan mode is on"),
       expect.stringMatching(/\.pi.plan.settings\.json is ignored because .*Run \/trust/),
       expect.stringMatching(/settings\.json: line 2 .* The whole file is ignored/),
     ]);

@@ -25,6 +25,20 @@ async function expectPlanning(pi, planning) {
   expect(allText(pi.requests.at(-1)).includes("Plan mode is on")).toBe(planning);
 }
 
+async function expectToFollowTree(pi) {
+  await pi.prompt("before");
+  await pi.prompt("/plan");
+  await pi.prompt("during");
+  await expectPlanning(pi, true);
+  await pi.prompt("/plan");
+  await expectPlanning(pi, false);
+  await pi.prompt("/go-to during");
+  await expectPlanning(pi, true);
+  await pi.prompt("/go-to before");
+  await expectPlanning(pi, false);
+  expect(outputs(await pi.prompt("/plan add a cache"))).toEqual([expect.stringContaining("takes no arguments")]);
+}
+
 describe("plan mode", () => {
   it("adds nothing to a request, the session or the agent directory while it is off", async () => {
     const sandbox = await createSandbox();
@@ -35,22 +49,7 @@ describe("plan mode", () => {
     expect(existsSync(join(sandbox.agentDir, "plan"))).toBe(false);
   });
 
-  it("toggles with /plan, and follows the branch through /tree", async () => {
-    const pi = await startRpc({ ...PI, script });
-    await pi.prompt("before");
-    await pi.prompt("/plan");
-    await pi.prompt("during");
-    await expectPlanning(pi, true);
-    await pi.prompt("/plan");
-    await expectPlanning(pi, false);
-    await pi.prompt("/go-to during");
-    await expectPlanning(pi, true);
-    await pi.prompt("/go-to before");
-    await expectPlanning(pi, false);
-    expect(outputs(await pi.prompt("/plan add a cache"))).toEqual([expect.stringContaining("takes no arguments")]);
-  });
-
-  it("survives reload, compaction, fork and resume, and --plan does not reach a new session", async () => {
+  it("survives reload, compaction, fork and resume, follows /tree, and --plan does not reach a new session", async () => {
     const sandbox = await createSandbox({ script, settings: { compaction: { keepRecentTokens: 1 } } });
     const pi = await startRpc({ ...PI, sandbox, args: ["--plan"] });
     await expectPlanning(pi, true);
@@ -64,6 +63,7 @@ describe("plan mode", () => {
     const { sessionFile } = await stateOf(pi);
     await pi.send({ type: "new_session" });
     await expectPlanning(pi, false);
+    await expectToFollowTree(pi);
     await pi.close();
 
     const resumed = await startRpc({ ...PI, sandbox, args: ["--session", sessionFile] });

@@ -15,11 +15,21 @@ async function levelAtStart(sandbox, ...args) {
 }
 
 describe("thinking levels", () => {
-  it("are kept apart for each mode and model, across restarts", async () => {
-    const sandbox = await createSandbox({ settings: { defaultThinkingLevel: "medium" } });
-    const pi = await startRpc({ sandbox, packages });
+  it("are kept apart for each mode and model, across restarts, and follow the mode through /tree", async () => {
+    const sandbox = await createSandbox({
+      settings: { defaultThinkingLevel: "medium" },
+      script: ["normal", "planning"],
+    });
+    const pi = await startRpc({ sandbox, packages, extensions: [fixture("session-tools.ts")] });
+    await pi.prompt("one");
     await pi.prompt("/plan");
     await setLevel(pi, "high");
+    await pi.prompt("two");
+    await pi.prompt("/go-to normal");
+    expect(await levelOf(pi)).toBe("medium");
+    await pi.prompt("/go-to planning");
+    expect(await levelOf(pi)).toBe("high");
+
     await pi.prompt("/plan");
     expect(await levelOf(pi)).toBe("medium");
     await setLevel(pi, "low");
@@ -32,26 +42,14 @@ describe("thinking levels", () => {
     expect(await levelOf(pi)).toBe("high");
     await pi.close();
 
-    expect(await levelAtStart(sandbox)).toBe("low");
-    expect(await levelAtStart(sandbox, "--plan")).toBe("high");
+    await runPi({ sandbox, packages, prompt: ["one", "/plan", "two"] });
+    expect(sandbox.requests.slice(-2).map((request) => request.reasoning_effort)).toEqual(["low", "high"]);
     expect(await levelAtStart(sandbox, "--model", "scripted/m2", "--plan")).toBe("minimal");
     // This is also how a child agent gets its parent's level.
     expect(await levelAtStart(sandbox, "--thinking", "medium")).toBe("medium");
   });
 
-  it("follow the mode through /tree", async () => {
-    const pi = await startRpc({ packages, extensions: [fixture("session-tools.ts")], script: ["normal", "planning"] });
-    await pi.prompt("one");
-    await pi.prompt("/plan");
-    await setLevel(pi, "high");
-    await pi.prompt("two");
-    await pi.prompt("/go-to normal");
-    expect(await levelOf(pi)).toBe("medium");
-    await pi.prompt("/go-to planning");
-    expect(await levelOf(pi)).toBe("high");
-  });
-
-  it("keep the changes of two Pi processes", async () => {
+  it("keep the changes of two Pi processes, and report a damaged file without touching it", async () => {
     const sandbox = await createSandbox();
     const [normal, planning] = await Promise.all([[], ["--plan"]].map((args) => startRpc({ sandbox, packages, args })));
     await Promise.all([levelOf(normal), levelOf(planning)]);
@@ -59,18 +57,17 @@ describe("thinking levels", () => {
     await planning.close();
     await normal.prompt("/plan");
     expect(await levelOf(normal)).toBe("high");
-    expect(await levelAtStart(sandbox)).toBe("minimal");
-  });
+    await normal.send({ type: "new_session" });
+    expect(await levelOf(normal)).toBe("minimal");
 
-  it("report a damaged file, and leave it as it is", async () => {
-    const sandbox = await createSandbox();
     const name = "plan/thinking/scripted%2Fm1.normal.json";
     writeFiles(sandbox.agentDir, { [name]: '{"version": 1, "lev' });
-    const pi = await startRpc({ sandbox, packages });
-    await setLevel(pi, "high");
-    expect(await levelOf(pi)).toBe("high");
-    const { events } = await pi.close();
-    expect(uiRequests(events, "notify").map(({ message }) => message)).toEqual([expect.stringContaining(name)]);
+    const from = normal.events.length;
+    await normal.send({ type: "new_session" });
+    await setLevel(normal, "high");
+    expect(await levelOf(normal)).toBe("high");
+    const warnings = uiRequests((await normal.close()).events.slice(from), "notify");
+    expect(warnings.map(({ message }) => message)).toEqual([expect.stringContaining(name)]);
     expect(readFileSync(join(sandbox.agentDir, name), "utf8")).toBe('{"version": 1, "lev');
   });
 });

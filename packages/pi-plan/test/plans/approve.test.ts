@@ -1,9 +1,11 @@
 import { appendFileSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { runPi, startRpc, toolResultsOf } from "pi-workbench-tooling/testkit";
+import { runPi, toolResultsOf } from "pi-workbench-tooling/testkit";
 import { describe, expect, it } from "vitest";
 import { allText, bash, outputs, planFiles, stateOf, statusOf, toolNames, uiRequests, writePlan } from "../helpers.ts";
+import { sharePi } from "../shared-pi.ts";
 
+const newSession = sharePi({ settings: { compaction: { keepRecentTokens: 1 } } });
 const PLANNING = { packages: ["pi-plan"], args: ["--plan"] };
 const question = (options = ["Redis", "In memory"]) => ({
   tool: "ask_plan_question",
@@ -19,8 +21,7 @@ async function approve(pi, command) {
 describe("ask_plan_question", () => {
   it("returns a choice, a typed answer or a dismissal", async () => {
     const replies = ["2. In memory", "Type my own answer", "SQLite", undefined, "Files", "Disk", "Tape"];
-    const pi = await startRpc({
-      ...PLANNING,
+    const pi = await newSession({
       script: [question(), question(), question(), question([]), question([""]), question(null)],
       onUi: () => {
         const value = replies.shift();
@@ -38,11 +39,20 @@ describe("ask_plan_question", () => {
   });
 });
 
+it("saves no plan when plan mode ends while the model is writing one", async () => {
+  const leavePlanMode = async () => {
+    await pi.send({ type: "prompt", message: "/plan" });
+    return writePlan();
+  };
+  const pi = await newSession({ script: [leavePlanMode] });
+  expect(toolResultsOf(await pi.prompt("plan"))[0].text).toContain("only in plan mode");
+  expect(existsSync(join(pi.cwd, ".agents"))).toBe(false);
+});
+
 describe("/plan-approve", () => {
   it("offers four choices, and implements the plan as the user edited it", async () => {
     const picks = [3, 0];
-    const pi = await startRpc({
-      ...PLANNING,
+    const pi = await newSession({
       script: [
         [writePlan("1. Forget it.", "Old"), writePlan(), bash("cat .agents/plans/*")],
         "planned",
@@ -66,7 +76,7 @@ describe("/plan-approve", () => {
   });
 
   it("hands over to a new session with the plan, the model and its normal thinking level", async () => {
-    const pi = await startRpc({ packages: ["pi-plan"], script: [writePlan(), "planned", bash("touch done.txt")] });
+    const pi = await newSession({ planning: false, script: [writePlan(), "planned", bash("touch done.txt")] });
     await pi.send({ type: "set_model", provider: "scripted", modelId: "m2" });
     await pi.send({ type: "set_thinking_level", level: "low" });
     await pi.prompt("/plan");
@@ -81,19 +91,12 @@ describe("/plan-approve", () => {
     expect(readFileSync((await stateOf(pi)).sessionFile, "utf8")).toContain(planning.sessionFile);
   });
 
-  it("finishes the work in a one-shot run", async () => {
-    const script = [writePlan(), "planned", bash("touch done.txt"), "implemented"];
-    const run = await runPi({ ...PLANNING, script, mode: "print", prompt: ["plan", "/plan-approve current"] });
-    expect(run).toMatchObject({ code: 0, stdout: "implemented\n", stderr: "" });
-    expect(existsSync(join(run.cwd, "done.txt"))).toBe(true);
-  });
-
   it("explains each refusal, and stays in plan mode", async () => {
     const deletePlan = () => {
       rmSync(planFiles(cwd())[0]);
       return "deleted";
     };
-    const pi = await startRpc({ ...PLANNING, script: [writePlan(), "planned", deletePlan] });
+    const pi = await newSession({ script: [writePlan(), "planned", deletePlan] });
     const cwd = () => pi.cwd;
     for (const prompt of [
       "/plan-approve",
@@ -105,7 +108,7 @@ describe("/plan-approve", () => {
     ]) {
       await pi.prompt(prompt);
     }
-    expect(outputs(pi.events)).toEqual(
+    expect(outputs(pi.events).slice(1)).toEqual(
       [/No plan is waiting/, /"now" is not a choice/, /needs pi-review.*pi install/, /no longer exists/].map((text) =>
         expect.stringMatching(text),
       ),
@@ -113,23 +116,30 @@ describe("/plan-approve", () => {
     expect(statusOf(pi.events)).toBe("plan mode");
   });
 
-  it("has the plan back in the very next request when compaction comes in the middle of a run", async () => {
-    const steps = [writePlan("1. The one step."), "planned", bash("seq 1 9000"), bash("seq 2 9000"), "implemented"];
-    const { requests } = await runPi({
+  it("finishes a one-shot run, with the plan back in the very next request after a compaction in its middle", async () => {
+    const steps = [
+      writePlan("1. The one step."),
+      "planned",
+      bash("seq 1 9000"),
+      bash("touch done.txt; seq 2 9000"),
+      "implemented",
+    ];
+    const { requests, ...run } = await runPi({
       ...PLANNING,
+      mode: "print",
       settings: { compaction: { keepRecentTokens: 1, reserveTokens: 194_000 } },
       script: (request) => (request.tools?.length ? steps.shift() : "A summary."),
       prompt: ["plan", "/plan-approve current"],
     });
+    expect(run).toMatchObject({ code: 0, stdout: "implemented\n", stderr: "" });
+    expect(existsSync(join(run.cwd, "done.txt"))).toBe(true);
     const compacted = requests.filter((request) => request.tools?.length && allText(request).includes("A summary."));
     expect(compacted.length).toBeGreaterThan(0);
     for (const request of compacted) expect(allText(request)).toMatch(/approved earlier[\s\S]*The one step/);
   });
 
   it("restores the draft, and later the approved plan, after compaction", async () => {
-    const pi = await startRpc({
-      ...PLANNING,
-      settings: { compaction: { keepRecentTokens: 1 } },
+    const pi = await newSession({
       script: [writePlan("1. The one step.")],
     });
     const requestAfterCompaction = async () => {
