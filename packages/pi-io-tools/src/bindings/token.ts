@@ -31,7 +31,7 @@ export interface Occurrence {
   isPatternKey?: boolean;
   /** For a member: it is called here. */
   isCalled?: boolean;
-  /** For the own name in `a.name = function name() {}`: the offset of the member, with which it is one binding. */
+  /** In `a.name = function name() {}` and `var name = require("a").name`: the offset of the member, its twin. */
   twinAt?: number | undefined;
   /** For a key in `({ name } = value)`, which the server cannot place: the offset where `.name` reads the same member. */
   probeAt?: number | undefined;

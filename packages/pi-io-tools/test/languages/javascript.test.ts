@@ -50,6 +50,14 @@ conforms({
         "b.ts": 'import { § as f, other } from "./i";\nimport * as ns from "./i";\nf(); other(); ns.§();\n',
       },
     ],
+    [
+      "a required member, with its variable",
+      { "a.js": "exports.§ = function §() {};\n", "b.js": 'var § = require("./a").§;\n§();\n' },
+    ],
+    [
+      "the same, from the variable",
+      { "b.js": 'var § = require("./a").§;\n§();\n', "a.js": "exports.§ = function () {};\n" },
+    ],
     ["an alias alone", { ...TSCONFIG, "b.ts": 'import { x as § } from "./a";\n§;\n', "a.ts": "export const x = 1;\n" }],
     [
       "in sibling projects",

@@ -169,7 +169,19 @@ function memberNamedLike(name: SgNode, value: SgNode): number | undefined {
 }
 
 function bindingFacts(node: SgNode, isModule: boolean): Facts {
-  return { role: "variable", scope: scopeOf(node), isExposed: isExposed(node, isModule) };
+  return {
+    role: "variable",
+    scope: scopeOf(node),
+    isExposed: isExposed(node, isModule),
+    twinAt: requiredMember(node),
+  };
+}
+
+function requiredMember(name: SgNode): number | undefined {
+  const value = name.parent()?.field("value");
+  const member = value?.field("property");
+  const isRequired = value?.field("object")?.field("function")?.text() === "require";
+  return isRequired && member?.text() === name.text() ? startOf(member) : undefined;
 }
 
 function isBinding(node: SgNode, parent: SgNode): boolean {
