@@ -11,6 +11,8 @@ export interface Call {
   servers(): Promise<Servers>;
   /** What becomes of a `write` call in later requests. Without a model's message, the result is whole. */
   callRecord?(): CallRecord;
+  /** Whether the model has our `read`. It has, unless this says otherwise. */
+  canRead?(): boolean;
   signal?: AbortSignal | undefined;
   /** Tells the user what slow work is doing. */
   progress(status: string): void;

@@ -1,9 +1,8 @@
 import { existsSync, readdirSync } from "node:fs";
 import { type ExtensionAPI, type ExtensionContext, isBashToolResult } from "@earendil-works/pi-coding-agent";
-import { lazy, registerOutputRenderer } from "pi-workbench-core/entry";
+import { answer, lazy, registerOutputRenderer, removeLeftoversAtStart } from "pi-workbench-core/entry";
 import { onRequestMessages } from "pi-workbench-core/host/request-messages";
-import { answer } from "pi-workbench-core/protocol";
-import { journalDirectory, OUTPUT_TYPE, settingsPath } from "./locations.ts";
+import { journalDirectory, lockDirectory, OUTPUT_TYPE, settingsPath } from "./locations.ts";
 import type { Session } from "./session.ts";
 import type { ResolvedSettings } from "./settings/index.ts";
 import type { Tool } from "./tools/definitions.ts";
@@ -16,7 +15,7 @@ const elision = lazy(() => import("./conversation/elide-writes.ts"));
 const compaction = lazy(() => import("./conversation/compaction.ts"));
 const reducer = lazy(() => import("./reducer/index.ts"));
 const reducedOutput = lazy(() => import("./screen/reduced-output.ts"));
-const recovery = lazy(() => import("./rename/recover.ts"));
+const recovery = lazy(() => import("./changes/recover.ts"));
 
 export default function ioTools(pi: ExtensionAPI): void {
   let settings: Promise<ResolvedSettings> | undefined;
@@ -25,6 +24,7 @@ export default function ioTools(pi: ExtensionAPI): void {
   let openSession: (() => Promise<Session>) | undefined;
   let tools: Tool[] = [];
   const toolNamed = (wanted: string): Tool | undefined => tools.find(({ name }) => name === wanted);
+  const hasOwnRead = (): boolean => toolNamed("read") !== undefined && pi.getActiveTools().includes("read");
 
   const settingsFor = (ctx: ExtensionContext): Promise<ResolvedSettings> => {
     settings ??= settingsModule().then(({ loadSettings }) => loadSettings(ctx));
@@ -32,10 +32,11 @@ export default function ioTools(pi: ExtensionAPI): void {
   };
 
   registerOutputRenderer(pi, OUTPUT_TYPE);
+  removeLeftoversAtStart(pi);
 
   pi.on("session_start", async (_event, ctx) => {
-    if (existsSync(journalDirectory()) && readdirSync(journalDirectory()).length > 0)
-      await (await recovery()).recoverRenames(pi, ctx);
+    const isBusy = (directory: string): boolean => existsSync(directory) && readdirSync(directory).length > 0;
+    if (isBusy(journalDirectory()) || isBusy(lockDirectory())) await (await recovery()).recoverChanges(pi, ctx);
     // Without a settings file the defaults hold, and nothing needs loading to know it.
     if (existsSync(settingsPath("global", ctx.cwd)) || existsSync(settingsPath("project", ctx.cwd))) {
       const { fileTools, problems } = await settingsFor(ctx);
@@ -44,7 +45,7 @@ export default function ioTools(pi: ExtensionAPI): void {
     }
     if (openSession) return;
     openSession = () => {
-      session ??= sessionModule().then(({ Session }) => new Session(pi, ctx, () => settingsFor(ctx)));
+      session ??= sessionModule().then(({ Session }) => new Session(pi, ctx, () => settingsFor(ctx), hasOwnRead));
       return session;
     };
     tools = await registerTools(pi, ctx, openSession);

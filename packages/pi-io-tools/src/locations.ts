@@ -10,7 +10,12 @@ export function settingsPath(scope: Scope, cwd: string): string {
   return join(scope === "global" ? getAgentDir() : join(cwd, CONFIG_DIR_NAME), "io-tools", "settings.json");
 }
 
-/** Holds a file for each rename that is being written, so it is empty unless one was cut short. */
+/** Holds a folder for each file that is being changed. */
+export function lockDirectory(): string {
+  return join(getAgentDir(), "io-tools", "locks");
+}
+
+/** Holds a file for each change of several steps that is being written, so it is empty unless one was cut short. */
 export function journalDirectory(): string {
   return join(getAgentDir(), "io-tools", "journal");
 }

@@ -1,13 +1,15 @@
 import {
-  type AgentToolResult,
   createReadToolDefinition,
   type ExtensionAPI,
   type ExtensionContext,
   type ToolCallEvent,
   type ToolDefinition,
+  VERSION,
 } from "@earendil-works/pi-coding-agent";
 import { lazy } from "pi-workbench-core/entry";
+import { messageOf } from "pi-workbench-core/host/text";
 import { Ledger } from "./anchors/ledger.ts";
+import { shownLines } from "./anchors/record.ts";
 import type { Call } from "./call.ts";
 import { chooseCallRecord } from "./conversation/call-record.ts";
 import type { Servers } from "./lsp/servers.ts";
@@ -17,6 +19,9 @@ import type { ResolvedSettings } from "./settings/index.ts";
 import type { Tool } from "./tools/definitions.ts";
 
 type Execute = ToolDefinition["execute"];
+
+// Older hosts take a returned `isError` for a success.
+const TAKES_RETURNED_ERRORS = Number.parseInt(VERSION, 10) >= 1;
 
 const serversModule = lazy(() => import("./lsp/servers.ts"));
 
@@ -28,12 +33,19 @@ export class Session {
   readonly #scriptCalls = new Set<string>();
   readonly #pi: ExtensionAPI;
   readonly #settings: () => Promise<ResolvedSettings>;
+  readonly #hasOwnRead: () => boolean;
   #servers: Promise<Servers> | undefined;
 
-  constructor(pi: ExtensionAPI, { cwd, sessionManager }: ExtensionContext, settings: () => Promise<ResolvedSettings>) {
+  constructor(
+    pi: ExtensionAPI,
+    { cwd, sessionManager }: ExtensionContext,
+    settings: () => Promise<ResolvedSettings>,
+    hasOwnRead: () => boolean,
+  ) {
     this.ledger = new Ledger(cwd, () => sessionManager.getEntries());
     this.#pi = pi;
     this.#settings = settings;
+    this.#hasOwnRead = hasOwnRead;
   }
 
   /** Loads all that a call needs, so that it starts at once. */
@@ -54,6 +66,7 @@ export class Session {
       ledger: this.ledger,
       servers: () => this.#startServers(),
       callRecord: () => chooseCallRecord(settings.write.callRecordInContext, id, ctx.sessionManager.getBranch()),
+      canRead: () => this.#hasOwnRead(),
       signal,
       progress: (text) => onUpdate?.({ content: [{ type: "text", text }], details: undefined }),
     };
@@ -65,7 +78,18 @@ export class Session {
         return await piRead.execute(id, { path: output.image }, signal, undefined, ctx);
       }
       if (isForScript) for (const path of output.details?.modifiedFiles ?? []) this.changedByScripts.add(path);
-      return toResult(output, ctx.cwd);
+      const { text, lines, data, details } = output;
+      return {
+        content: [{ type: "text", text }],
+        // A script's results are not stored, so what it was shown waits for the next result that is.
+        details: isForScript ? { ...details } : { ...this.#whatWasShown(ctx.cwd, lines), ...details },
+        structuredContent: { ...data, text, lines },
+      };
+    } catch (error) {
+      // A refusal shows lines too, and a thrown error has no details to record them in.
+      if (isForScript || !TAKES_RETURNED_ERRORS) throw error;
+      const content = [{ type: "text" as const, text: messageOf(error) }];
+      return { content, details: this.#whatWasShown(ctx.cwd), isError: true };
     } finally {
       this.ledger.trim();
     }
@@ -75,16 +99,13 @@ export class Session {
     await (await this.#servers)?.stopAll();
   }
 
+  #whatWasShown(cwd: string, lines?: ToolOutput["lines"]): object {
+    const anchors = this.ledger.takeRecord();
+    return { anchors, searchReads: searchReadsOf(lines ?? shownLines(anchors), cwd) };
+  }
+
   #startServers(): Promise<Servers> {
     this.#servers ??= serversModule().then(({ Servers }) => new Servers());
     return this.#servers;
   }
-}
-
-function toResult({ text, lines, data, details }: ToolOutput, cwd: string): AgentToolResult<unknown> {
-  return {
-    content: [{ type: "text", text }],
-    details: { searchReads: searchReadsOf(lines, cwd), ...details },
-    structuredContent: { ...data, text, lines },
-  };
 }

@@ -28,12 +28,21 @@ export function bench(files = {}, { settings = {}, cwd = testdir(), entries = []
     try {
       return (await tool(input, { ...call, ...extra })).text;
     } finally {
+      entries.push({
+        type: "message",
+        message: { role: "toolResult", details: { anchors: call.ledger.takeRecord() } },
+      });
       call.ledger.trim();
     }
   };
   return {
     cwd,
     call,
+    /** Leaves the tools only what the session has stored: of its first `kept` results, as after a fork. */
+    restart: (kept = entries.length) => {
+      entries.length = kept;
+      call.ledger = new Ledger(cwd, () => JSON.parse(JSON.stringify(entries)), maxWeight);
+    },
     stop: () => servers.stopAll(),
     read: (path, options) => run(read)({ path, ...options }),
     write: (path, content, options) => run(write)({ path, content, ...options }),

@@ -7,6 +7,8 @@ import { rgPath } from "@vscode/ripgrep";
 import { parseTree } from "../../../packages/pi-io-tools/src/syntax/tree.ts";
 import { installPinned, testdir, writeFiles } from "../../testkit/index.ts";
 import { corpusRepo } from "../corpus.ts";
+import { manyEditsRow, rereadRows } from "../file-tools/growth.ts";
+import { anchorTrials } from "../file-tools/anchor-trials.ts";
 import { driftTrials } from "../file-tools/drift.ts";
 import { sessionRow } from "../file-tools/session.ts";
 import { tokenRows } from "../file-tools/tokens.ts";
@@ -143,6 +145,18 @@ async function hugeLogs(): Promise<Row> {
   };
 }
 
+async function mixedTrials(): Promise<Row> {
+  const outcomes = await anchorTrials(testdir(), 10_000);
+  const sum = (field: "accepted" | "refused"): number => outcomes.reduce((total, each) => total + each[field], 0);
+  return {
+    work: "Anchors that reach a wrong line, in random sessions with forks, restarts and evictions",
+    value: outcomes.filter(({ wrong }) => wrong).length,
+    unit: "sessions",
+    target: { atMost: 0 },
+    detail: `${outcomes.length} sessions; ${sum("accepted")} anchors accepted and ${sum("refused")} refused at their ends`,
+  };
+}
+
 export default async function* fileTools(): AsyncIterable<Row> {
   yield hugeLogs();
   const corpus = corpusRepo();
@@ -150,5 +164,8 @@ export default async function* fileTools(): AsyncIterable<Row> {
   yield* onCorpus(corpus);
   yield* tokenRows(dirname(rgPath));
   yield* driftTrials(corpus);
+  yield mixedTrials();
+  yield* rereadRows();
+  yield manyEditsRow();
   yield* scaling();
 }

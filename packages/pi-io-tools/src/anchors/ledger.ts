@@ -5,7 +5,8 @@ import { type FileName, MEGABYTE, nameFile } from "../files/locate.ts";
 import { TextDocument } from "../text/document.ts";
 import { Snapshot } from "../text/snapshot.ts";
 import { FileHistory } from "./history.ts";
-import { passagesByFile, sightingsIn } from "./transcript.ts";
+import type { AnchorRecord, StoredState } from "./record.ts";
+import { shownIn } from "./transcript.ts";
 
 /** A file as it is now, ready to be shown with anchors. */
 export interface OpenFile extends FileName {
@@ -18,30 +19,32 @@ const MAX_WEIGHT = 64 * MEGABYTE;
 /** One session's memory of anchors. What it has forgotten, or never knew, it takes from the session's tool results. */
 export class Ledger {
   readonly #cwd: string;
-  readonly #entries: () => readonly SessionEntry[];
   readonly #maxWeight: number;
-  /** The least recently used comes first. */
-  readonly #histories = new Map<string, FileHistory>();
-  #passages: Map<string, string[]> | undefined;
+  /** By real path. The least recently used comes first. */
+  readonly #open = new Map<string, { shown: string; history: FileHistory }>();
+  /** By real path, all that results have recorded, from which a history is made again. */
+  readonly #stored = new Map<string, StoredState[]>();
+  #unrecorded: AnchorRecord["files"] = [];
 
   constructor(cwd: string, entries: () => readonly SessionEntry[], maxWeight = MAX_WEIGHT) {
     this.#cwd = cwd;
-    this.#entries = entries;
     this.#maxWeight = maxWeight;
+    const shown = shownIn(entries());
+    const realPaths = new Map([...new Set(shown.map(({ path }) => path))].map((path) => [path, realPath(cwd, path)]));
+    for (const { path, states } of shown) this.#store(realPaths.get(path) ?? path, states);
   }
 
-  history({ real }: FileName): FileHistory {
-    this.#passages ??= passagesByFile(this.#entries(), this.#cwd);
-    const history = this.#histories.get(real) ?? new FileHistory(sightingsIn(this.#passages.get(real) ?? []));
-    this.#histories.delete(real);
-    this.#histories.set(real, history);
+  history({ real, shown }: FileName): FileHistory {
+    const history = this.#open.get(real)?.history ?? new FileHistory(this.#stored.get(real));
+    this.#open.delete(real);
+    this.#open.set(real, { shown, history });
     return history;
   }
 
   /** Use the result before the next `await`: another call may see a newer state of the file by then. */
   open(file: FileName, snapshot: Snapshot, stamp?: string): OpenFile {
     const history = this.history(file);
-    history.observe(snapshot, stamp);
+    history.timeline.observe(snapshot, stamp);
     return { real: file.real, shown: file.shown, snapshot, history };
   }
 
@@ -50,28 +53,67 @@ export class Ledger {
     const document = new TextDocument(text);
     const { history } = this.open(nameFile(this.#cwd, path), Snapshot.of(document));
     for (const anchor of anchors.map(parseAnchor))
-      if (anchor && anchor.line <= document.lineCount) history.adopt(anchor);
+      if (anchor && anchor.line <= document.lineCount) history.adopt(anchor, document.line(anchor.line));
+  }
+
+  /** Lets a file's anchors work under its new name, unless that name has anchors of its own. */
+  recordMove(from: FileName, to: FileName): void {
+    this.#collectNews();
+    const states = this.#stored.get(from.real);
+    if (!states || this.#stored.has(to.real)) return;
+    this.#open.delete(to.real);
+    this.#store(to.real, states);
+    this.#unrecorded.push({ path: to.shown, states: [...states] });
   }
 
   wasIssuedAnywhere(anchor: string): boolean {
-    return [...this.#histories.values()].some((history) => history.wasIssued(anchor));
+    return [...this.#open.values()].some(({ history }) => history.wasIssued(anchor));
+  }
+
+  /** All that has been shown and changed since the last record, for a result that the session will store. */
+  takeRecord(): AnchorRecord {
+    this.#collectNews();
+    return { version: 1, files: this.#unrecorded.splice(0) };
   }
 
   /** Brings memory back within its bound. Call it between tool calls. */
   trim(): void {
-    const histories = [...this.#histories];
-    let excess = histories.reduce((sum, [, { weight }]) => sum + weight, 0) - this.#maxWeight;
-    for (const [, history] of histories) {
+    this.#collectNews();
+    const timelines = [...this.#open].map(([real, { history }]) => ({ real, timeline: history.timeline }));
+    let excess = timelines.reduce((sum, { timeline }) => sum + timeline.weight, 0) - this.#maxWeight;
+    for (const { timeline } of timelines) {
       if (excess <= 0) return;
-      const { weight } = history;
-      history.shrinkTo(weight - excess);
-      excess -= weight - history.weight;
+      const { weight } = timeline;
+      timeline.shrinkTo(weight - excess);
+      excess -= weight - timeline.weight;
     }
-    for (const [real, { weight }] of histories.slice(0, -1)) {
+    for (const { real, timeline } of timelines.slice(0, -1)) {
       if (excess <= 0) return;
-      this.#histories.delete(real);
-      this.#passages = undefined;
-      excess -= weight;
+      this.#open.delete(real);
+      excess -= timeline.weight;
     }
+  }
+
+  #collectNews(): void {
+    for (const [real, { shown, history }] of this.#open) {
+      const states = history.timeline.takeNews();
+      if (states.length === 0) continue;
+      this.#store(real, states);
+      this.#unrecorded.push({ path: shown, states });
+    }
+  }
+
+  #store(real: string, states: readonly StoredState[]): void {
+    const stored = this.#stored.get(real) ?? [];
+    stored.push(...states);
+    this.#stored.set(real, stored);
+  }
+}
+
+function realPath(cwd: string, typed: string): string | undefined {
+  try {
+    return nameFile(cwd, typed).real;
+  } catch {
+    return undefined;
   }
 }

@@ -1,9 +1,9 @@
 import type { TextDocument } from "../text/document.ts";
 
 // Indexing a file costs about as much as this many passes over it.
-const PASSES_BEFORE_INDEX = 20;
+const PASSES_BEFORE_INDEX = 8;
 
-/** Finds the lines that have a given text. An edit asks a few times, and a read once for each line. */
+/** Finds the lines that have a given text. Most edits ask a few times, and a diff once for each line. */
 export class Places {
   readonly #lines: readonly string[];
   #passes = 0;

@@ -1,5 +1,5 @@
 import type { SessionBeforeCompactEvent } from "@earendil-works/pi-coding-agent";
-import { FILE_HEADING } from "../output/format.ts";
+import { FILE_HEADING } from "../text/marks.ts";
 import type { Message } from "./call-record.ts";
 
 /**

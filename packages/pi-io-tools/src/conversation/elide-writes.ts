@@ -54,7 +54,7 @@ function standsAlone({ toolName, isError, content, details }: ToolResult, settin
   const [first] = content;
   // A result that another `write` gave, or that another extension rewrote, may not hold the file.
   const holdsFile =
-    first?.type === "text" && /^(?:Created|Replaced) (?:.+\n)+\n[\d[]|^\w+ .* \(0 bytes.*$/.test(first.text);
+    first?.type === "text" && /^(?:Created|Replaced) (?:.+\n)+\n[\d[]|^\w+ .* \(0 bytes/.test(first.text);
   if (toolName !== "write" || isError || !holdsFile) return false;
   const { callRecord } = (details ?? {}) as { callRecord?: CallRecord };
   // Version 0.1 stored no choice. Its sessions go on in the shape in which they were sent.

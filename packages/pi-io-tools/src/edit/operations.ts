@@ -9,7 +9,7 @@ export type Operation =
 
 type Field = "anchor" | "end" | "text" | "symbol" | "oldText" | "newText";
 /** An edit as the model gives it. */
-type Entry = { op?: Operation["op"] } & Partial<Record<Field, string>>;
+export type Entry = { op?: Operation["op"] } & Partial<Record<Field, string>>;
 
 const FIELDS: Record<Operation["op"], Field[]> = {
   replace: ["anchor", "end", "text"],

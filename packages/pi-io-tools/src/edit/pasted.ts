@@ -1,8 +1,8 @@
 import { lineHash } from "pi-workbench-core/anchors";
 import type { FileHistory } from "../anchors/history.ts";
 import type { Ledger } from "../anchors/ledger.ts";
-import { ANCHORED_LINE, OMISSION } from "../output/format.ts";
 import type { TextDocument } from "../text/document.ts";
+import { ANCHORED_LINE, OMISSION } from "../text/marks.ts";
 
 /** Throws if new text was copied from one of our results together with its marks. Lines that the file holds already are fine. */
 export function refusePastedMarks(text: string, ledger: Ledger, history: FileHistory, existing?: TextDocument): void {

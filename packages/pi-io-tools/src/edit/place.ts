@@ -1,7 +1,5 @@
 import { type Anchor, formatAnchor } from "pi-workbench-core/anchors";
-import { oneLine } from "pi-workbench-core/host";
 import type { OpenFile } from "../anchors/ledger.ts";
-import { languageOf } from "../languages/index.ts";
 import { Listing } from "../output/listing.ts";
 import type { FileToolsSettings } from "../settings/schema.ts";
 import { errorNear, findSymbol, type Parsed } from "../syntax/outline.ts";
@@ -28,6 +26,7 @@ export class Placer {
   readonly #file: OpenFile;
   readonly #settings: FileToolsSettings;
   readonly #parsed: Parsed | undefined;
+  #unseen: number[] | undefined;
 
   constructor(file: OpenFile, settings: FileToolsSettings, parsed: Parsed | undefined) {
     this.#file = file;
@@ -70,12 +69,7 @@ export class Placer {
     if (range.last < first) throw new Error(`Its end (line ${range.last}) comes before its anchor (line ${first}).`);
     const { history } = this.#file;
     if (!end || range.last === first) return range;
-    const keptLength = end.line - start.line === range.last - first;
-    if (
-      history.isRangeIntact(start, "first", range, keptLength) &&
-      history.isRangeIntact(end, "last", range, keptLength)
-    )
-      return range;
+    if (history.isRangeIntact(start, "first", range) && history.isRangeIntact(end, "last", range)) return range;
     throw this.#showing(
       `A line inside ${formatAnchor(start)} to ${formatAnchor(end)} has changed since it was shown.`,
       range,
@@ -96,14 +90,12 @@ export class Placer {
     if (!symbol.ownsLines) {
       throw this.#showing(`${name} shares a line with other code, so replace it by anchor or by oldText.`, symbol);
     }
-    if (this.#file.history.hasUnseenChange(symbol))
-      throw this.#showing(`${name} has changed since it was shown.`, symbol);
-    const opening = this.#file.snapshot.document.line(symbol.first).trim();
-    if (opening.startsWith("@") && !/^\s*@/m.test(text))
-      this.notes.add(`${name} lost its decorators, as the new text has none. It began: ${oneLine(opening, 200)}`);
-    // The comment above is replaced only by text that brings its own. In a script, `#` starts a private name.
-    const comment = (languageOf(this.#file.shown) ?? "python") === "python" ? /^\s*(?:\/[/*]|#)/ : /^\s*\/[/*]/;
-    return { first: comment.test(text) ? symbol.commentFirst : symbol.first, last: symbol.last };
+    // The comment above is replaced only by text that brings its own.
+    const range = { first: this.#parsed?.commentOpening?.test(text) ? symbol.commentFirst : symbol.first, last: symbol.last };
+    this.#unseen ??= [...this.#file.history.unseen().changes.keys()];
+    if (this.#unseen.some((line) => range.first <= line && line <= range.last))
+      throw this.#showing(`${name} has changed since this file was shown, or may have.`, range);
+    return range;
   }
 
   #text(oldText: string, newText: string): Change {

@@ -1,5 +1,6 @@
 import { formatRange, type LineRange, TextDocument } from "../text/document.ts";
 import { applySplices, type Hunk, hunksOf, type Splice } from "../text/splice.ts";
+import type { Replacement } from "./slips.ts";
 
 /** An operation whose place in the file is known. */
 export type Change =
@@ -58,6 +59,22 @@ function spliceOf(document: TextDocument, change: Change): Splice {
   const at = document.start(change.line + Number(change.kind === "insert_after"));
   const ending = document.ending(change.line);
   return { from: at, to: at, text: asLines(change.text, ending) + ending };
+}
+
+/** A change as whole lines. */
+export function replacementOf(document: TextDocument, change: Change): Replacement {
+  if (change.kind === "delete") return { range: change.range, lines: [] };
+  if (change.kind !== "splice") {
+    const lines = asLines(change.text, "\n").split("\n");
+    if (change.kind === "replace") return { range: change.range, lines };
+    const first = change.line + Number(change.kind === "insert_after");
+    return { range: { first, last: first - 1 }, lines };
+  }
+  const { from, to, text } = change.splice;
+  const range = { first: document.lineAt(from), last: document.lineAt(Math.max(from, to - 1)) };
+  const lead = document.text.slice(document.start(range.first), from);
+  const trail = document.text.slice(to, document.start(range.last + 1));
+  return { range, lines: new TextDocument(lead + text + trail).lines };
 }
 
 /** One final newline ends the last line, and does not start another. */

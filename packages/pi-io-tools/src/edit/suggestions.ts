@@ -1,5 +1,6 @@
 import { type Anchor, lineHash } from "pi-workbench-core/anchors";
 import type { OpenFile } from "../anchors/ledger.ts";
+import { printOf } from "../anchors/prints.ts";
 import { Listing } from "../output/listing.ts";
 import type { FileToolsSettings } from "../settings/schema.ts";
 import { linesOf, widen } from "../text/document.ts";
@@ -9,10 +10,10 @@ import { similarityTo } from "../text/similarity.ts";
 export function suggestLines(file: OpenFile, anchor: Anchor, settings: FileToolsSettings): string {
   const { document } = file.snapshot;
   const { maxNearestHashMatches, maxSimilarLineSuggestions } = settings.edit.anchorMismatch;
-  const shownText = file.history.textOf(anchor);
+  const { text: shownText, print } = file.history.shownAs(anchor);
   const distance = (line: number): number => Math.abs(line - anchor.line);
   const isIdentical = (line: number): boolean =>
-    shownText === undefined ? lineHash(document.line(line)) === anchor.hash : document.line(line) === shownText;
+    print === undefined ? lineHash(document.line(line)) === anchor.hash : printOf(document.line(line)) === print;
   const identical = linesOf({ first: 1, last: document.lineCount })
     .filter(isIdentical)
     .sort((a, b) => distance(a) - distance(b));
@@ -26,7 +27,7 @@ export function suggestLines(file: OpenFile, anchor: Anchor, settings: FileTools
     .sort((a, b) => b.score - a.score || distance(a.line) - distance(b.line))
     .map(({ line }) => line);
 
-  const sameLabel = shownText === undefined ? "Same hash" : "Same text";
+  const sameLabel = print === undefined ? "Same hash" : "Same text";
   const groups = [
     showCandidates(file, sameLabel, identical, maxNearestHashMatches, settings),
     showCandidates(file, "Similar text", similar, maxSimilarLineSuggestions, settings),

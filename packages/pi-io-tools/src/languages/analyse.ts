@@ -3,7 +3,6 @@ import { messageOf, oneLine } from "pi-workbench-core/host/text";
 import { MAX_PARSE_BYTES, TOO_DEEP, TOO_LARGE } from "../syntax/limits.ts";
 import type { Parsed, SyntaxProblem } from "../syntax/outline.ts";
 import type { TextDocument } from "../text/document.ts";
-import { followLine, type Hunk } from "../text/splice.ts";
 import { FORMATS, formatOf, hasParser, LANGUAGES, languageOf } from "./index.ts";
 
 /** `skipped` is a clause that follows the file's name. */
@@ -20,7 +19,7 @@ const code = lazy(() => import("../syntax/code.ts"));
 export function analyse(path: string, document: TextDocument): Promise<Analysis> {
   return attempt(path, document, (parsed) => {
     const outline = parsed.outline();
-    return { outline: () => outline, errors: parsed.errors };
+    return { ...parsed, outline: () => outline };
   });
 }
 
@@ -29,32 +28,9 @@ export function requireParsed(analysis: Analysis, path: string): Parsed {
   return analysis;
 }
 
-/** The grammars reject some valid code, so only errors that were not there before count. Parses at most twice. */
-export async function introducedErrors(
-  path: string,
-  before: TextDocument,
-  { after, hunks }: { after: TextDocument; hunks: readonly Hunk[] },
-  parsedBefore: Parsed | undefined,
-): Promise<{ errors: SyntaxProblem[]; skipped?: string }> {
-  if (!hasParser(path)) return { errors: [] };
-  const errorsIn = (parsed: Parsed): { errors: SyntaxProblem[] } => ({ errors: parsed.errors() });
-  const now = await attempt(path, after, errorsIn);
-  if ("skipped" in now) return { errors: [], ...now };
-  const { errors } = now;
-  if (errors.length === 0) return now;
-  const then = parsedBefore ? errorsIn(parsedBefore) : await attempt(path, before, errorsIn);
-  if ("skipped" in then) return { errors: [], ...then };
-  for (const old of then.errors) {
-    const line = followLine(hunks, old.line);
-    const hunk = hunks.find(({ oldStart, oldEnd }) => oldStart <= old.line && old.line < oldEnd);
-    const index = errors.findIndex((error) =>
-      hunk
-        ? error.message === old.message && hunk.newStart <= error.line && error.line < hunk.newEnd
-        : error.line === line,
-    );
-    if (index >= 0) errors.splice(index, 1);
-  }
-  return { errors };
+/** A file's syntax errors, without the work of an outline. */
+export function findErrors(path: string, document: TextDocument): Promise<{ errors: SyntaxProblem[] } | { skipped: string }> {
+  return attempt(path, document, (parsed) => ({ errors: parsed.errors() }));
 }
 
 /** Uses whichever parser suits the file's name, and loads no other. */

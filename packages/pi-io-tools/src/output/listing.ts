@@ -1,6 +1,7 @@
 import type { OpenFile } from "../anchors/ledger.ts";
 import { type LineRange, linesOf } from "../text/document.ts";
-import { clip, FILE_HEADING, omissionNotice } from "./format.ts";
+import { FILE_HEADING } from "../text/marks.ts";
+import { clip, omissionNotice } from "./format.ts";
 
 export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
 

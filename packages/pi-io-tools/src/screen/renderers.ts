@@ -10,7 +10,7 @@ import {
 import { Text } from "@earendil-works/pi-tui";
 import { anchorFor, splitLines } from "pi-workbench-core/anchors";
 import { oneLine, plainText } from "pi-workbench-core/host/text";
-import { ANCHORED_LINE, FILE_HEADING } from "../output/format.ts";
+import { ANCHORED_LINE, FILE_HEADING } from "../text/marks.ts";
 import type { Tool } from "../tools/definitions.ts";
 
 type Args = Record<string, unknown>;

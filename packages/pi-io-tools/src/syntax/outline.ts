@@ -28,6 +28,8 @@ export interface SyntaxProblem {
 export interface Parsed {
   outline(): Outline;
   errors(): SyntaxProblem[];
+  /** Matches text that starts with a comment, where entries can have one. */
+  commentOpening?: RegExp;
 }
 
 const TOP_LEVEL = "top-level";

@@ -29,6 +29,8 @@ export interface DeclarationRules {
   /** Kinds of node that stand before a declaration and belong to it. */
   attributeKinds: string[];
   commentKinds: string[];
+  /** Matches text that starts with a comment. */
+  commentOpening: RegExp;
   /** What may follow a declaration on a line that it owns. */
   trailer: RegExp;
 }

@@ -31,11 +31,24 @@ export async function read(input: ReadInput, call: Call): Promise<ToolOutput | {
   if (input.symbol && file.stats.size > MAX_PARSE_BYTES) {
     throw new Error(`${file.shown} ${TOO_LARGE}; use grep, or read with offset and limit.`);
   }
-  if (file.stats.size > MAX_SNAPSHOT_BYTES) return readStreamed(file, head, input, call);
+  const isHeld = file.stats.size <= MAX_SNAPSHOT_BYTES;
+  const output = await (isHeld ? readHeld(file, input, call) : readStreamed(file, head, input, call));
+  if (isUnranged(input) && !input.symbol) call.ledger.history(file).noteRereading();
+  return output;
+}
+
+function isUnranged({ offset, limit }: ReadInput): boolean {
+  return offset === undefined && limit === undefined;
+}
+
+async function readHeld(file: FoundFile, input: ReadInput, call: Call): Promise<ToolOutput> {
   const snapshot = new Snapshot(readBytes(file));
   const problem = textProblem(snapshot.bytes);
   if (isBinary(snapshot.bytes)) throw new Error(`${file.shown} ${problem}.`);
-  return noting(await readWhole(file, snapshot, input, call), file, problem);
+  const output = input.symbol
+    ? await readSymbol(file, snapshot, input.symbol, input.bundle ?? true, call)
+    : await readMapOrLines(file, snapshot, input, call);
+  return noting(output, file, problem);
 }
 
 function noting(output: ToolOutput, file: FoundFile, encodingProblem: string | undefined): ToolOutput {
@@ -44,15 +57,12 @@ function noting(output: ToolOutput, file: FoundFile, encodingProblem: string | u
   return { ...output, text: `${output.text}\n${note}` };
 }
 
-async function readWhole(file: FoundFile, snapshot: Snapshot, input: ReadInput, call: Call): Promise<ToolOutput> {
-  if (input.symbol) return readSymbol(file, snapshot, input.symbol, input.bundle ?? true, call);
-
+async function readMapOrLines(file: FoundFile, snapshot: Snapshot, input: ReadInput, call: Call): Promise<ToolOutput> {
   const { defaultMaxLines, defaultMaxBytes, smallFileGraceMultiplier: grace, maxLineChars } = call.settings.read;
   const { lineCount } = snapshot.document;
-  const isWhole = input.offset === undefined && input.limit === undefined;
   const isSmall = lineCount <= defaultMaxLines * grace && snapshot.bytes.length <= defaultMaxBytes * grace;
   const range = rangeOf(input);
-  const wantsMap = input.map ?? (isWhole && !isSmall && hasParser(file.shown));
+  const wantsMap = input.map ?? (isUnranged(input) && !isSmall && hasParser(file.shown));
   const analysis = wantsMap ? await analyse(file.shown, snapshot.document) : undefined;
   if (analysis && !("skipped" in analysis)) {
     const outline = analysis.outline();
@@ -109,8 +119,7 @@ async function readStreamed(file: FoundFile, head: Buffer, input: ReadInput, cal
   };
   const lineCount = await streamLines(file, [range], take, { countAll: true, signal: call.signal });
   assertInside(file, range, lineCount);
-  const isWhole = input.offset === undefined && input.limit === undefined;
-  if (input.map ?? (isWhole && hasParser(file.shown))) listing.note(noMap(file, TOO_LARGE));
+  if (input.map ?? (isUnranged(input) && hasParser(file.shown))) listing.note(noMap(file, TOO_LARGE));
   return noting(finish(listing, file, range.first + listing.lineCount, lineCount), file, problem);
 }
 

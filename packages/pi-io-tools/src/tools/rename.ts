@@ -1,13 +1,13 @@
-import { withFileMutationQueue } from "@earendil-works/pi-coding-agent";
-import { countOf } from "pi-workbench-core/host";
-import { describeClosure } from "../bindings/closure.ts";
-import { assertName } from "../bindings/query.ts";
+import { countOf, messageOf } from "pi-workbench-core/host";
 import type { Call } from "../call.ts";
+import { commit } from "../changes/commit.ts";
+import { OutdatedPlan, PartialChange } from "../changes/write-all.ts";
 import { Listing, type ToolOutput } from "../output/listing.ts";
 import type { FileChange } from "../refactor/rename/plan.ts";
 import { type Proof, proveRename } from "../refactor/rename/prove.ts";
 import { showBlockers, showChanges } from "../refactor/rename/report.ts";
-import { writeAll } from "../rename/journal.ts";
+import { describeClosure } from "../bindings/closure.ts";
+import { assertName } from "../bindings/query.ts";
 import { Snapshot } from "../text/snapshot.ts";
 import type { RenameInput } from "./definitions.ts";
 
@@ -79,22 +79,22 @@ function leftAlone({ otherBindings, mentions, stale }: Proof): string[] {
   return parts.length > 0 ? [`Left unchanged: ${parts.join("; ")}.`] : [];
 }
 
-function apply(title: string, changes: readonly FileChange[], { ledger, signal }: Call): Promise<void> {
-  const write = async (): Promise<void> => {
-    signal?.throwIfAborted();
-    await writeAll(
-      title,
-      changes.map(({ source: { real, shown, snapshot }, after }) => ({
-        real,
-        shown,
-        before: snapshot.document.text,
-        after: after.text,
-      })),
-    );
-    for (const { source, after, hunks } of changes)
-      ledger.open(source, source.snapshot).history.recordChange(Snapshot.of(after), hunks);
-  };
-  // Queues are taken in one order, so two renames cannot wait for each other.
-  const paths = changes.map(({ source }) => source.real).sort();
-  return paths.reduceRight((inner, path) => () => withFileMutationQueue(path, inner), write)();
+async function apply(title: string, changes: readonly FileChange[], call: Call): Promise<void> {
+  const files = changes.map(({ source, after, hunks }) => ({
+    kind: "modify" as const,
+    file: { real: source.real, shown: source.shown },
+    before: source.snapshot,
+    after: Snapshot.of(after),
+    hunks,
+  }));
+  try {
+    await commit({ title: `rename ${title}`, files }, call);
+  } catch (error) {
+    if (error instanceof PartialChange || call.signal?.aborted) throw error;
+    const reason =
+      error instanceof OutdatedPlan
+        ? `${error.file.shown} changed while the rename was being proven; try again.`
+        : messageOf(error);
+    throw new Error(`${reason} Nothing was renamed: every file is as it was.`, { cause: error });
+  }
 }

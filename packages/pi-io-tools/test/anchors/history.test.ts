@@ -1,6 +1,8 @@
 import * as fc from "fast-check";
 import { anchorFor } from "pi-workbench-core/anchors";
+import { testdir } from "pi-workbench-tooling/testkit";
 import { describe, expect, test } from "vitest";
+import { anchorTrials } from "../../../../tooling/bench/file-tools/anchor-trials.ts";
 import { anchorsIn, bench, failure, numbered } from "../harness.ts";
 
 const BLOCKS = "if (a) {\n  one();\n}\nif (b) {\n  two();\n}\nif (c) {\n  three();\n}\n";
@@ -103,7 +105,63 @@ describe("after another program's change", () => {
   });
 });
 
-describe("with no snapshot", () => {
+describe("a twin that is left over is not the same line", () => {
+  const TWINS = "def load():\n    return None\n\n\ndef save():\n    return None\n";
+  const LOOKS = {
+    "a grep hit": (tools) => tools.grep("return None", { limit: 1 }),
+    "two lines": (tools) => tools.read("f", { offset: 2, limit: 2 }),
+    "a whole read": (tools) => tools.read("f", { limit: 6 }),
+  };
+  const CHANGES = {
+    "our edit and a restart": async (tools, anchor) => {
+      await tools.edit("f", mark(anchor));
+      tools.restart();
+    },
+    "our edit and a fork": async (tools, anchor) => {
+      await tools.edit("f", mark(anchor));
+      tools.restart(1);
+    },
+    "the user's edit": (tools) => tools.put({ f: tools.text("f").replace("return None", "return 1") }),
+    "a deletion that slides it into place": (tools) => {
+      tools.put({ f: tools.text("f").split("\n").slice(4).join("\n") });
+      tools.restart();
+    },
+  };
+  const cases = Object.keys(LOOKS).flatMap((look) => Object.keys(CHANGES).map((change) => [look, change, ""]));
+  const large = Object.keys(CHANGES).map((change) => ["two lines", change, `\n${"x".repeat(9e6)}\n`]);
+
+  test.each([...cases, ...large])("after %s and %s (%#)", async (look, change, padding) => {
+    const tools = bench({ f: TWINS + padding });
+    const anchor = anchorsIn(await LOOKS[look](tools))[2];
+    await CHANGES[change](tools, anchor);
+    expect(await failure(tools.edit("f", mark(anchor)))).toMatch(/refused/);
+  });
+});
+
+describe("after a restart", () => {
+  test("anchors stand in an unchanged file and follow our edits, whether grep, a map or a refusal gave them", async () => {
+    const tools = bench({ "f.js": `${BLOCKS}function last() {\n}\n` });
+    const hit = anchorsIn(await tools.grep("^\\}"))[6];
+    const [entry] = /^\d+:\w+/m.exec(await tools.read("f.js", { map: true }));
+    const suggested = anchorsIn(await failure(tools.edit("f.js", mark("1:000"))))[3];
+    await tools.edit("f.js", { oldText: "if (a)", newText: "x;\ny;\nz;\nif (a)" });
+    tools.restart();
+    await tools.edit("f.js", mark(hit), mark(entry), mark(suggested));
+    expect(tools.text("f.js")).toBe(`x;\ny;\nz;\n${BLOCKS.replace("}", "MARK").replace("}", "MARK")}MARK\n}\n`);
+  });
+
+  test("a range is refused if a line inside it has changed, shown or not", async () => {
+    for (const look of [(tools) => tools.read("f"), (tools) => tools.grep("line [28]")]) {
+      const tools = bench({ f: numbered(9) });
+      const a = anchorsIn(await look(tools));
+      tools.put({ f: numbered(9).replace("line 5", "theirs") });
+      tools.restart();
+      expect(await failure(tools.edit("f", { op: "delete", anchor: a[2], end: a[8] }))).toMatch(/A line inside/);
+    }
+  });
+});
+
+describe("from a result that has no record, as those of version 0.1", () => {
   test("the lines shown in the conversation place an anchor, or refuse it", async () => {
     const { result, a } = await shown(BLOCKS);
     const entries = entriesOf("read", { path: "./f" }, result);
@@ -116,28 +174,19 @@ describe("with no snapshot", () => {
     expect(await failure(slid.edit("f", mark(a[6])))).toMatch(/refused/);
   });
 
-  test("a lone repeated line from grep is refused, and a unique one followed", async () => {
-    const result = await bench({ f: BLOCKS }).grep("^\\}|zzz");
-    const tools = bench(
-      { f: BLOCKS },
-      { entries: entriesOf("grep", {}, `${result}\n== f\n${anchorFor(2, "  one();")}|  one();`) },
-    );
-    tools.put({ f: `x\ny\nz\n${BLOCKS}` });
-    expect(await failure(tools.edit("f", mark(anchorsIn(result)[6])))).toMatch(/refused/);
-    expect(await tools.edit("f", mark(anchorFor(2, "  one();")))).toMatch(/to line 5/);
+  test("a lone line stands only where it is unique and has not moved, whichever tool passed it on", async () => {
+    const result = await bench({ f: BLOCKS, g: BLOCKS }).grep("^\\}|one");
+    const a = anchorsIn(result);
+    const tools = bench({ f: `x\ny\nz\n${BLOCKS}`, g: `${BLOCKS}x\n` }, { entries: entriesOf("codemode", {}, result) });
+    expect(await failure(tools.edit("g", mark(a[6])))).toMatch(/cannot be identified/);
+    await tools.edit("g", mark(a[2]));
+    const lone = await bench({ f: BLOCKS }).grep("one");
+    const moved = bench({ f: `x\n${BLOCKS}` }, { entries: entriesOf("grep", {}, lone) });
+    expect(await failure(moved.edit("f", mark(a[2])))).toMatch(/cannot be identified/);
   });
+});
 
-  test("a range between two lines from grep is refused once it has grown", async () => {
-    const result = await bench({ f: numbered(9) }).grep("line [28]");
-    const tools = bench(
-      { f: numbered(9).replace("line 5", "line 5\ntheirs") },
-      { entries: entriesOf("grep", {}, result) },
-    );
-    expect(
-      await failure(tools.edit("f", { op: "delete", anchor: anchorsIn(result)[2], end: anchorsIn(result)[8] })),
-    ).toMatch(/A line inside/);
-  });
-
+describe("with no snapshot", () => {
   test("an anchor that was never shown needs its hash at that very line", async () => {
     const tools = bench({ f: "a\nb\n" });
     expect(await failure(tools.edit("f", mark(anchorFor(1, "b"))))).toMatch(/not shown/);
@@ -146,12 +195,21 @@ describe("with no snapshot", () => {
   });
 
   test("a file that memory had no room for falls back on the conversation", async () => {
-    const entries = [];
-    const { tools, result, a } = await shown(BLOCKS, { entries, maxWeight: 10 });
-    entries.push(...entriesOf("read", { path: "f" }, result));
+    const { tools, a } = await shown(BLOCKS, { maxWeight: 10 });
     await tools.write("g", "other\n");
     tools.put({ f: BLOCKS.replace("if (b) {\n  two();\n}\n", "") });
     expect(await failure(tools.edit("f", mark(a[6])))).toMatch(/refused/);
+    expect(await tools.edit("f", mark(a[9]))).toContain("to line 6");
+  });
+
+  test("a log of one repeated line is read again after it has grown, and no old anchor is guessed at", async () => {
+    const tools = bench({ f: "again\n".repeat(80_000) });
+    const old = anchorsIn(await tools.read("f"));
+    tools.put({ f: "again\n".repeat(81_000) });
+    const fresh = anchorsIn(await tools.read("f"));
+    expect(await failure(tools.edit("f", mark(old[100])))).toMatch(/cannot be identified/);
+    await tools.edit("f", mark(fresh[100]));
+    expect(tools.text("f").split("\n").indexOf("MARK")).toBe(99);
   });
 
   test("anchors in a streamed file stand, and follow our edits", async () => {
@@ -181,12 +239,22 @@ describe("anchors from another package", () => {
     announce(tools, a[2]);
     const refusal = await failure(tools.edit("f", mark(a[2])));
     expect(refusal).toMatch(/ambiguous/);
+    tools.restart();
+    expect(await failure(tools.edit("f", mark(a[2])))).toMatch(/ambiguous/);
     await tools.edit("f", mark(anchorsIn(refusal)[2]));
     expect(tools.text("f")).toBe("a\nMARK\n");
   });
 });
 
 describe("properties", () => {
+  test("no mix of reads, edits, outside changes, forks, restarts and evictions sends an anchor to another line", async () => {
+    const outcomes = await anchorTrials(testdir(), 200);
+    expect(outcomes.flatMap(({ wrong }) => wrong ?? [])).toEqual([]);
+    const sum = (field) => outcomes.reduce((total, outcome) => total + outcome[field], 0);
+    expect(sum("accepted")).toBeGreaterThan(2 * sum("refused"));
+    expect(sum("refused")).toBeGreaterThan(200);
+  });
+
   const step = fc.record({ kind: fc.constantFrom("insert", "delete", "replace"), at: fc.nat(), twin: fc.boolean() });
 
   /** Lines have identities, which the tools cannot see. Returns how many anchors were accepted. */
@@ -214,7 +282,7 @@ describe("properties", () => {
       });
     }
     note(await tools.read(path));
-    const history = tools.call.ledger.history({ real: `${tools.cwd}/${path}` });
+    const history = tools.call.ledger.history({ real: `${tools.cwd}/${path}`, shown: path });
     let accepted = 0;
     for (const [anchor, meant] of issued) {
       const [line, hash] = anchor.split(":");

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { testdir } from "pi-workbench-tooling/testkit";
 import { afterEach, expect, test, vi } from "vitest";
 import { replaceFile } from "../../src/files/replace.ts";
+import { bench, failure } from "../harness.ts";
 
 // The real file system, with a way to make one call fail as a full disk or a mount point would.
 vi.mock("node:fs", async (original) => {
@@ -62,10 +63,35 @@ test("a write in place that fails part-way is undone", () => {
   expect(fs.readdirSync(folder)).toEqual(["a", "b"]);
 });
 
-test("if it cannot be undone, the error names a backup that is whole", () => {
-  const { folder, file } = linkedFile();
-  fillDisk(2);
-  const backup = join(folder, ".a.tag.tmp");
-  expect(() => replaceFile(file, Buffer.from("new\n"), "tag")).toThrow(`its old content is in ${backup}`);
-  expect(fs.readFileSync(backup, "utf8")).toBe(OLD);
+test("if it cannot be undone, the error names a journal that holds the old content", async () => {
+  const { folder } = linkedFile();
+  fillDisk(9);
+  const message = await failure(bench({}, { cwd: folder }).edit("a", { oldText: "old", newText: "new" }));
+  const [, journal] = /disk is full.*could not be restored.*old content is in (.*)\.$/.exec(message);
+  expect(JSON.parse(fs.readFileSync(journal, "utf8")).files[0].before).toBe(OLD);
+  fs.rmSync(journal);
+});
+
+test.each([
+  ["edit", (tools) => tools.edit("a", { oldText: "old", newText: "new" })],
+  ["write", (tools) => tools.write("a", "new\n")],
+  ["write", (tools) => tools.write("created", "new\n"), "created"],
+])("a file that an editor saves during the %s keeps what was saved (%#)", async (title, change, name = "a") => {
+  const { folder } = oneFile();
+  const write = fs.writeFileSync.getMockImplementation();
+  fs.writeFileSync.mockImplementation((target, ...rest) => {
+    // Only the temporary file is written through a descriptor.
+    if (typeof target === "number") write(join(folder, name), "theirs\n");
+    write(target, ...rest);
+  });
+  expect(await failure(change(bench({}, { cwd: folder })))).toContain(`changed during the ${title}`);
+  expect(fs.readFileSync(join(folder, name), "utf8")).toBe("theirs\n");
+  expect(fs.readdirSync(folder)).toEqual([...new Set(["a", name])]);
+});
+
+test.skipIf(process.getuid?.() !== 0)("a file keeps its owner", () => {
+  const { file } = oneFile();
+  fs.chownSync(file.real, 1234, 4321);
+  replaceFile(file, Buffer.from("new\n"));
+  expect(fs.statSync(file.real)).toMatchObject({ uid: 1234, gid: 4321 });
 });

@@ -387,13 +387,6 @@ test("replace_symbol keeps the comment above a private method", async () => {
   expect(tools.text("a.ts")).toBe("class A {\n  /** Why. */\n  #p() { go(); }\n}\n");
 });
 
-test("replace_symbol says when it drops decorators", async () => {
-  const tools = bench({ "a.py": "@login_required\ndef f(): ...\n" });
-  const replace = (text) => tools.edit("a.py", { op: "replace_symbol", symbol: "f", text });
-  expect(await replace("@login_required\ndef f(a): ...")).not.toContain("lost");
-  expect(await replace("def f(b): ...")).toMatch(/f lost its decorators.*@login_required/);
-});
-
 test.each([
   ["a\r\nb\nc\r\nd\n", "a\nb\nc\nd", "A\nb\nc\nD", "A\r\nb\nc\r\nD\n"],
   ["a\nhard – break  \nz\n", "a\nhard - break\nz", "A\nhard - break\nZ", "A\nhard – break  \nZ\n"],

@@ -60,6 +60,7 @@ function syntaxOf(grammar: Grammar, kinds: string[], nearMisses: NearMiss[]): Sy
       sharesStatement,
       attributeKinds: ["decorator"],
       commentKinds: ["comment"],
+  commentOpening: /^\s*\/[/*]/,
       trailer: /^[\s;,]*(?:$|\/\/|\/\*.*\*\/\s*$)/,
     },
     patterns: {

@@ -26,6 +26,7 @@ export function syntaxFor(grammar: Grammar): Syntax {
       wraps: (parent) => ["decorated_definition", "expression_statement"].includes(kindOf(parent)),
       attributeKinds: ["decorator"],
       commentKinds: ["comment"],
+      commentOpening: /^\s*#/,
       trailer: /^[\s;,]*(?:$|#)/,
     },
     patterns: PATTERNS,

@@ -1,7 +1,9 @@
-import { chmodSync, readdirSync, readFileSync } from "node:fs";
+import { chmodSync, linkSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { runPi, testdir, writeFiles } from "pi-workbench-tooling/testkit";
 import { expect, test } from "vitest";
+import { recoverJournals } from "../../src/changes/recover.ts";
+import { journalDirectory } from "../../src/locations.ts";
 import { failure } from "../harness.ts";
 import { scene } from "../refactor/scene.ts";
 
@@ -42,7 +44,7 @@ test("after a kill part-way the next start restores, and spares a file that has 
   expect(contentOf(sandbox.cwd)).toEqual({ ...FILES, "b.ts": "mine\n" });
   const [, kept] = /1 file restored\. Left alone.*b\.ts\. Their old content is in (.*)\./.exec(stderr);
   expect(JSON.parse(readFileSync(kept, "utf8"))).toMatchObject({
-    version: 1,
+    version: 2,
     files: [{}, { before: FILES["b.ts"] }, {}],
   });
   expect(readdirSync(join(sandbox.agentDir, "io-tools/journal"))).toEqual([]);
@@ -63,4 +65,44 @@ test("one read-only file, or one that changes during the proof, stops it all", a
   chmodSync(join(tools.cwd, "c.ts"), 0o444);
   expect(await failure(tools.rename(input))).toMatch(/c.ts is read-only/);
   expect(contentOf(tools.cwd)).toEqual({ ...FILES, "b.ts": changed });
+});
+
+test("a journal of version 1 is still undone, and one from a later release is left alone", () => {
+  const cwd = testdir({ ...FILES, "a.ts": "export const bar = 1;\n", ".b.ts.9ef0594ab872.tmp": "half" });
+  const released = JSON.parse(readFileSync(join(import.meta.dirname, "../fixtures/released/journal.txt"), "utf8"));
+  const files = released.files.map((file) => ({ ...file, real: file.real.replace("<cwd>", cwd) }));
+  // Our own number stands for a process that has ended.
+  writeFiles(journalDirectory(), { "old.json": JSON.stringify({ ...released, files, pid: process.pid }) });
+  writeFiles(journalDirectory(), { "later.json": '{"version":3}' });
+  expect(recoverJournals()).toEqual([
+    expect.stringContaining("newer pi-io-tools"),
+    "The rename foo -> bar was interrupted, and has been undone: 1 file restored.",
+  ]);
+  expect([contentOf(cwd), readdirSync(journalDirectory())]).toEqual([FILES, ["later.json"]]);
+  rmSync(join(journalDirectory(), "later.json"));
+});
+
+test("a journal whose Pi is still writing is left to it", () => {
+  const cwd = testdir({ a: "new", b: "old" });
+  const files = ["a", "b"].map((name) => ({ kind: "write", real: join(cwd, name), before: "old", after: "new" }));
+  writeFiles(journalDirectory(), { "live.json": JSON.stringify({ version: 2, pid: process.ppid, tag: "t", files }) });
+  expect([recoverJournals(), contentOf(cwd)]).toEqual([[], { a: "new", b: "old" }]);
+  rmSync(join(journalDirectory(), "live.json"));
+});
+
+test("a kill that tears a file with two names is undone at the next start", async () => {
+  const cwd = testdir({ a: "one two three\n" });
+  linkSync(join(cwd, "a"), join(cwd, "b"));
+  const sandbox = await runPi({
+    packages,
+    cwd,
+    extensions: [join(import.meta.dirname, "../fixtures/break-write.ts")],
+    env: { BREAK_AT: "/a", BREAK_HOW: "kill in place" },
+    script: [{ tool: "edit", args: { path: "a", edits: [{ oldText: "one two", newText: "1" }] } }],
+  });
+  expect(contentOf(cwd).b).toBe("1 three\nthree\n");
+  expect((await runPi({ packages, sandbox, mode: "print" })).stderr).toMatch(
+    /The edit was interrupted.*1 file restored/,
+  );
+  expect(contentOf(cwd)).toEqual({ a: "one two three\n", b: "one two three\n" });
 });

@@ -1,0 +1,50 @@
+// Models sometimes send a comment such as `// ... rest unchanged ...` in place of the text that it speaks of.
+import { oneLine } from "pi-workbench-core/host/text";
+
+const wordSet = (words: string): Set<string> => new Set(words.split(" "));
+
+/** Words for what was left out, for how it was left, and those that go with them. */
+const SUBJECTS = wordSet("rest remaining remainder existing other others previous original everything more etc");
+const STATES = wordSet("unchanged unmodified untouched same omitted elided truncated snip snipped brevity before");
+const FILLERS = wordSet(
+  "a above all and are as be been below body class classes code content contents continue continues definitions else " +
+    "fields file follow follows for from function functions go goes has have here implementation imports in is it keep " +
+    "kept left lines logic method methods module of on remain remains section so stay stays tests the these they this were",
+);
+
+const COMMENT = /(?:^|\s|\{)(?:\/\/+|\/\*+|#+|<!--|--|\(\*|;+|%+|"""|''')(.*)$|^\s*\*\s(.*)$/;
+/** Prose has no comments, and marks a gap with brackets or dots alone. */
+const GAP = /^\s*((?:[[(<]\s*)?(?:\.\.\.|…)\s.*|\[.*\]|\(.*\))\s*$/;
+const MAX_LINE_CHARS = 200;
+
+/** Throws if `after` is shorter than `before` and has a new comment that only stands for what is missing. */
+export function refusePlaceholder(before: readonly string[], after: readonly string[]): void {
+  const filled = (lines: readonly string[]): number => lines.filter((line) => line.trim()).length;
+  const placeholders = after.filter(isPlaceholder).map((line) => line.trim());
+  if (placeholders.length === 0) return;
+  const old = before.map((line) => line.trim());
+  const countIn = (lines: string[], wanted: string): number => lines.filter((line) => line === wanted).length;
+  const added = placeholders.find((line) => countIn(placeholders, line) > countIn(old, line));
+  if (added === undefined || filled(after) >= filled(before)) return;
+  throw new Error(
+    `The new text has ${filled(after)} lines in place of ${filled(before)}, and ${JSON.stringify(oneLine(added, 80))} seems to stand for the rest, which would be lost. Send all of the text, or edit only the lines that change.`,
+  );
+}
+
+function isPlaceholder(line: string): boolean {
+  if (line.length > MAX_LINE_CHARS) return false;
+  const [, comment, continued] = COMMENT.exec(line) ?? [];
+  const text = comment ?? continued ?? GAP.exec(line)?.[1];
+  if (text === undefined) return false;
+  const phrase = text.toLowerCase().replace(/\bas[ -](?:is|it was|they are)\b|\bno changes?\b/, "unchanged");
+  const words: string[] = phrase.match(/\p{L}[\p{L}\d_]*/gu) ?? [];
+  const hasSubject = words.some((word) => SUBJECTS.has(word));
+  const hasState = words.some((word) => STATES.has(word));
+  // An ordinary comment says something of its own, which takes other words than these.
+  const ownWords = words.filter((word) => !SUBJECTS.has(word) && !STATES.has(word) && !FILLERS.has(word)).length;
+  if (/^\W*(?:\.\.\.|…)|(?:\.\.\.|…)\W*$/.test(text)) return hasSubject || hasState ? ownWords <= 2 : ownWords === 0;
+  if (hasSubject && hasState) return ownWords <= 2 && !words.includes("before") ? true : ownWords === 0;
+  if (/\b(?:unchanged|omitted for brevity)\W*$/.test(phrase) && /\b(?:remains?|stays?|brevity)\b/.test(phrase))
+    return ownWords <= 1;
+  return ownWords === 0 && (hasState || /\b(?:rest of|existing|here)\b/.test(phrase)) && (hasSubject || hasState);
+}
