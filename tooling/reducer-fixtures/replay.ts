@@ -49,7 +49,9 @@ export async function reduceEvent(
   overrides: object = {},
   session = "session",
 ): Promise<string | undefined> {
-  const { shellReducer, problems } = resolveSettings([{ path: "overrides", overrides: { shellReducer: overrides } }]);
+  const { shellReducer, problems } = resolveSettings([
+    { path: "overrides", overrides: { shellReducer: overrides }, problems: [] },
+  ]);
   if (!shellReducer) throw new Error(problems.join("\n"));
   const ctx = { sessionManager: { getSessionId: () => session } } as ExtensionContext;
   return textOf(await reduceBashResult(event, ctx, shellReducer));

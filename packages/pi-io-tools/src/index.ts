@@ -1,15 +1,20 @@
 import { existsSync, readdirSync } from "node:fs";
 import { type ExtensionAPI, type ExtensionContext, isBashToolResult } from "@earendil-works/pi-coding-agent";
-import { answer, lazy, registerOutputRenderer, removeLeftoversAtStart } from "pi-workbench-core/entry";
-import { onRequestMessages } from "pi-workbench-core/host/request-messages";
-import { journalDirectory, lockDirectory, OUTPUT_TYPE, settingsPath } from "./locations.ts";
+import {
+  answer,
+  lazy,
+  onRequestMessages,
+  registerOutputRenderer,
+  removeLeftoversAtStart,
+} from "pi-workbench-core/entry";
+import { journalDirectory, lockDirectory, OUTPUT_TYPE, settingsPath } from "./files/locations.ts";
+import { registerTools } from "./register.ts";
 import type { Session } from "./session.ts";
 import type { ResolvedSettings } from "./settings/index.ts";
 import type { Tool } from "./tools/definitions.ts";
-import { registerTools } from "./tools/register.ts";
 
 const settingsModule = lazy(() => import("./settings/index.ts"));
-const settingsCommand = lazy(() => import("./settings/command.ts"));
+const settingsCommand = lazy(() => import("./screen/settings-command.ts"));
 const sessionModule = lazy(() => import("./session.ts"));
 const elision = lazy(() => import("./conversation/elide-writes.ts"));
 const compaction = lazy(() => import("./conversation/compaction.ts"));

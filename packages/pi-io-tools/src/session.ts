@@ -10,12 +10,12 @@ import { lazy } from "pi-workbench-core/entry";
 import { messageOf } from "pi-workbench-core/host/text";
 import { Ledger } from "./anchors/ledger.ts";
 import { shownLines } from "./anchors/record.ts";
-import type { Call } from "./call.ts";
 import { chooseCallRecord } from "./conversation/call-record.ts";
 import type { Servers } from "./lsp/servers.ts";
 import type { ToolOutput } from "./output/listing.ts";
 import { searchReadsOf } from "./output/search-reads.ts";
 import type { ResolvedSettings } from "./settings/index.ts";
+import type { ToolContext } from "./tools/context.ts";
 import type { Tool } from "./tools/definitions.ts";
 
 type Execute = ToolDefinition["execute"];
@@ -60,7 +60,7 @@ export class Session {
     const { fileTools: settings } = await this.#settings();
     if (!settings) throw new Error("The file tools have been switched off in /io-tools-settings. Run /reload.");
     const run = await tool.load();
-    const call: Call = {
+    const context: ToolContext = {
       cwd: ctx.cwd,
       settings,
       ledger: this.ledger,
@@ -71,7 +71,7 @@ export class Session {
       progress: (text) => onUpdate?.({ content: [{ type: "text", text }], details: undefined }),
     };
     try {
-      const output = await run(input as Record<string, unknown>, call);
+      const output = await run(input as Record<string, unknown>, context);
       if ("image" in output) {
         const autoResizeImages = this.#pi.getSettings?.().images?.autoResize ?? true;
         const piRead = createReadToolDefinition(ctx.cwd, { autoResizeImages });

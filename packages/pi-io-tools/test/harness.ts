@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { onCleanUp, testdir, writeFiles } from "pi-workbench-tooling/testkit";
 import { Ledger } from "../src/anchors/ledger.ts";
 import { Servers } from "../src/lsp/servers.ts";
-import { mergeLayers } from "../src/settings/resolve.ts";
+import { mergeSettings } from "../src/settings/resolve.ts";
 import { edit } from "../src/tools/edit.ts";
 import { grep } from "../src/tools/grep.ts";
 import { read } from "../src/tools/read.ts";
@@ -19,7 +19,7 @@ export function bench(files = {}, { settings = {}, cwd = testdir(), entries = []
   onCleanUp(() => servers.stopAll());
   const call = {
     cwd,
-    settings: mergeLayers([{ path: "", overrides: { fileTools: settings } }]).fileTools,
+    settings: mergeSettings([{ overrides: { fileTools: settings } }]).fileTools,
     ledger: new Ledger(cwd, () => entries, maxWeight),
     servers: async () => servers,
     progress: () => {},

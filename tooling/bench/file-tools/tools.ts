@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { Ledger } from "../../../packages/pi-io-tools/src/anchors/ledger.ts";
-import type { Call } from "../../../packages/pi-io-tools/src/call.ts";
 import { Servers } from "../../../packages/pi-io-tools/src/lsp/servers.ts";
-import { mergeLayers } from "../../../packages/pi-io-tools/src/settings/resolve.ts";
+import { mergeSettings } from "../../../packages/pi-io-tools/src/settings/resolve.ts";
+import type { ToolContext } from "../../../packages/pi-io-tools/src/tools/context.ts";
 import { onCleanUp } from "../../testkit/index.ts";
 import type { Trial } from "../measure.ts";
 
@@ -14,12 +14,12 @@ export { rename } from "../../../packages/pi-io-tools/src/tools/rename.ts";
 export { search } from "../../../packages/pi-io-tools/src/tools/search.ts";
 
 /** A fresh session of the file tools, with default settings. */
-export function sessionIn(cwd: string): Call {
+export function sessionIn(cwd: string): ToolContext {
   const servers = new Servers();
   onCleanUp(() => servers.stopAll());
   return {
     cwd,
-    settings: mergeLayers([]).fileTools,
+    settings: mergeSettings([]).fileTools,
     ledger: new Ledger(cwd, () => []),
     servers: async () => servers,
     progress: () => {},

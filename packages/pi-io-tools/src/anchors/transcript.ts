@@ -23,7 +23,8 @@ export function shownIn(entries: readonly SessionEntry[]): ShownFiles {
     const text = textOf(message.content ?? [], "\n");
     const isFromFile = ["read", "write"].includes(message.toolName);
     // These two end with a notice unless they have come to the end of the file. A symbol starts with one.
-    const reachesEnd = isFromFile && !text.startsWith("[") && ANCHORED_LINE.test(text.slice(text.lastIndexOf("\n") + 1));
+    const reachesEnd =
+      isFromFile && !text.startsWith("[") && ANCHORED_LINE.test(text.slice(text.lastIndexOf("\n") + 1));
     return fromText(text, pathOfCall.get(message.toolCallId), reachesEnd);
   });
 }

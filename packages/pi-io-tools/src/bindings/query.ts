@@ -1,4 +1,4 @@
-import { countOf } from "pi-workbench-core/host";
+import { countOf } from "pi-workbench-core/host/text";
 import type { FileName } from "../files/locate.ts";
 import type { Servers } from "../lsp/servers.ts";
 import type { WorkContext, Workspace } from "../lsp/workspace.ts";

@@ -7,7 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { withFileMutationQueue } from "@earendil-works/pi-coding-agent";
 import lockfile from "proper-lockfile";
 import type { FileName } from "../files/locate.ts";
-import { lockDirectory } from "../locations.ts";
+import { lockDirectory } from "../files/locations.ts";
 
 type Release = () => void;
 

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from
 import { basename, dirname, join } from "node:path";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { countOf, messageOf, showOutput } from "pi-workbench-core/host";
-import { journalDirectory, lockDirectory, OUTPUT_TYPE } from "../locations.ts";
+import { journalDirectory, lockDirectory, OUTPUT_TYPE } from "../files/locations.ts";
 import { readJournal, removeTemporaries, rollBack, stateOf } from "./journal.ts";
 import { clearIfStale, STALE_MS } from "./lock.ts";
 

@@ -5,8 +5,8 @@ import { foldersUpFrom } from "pi-workbench-core/entry";
 import { messageOf } from "pi-workbench-core/host/text";
 import { writeFileAtomicallySync } from "pi-workbench-core/reports/atomic-write";
 import { type FileName, readBytes, reasonOf } from "../files/locate.ts";
+import { journalDirectory } from "../files/locations.ts";
 import { assertWritable, replaceFile } from "../files/replace.ts";
-import { journalDirectory } from "../locations.ts";
 import type { ChangeSet, FileChange } from "./change-set.ts";
 import { contentOf, deletedPath, type Journal, removeTemporaries, rollBack, type Step } from "./journal.ts";
 

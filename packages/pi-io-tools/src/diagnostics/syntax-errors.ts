@@ -6,9 +6,7 @@ import { followLine, type Hunk } from "../text/splice.ts";
 
 /** `reason` is a clause that follows the file's name. A file of a type that we cannot parse is `unsupported`. */
 type SyntaxCheck =
-  | { status: "checked"; added: SyntaxProblem[] }
-  | { status: "unchecked"; reason: string }
-  | { status: "unsupported" };
+  { status: "checked"; added: SyntaxProblem[] } | { status: "unchecked"; reason: string } | { status: "unsupported" };
 
 interface Edited {
   before: TextDocument;

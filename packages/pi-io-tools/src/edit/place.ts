@@ -91,7 +91,10 @@ export class Placer {
       throw this.#showing(`${name} shares a line with other code, so replace it by anchor or by oldText.`, symbol);
     }
     // The comment above is replaced only by text that brings its own.
-    const range = { first: this.#parsed?.commentOpening?.test(text) ? symbol.commentFirst : symbol.first, last: symbol.last };
+    const range = {
+      first: this.#parsed?.commentOpening?.test(text) ? symbol.commentFirst : symbol.first,
+      last: symbol.last,
+    };
     this.#unseen ??= [...this.#file.history.unseen().changes.keys()];
     if (this.#unseen.some((line) => range.first <= line && line <= range.last))
       throw this.#showing(`${name} has changed since this file was shown, or may have.`, range);

@@ -29,7 +29,10 @@ export function requireParsed(analysis: Analysis, path: string): Parsed {
 }
 
 /** A file's syntax errors, without the work of an outline. */
-export function findErrors(path: string, document: TextDocument): Promise<{ errors: SyntaxProblem[] } | { skipped: string }> {
+export function findErrors(
+  path: string,
+  document: TextDocument,
+): Promise<{ errors: SyntaxProblem[] } | { skipped: string }> {
   return attempt(path, document, (parsed) => ({ errors: parsed.errors() }));
 }
 

@@ -1,4 +1,4 @@
-import { countOf, oneLine } from "pi-workbench-core/host";
+import { countOf, oneLine } from "pi-workbench-core/host/text";
 import type { OpenFile } from "../anchors/ledger.ts";
 import { type Outline, type OutlineEntry, qualifiedName, type SyntaxProblem } from "../syntax/outline.ts";
 import type { LineRange } from "../text/document.ts";

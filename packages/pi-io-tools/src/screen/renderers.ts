@@ -11,13 +11,19 @@ import { Text } from "@earendil-works/pi-tui";
 import { anchorFor, splitLines } from "pi-workbench-core/anchors";
 import { oneLine, plainText } from "pi-workbench-core/host/text";
 import { ANCHORED_LINE, FILE_HEADING } from "../text/marks.ts";
-import type { Tool } from "../tools/definitions.ts";
 
 type Args = Record<string, unknown>;
 
+/** The part of a tool's descriptor that says how to draw it. */
+interface Drawing {
+  name: string;
+  title(args: Args): unknown[];
+  collapsedLines: number;
+}
+
 const COLLAPSED_ERROR = 12;
 
-export function renderersFor(tool: Tool): Pick<ToolDefinition, "renderShell" | "renderCall" | "renderResult"> {
+export function renderersFor(tool: Drawing): Pick<ToolDefinition, "renderShell" | "renderCall" | "renderResult"> {
   return {
     // Pi's own `edit` draws its frame itself, and a replacement would inherit that.
     renderShell: "default",
@@ -32,7 +38,7 @@ export function renderersFor(tool: Tool): Pick<ToolDefinition, "renderShell" | "
   };
 }
 
-function callLines(tool: Tool, args: Args, theme: Theme, isPending: boolean): string[] {
+function callLines(tool: Drawing, args: Args, theme: Theme, isPending: boolean): string[] {
   const [subject = "", ...rest] = tool.title(args).map((part) => oneLine(stringOf(part), 160));
   const title = [
     theme.fg("toolTitle", theme.bold(tool.name)),

@@ -1,8 +1,9 @@
 import { DynamicBorder, getSettingsListTheme, type Theme } from "@earendil-works/pi-coding-agent";
 import { type Component, Container, Input, type SettingItem, SettingsList, Spacer, Text } from "@earendil-works/pi-tui";
-import { messageOf, plainText } from "pi-workbench-core/host";
-import type { Scope } from "../locations.ts";
-import { FIELDS, type Field, type OverridesFile } from "../settings/overrides.ts";
+import { messageOf, plainText } from "pi-workbench-core/host/text";
+import { choicesOf, expectedOf } from "pi-workbench-core/settings";
+import type { Scope } from "../files/locations.ts";
+import { FIELDS, type Field, type OverridesFile } from "./settings-file.ts";
 
 type Save = (field: Field, typed: string) => void;
 
@@ -29,23 +30,23 @@ export function settingsScreen(
   };
   const width = Math.max(...FIELDS.map(({ key }) => key.length));
   const items = FIELDS.map((field): SettingItem => {
-    const { help, expected, initial, choices } = field.setting;
+    const { setting } = field;
     const submenu: SettingItem["submenu"] = (_current, done) =>
-      valuePrompt(`${field.key}: ${expected}`, theme, (typed) => {
+      valuePrompt(`${field.key}: ${expectedOf(setting)}`, theme, (typed) => {
         if (typed === undefined || trySave(field, typed)) done(typed === undefined ? undefined : file.describe(field));
       });
     const item = {
       id: field.key,
       label: field.key.padEnd(width),
-      description: `${help} Default: ${initial}.`,
+      description: `${setting.description} Default: ${setting.default}.`,
       currentValue: plainText(file.describe(field)),
     };
-    return choices ? { ...item, values: [""] } : { ...item, submenu };
+    return choicesOf(setting) ? { ...item, values: [""] } : { ...item, submenu };
   });
   // The list cannot cycle values that carry our `*`, so it only reports the key press.
   const cycle = (key: string): void => {
     const field = FIELDS.find((candidate) => candidate.key === key);
-    const choices = field?.setting.choices?.map(String);
+    const choices = field && choicesOf(field.setting)?.map(String);
     if (!field || !choices) return;
     trySave(field, choices[(choices.indexOf(file.describe(field).replace(" *", "")) + 1) % choices.length] ?? "");
     list.updateValue(key, file.describe(field));

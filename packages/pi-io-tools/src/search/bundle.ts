@@ -1,4 +1,4 @@
-import { countOf, messageOf } from "pi-workbench-core/host";
+import { countOf, messageOf } from "pi-workbench-core/host/text";
 import type { OpenFile } from "../anchors/ledger.ts";
 import type { TokenRules } from "../bindings/bindings.ts";
 import type { QueryContext } from "../bindings/query.ts";

@@ -2,7 +2,7 @@ import { lstatSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { lazy } from "pi-workbench-core/entry";
 import { gitOutput } from "pi-workbench-core/git/run";
-import { messageOf } from "pi-workbench-core/host";
+import { messageOf } from "pi-workbench-core/host/text";
 import { repositoryAround } from "../files/find-up.ts";
 import type { FoundFile } from "../files/locate.ts";
 import { BadPattern, runRipgrep, walkFlags } from "../files/ripgrep.ts";

@@ -1,4 +1,4 @@
-import { countOf } from "pi-workbench-core/host";
+import { countOf } from "pi-workbench-core/host/text";
 import type { OpenFile } from "../anchors/ledger.ts";
 import { Listing, type Row } from "../output/listing.ts";
 import type { FileToolsSettings } from "../settings/schema.ts";

@@ -1,128 +1,101 @@
-export type SettingValue = boolean | number | string;
-
-export interface Setting<T extends SettingValue = SettingValue> {
-  initial: T;
-  help: string;
-  /** Completes "must be …". */
-  expected: string;
-  accepts(value: unknown): boolean;
-  /** Every value, where there are few. */
-  choices?: readonly T[];
-}
-
-export interface Section {
-  [key: string]: Setting | Section;
-}
-
-type Values<S> = { [K in keyof S]: S[K] extends Setting<infer T> ? T : Values<S[K]> };
+import { type Static, type TBoolean, type TInteger, type TNumber, Type } from "typebox";
 
 const MAX_LINES = 100_000;
 const MAX_BYTES = 16 * 1024 * 1024;
 
-function oneOf<T extends SettingValue>(initial: T, choices: readonly T[], help: string): Setting<T> {
-  const expected = choices.map((choice) => JSON.stringify(choice)).join(" or ");
-  return { initial, help, choices, expected, accepts: (value) => choices.includes(value as T) };
+function toggle(description: string): TBoolean {
+  return Type.Boolean({ default: true, description });
 }
 
-function toggle(help: string): Setting<boolean> {
-  return oneOf(true, [true, false], help);
+function decimal(initial: number, minimum: number, maximum: number, description: string): TNumber {
+  return Type.Number({ default: initial, minimum, maximum, description });
 }
 
-function decimal(initial: number, min: number, max: number, help: string): Setting<number> {
-  const accepts = (value: unknown): boolean => typeof value === "number" && value >= min && value <= max;
-  return { initial, help, accepts, expected: `a number from ${min} to ${max}` };
+function whole(initial: number, minimum: number, maximum: number, description: string): TInteger {
+  return Type.Integer({ default: initial, minimum, maximum, description });
 }
 
-function whole(initial: number, min: number, max: number, help: string): Setting<number> {
-  const accepts = (value: unknown): boolean => Number.isInteger(value) && Number(value) >= min && Number(value) <= max;
-  return { initial, help, accepts, expected: `a whole number from ${min} to ${max}` };
-}
+const lines = (initial: number, help: string, min = 1): TInteger => whole(initial, min, MAX_LINES, help);
+const bytes = (initial: number, help: string, min = 1): TInteger => whole(initial, min, MAX_BYTES, help);
 
-const lines = (initial: number, help: string, min = 1): Setting<number> => whole(initial, min, MAX_LINES, help);
-const bytes = (initial: number, help: string, min = 1): Setting<number> => whole(initial, min, MAX_BYTES, help);
-
-export const SCHEMA = {
-  fileTools: {
+export const SCHEMA = Type.Object({
+  fileTools: Type.Object({
     enabled: toggle("Provide read, write, edit, grep, search, refs and rename. Off brings back Pi's own tools."),
     relocationWindowLines: lines(50, "How far from a refused anchor to look for similar lines.", 0),
     relocationSimilarityThreshold: decimal(0.8, 0, 1, "How alike a line must be to be suggested for a refused anchor."),
-    read: {
+    read: Type.Object({
       defaultMaxLines: lines(250, "Lines in one read that gives no limit."),
       defaultMaxBytes: bytes(16_384, "Bytes in one read that gives no limit."),
       smallFileGraceMultiplier: decimal(1.5, 1, 100, "A file within this multiple of both budgets is read whole."),
       maxLineChars: whole(2000, 1, 1_000_000, "Longer lines are clipped in results."),
-    },
-    edit: {
-      anchorMismatch: {
+    }),
+    edit: Type.Object({
+      anchorMismatch: Type.Object({
         maxNearestHashMatches: whole(3, 0, 100, "Identical lines suggested for a refused anchor."),
         maxSimilarLineSuggestions: whole(3, 0, 100, "Similar lines suggested for a refused anchor."),
         contextLines: whole(2, 0, 100, "Lines shown on each side of a suggestion."),
-      },
+      }),
       changeRegionContextLines: whole(2, 0, 100, "Lines shown on each side of a change."),
       changeRegionMaxLines: lines(40, "Lines shown for one changed region, context included."),
-    },
-    write: {
+    }),
+    write: Type.Object({
       fullContentMaxLines: lines(1000, "A written file of more lines is shown as head and tail."),
       fullContentMaxBytes: bytes(32_768, "A written file of more bytes is shown as head and tail."),
       headLines: lines(50, "Lines in that head.", 0),
       tailLines: lines(10, "Lines in that tail.", 0),
-      callRecordInContext: oneOf<"auto" | "elide" | "full">(
-        "auto",
-        ["auto", "elide", "full"],
-        "auto sends the model a written file once; elide does so even where that is charged; full sends it twice.",
-      ),
-    },
-    localBundleBudget: {
+      callRecordInContext: Type.Enum(["auto", "elide", "full"], {
+        default: "auto",
+        description:
+          "auto sends the model a written file once; elide does so even where that is charged; full sends it twice.",
+      }),
+    }),
+    localBundleBudget: Type.Object({
       maxSymbols: whole(5, 0, 1000, "Dependencies appended to a symbol read."),
       maxSourceLines: lines(160, "Lines of those dependencies."),
       maxBytes: bytes(16_384, "Bytes of those dependencies."),
-    },
-    searchResultBudget: {
+    }),
+    searchResultBudget: Type.Object({
       maxMatches: lines(100, "Matches in a grep, search or refs result that gives no limit."),
       maxVisibleLines: lines(300, "Source lines in that result."),
       maxBytes: bytes(32_768, "Bytes of source in that result."),
-    },
-    renamePlanBudget: {
+    }),
+    renamePlanBudget: Type.Object({
       maxFiles: lines(50, "Files listed in a rename result. The rename itself is never cut."),
       maxRegions: lines(100, "Runs of changed lines listed in a rename result."),
       maxVisibleLines: lines(300, "Source lines in a rename result."),
       maxBytes: bytes(32_768, "Bytes of source in a rename result."),
-    },
-  },
-  shellReducer: {
+    }),
+  }),
+  shellReducer: Type.Object({
     enabled: toggle("Shorten long bash output."),
-    passthrough: {
+    passthrough: Type.Object({
       maxLines: lines(80, "Output within this many lines, and the byte limit, is left alone.", 0),
       maxBytes: bytes(8192, "Output within this many bytes, and the line limit, is left alone.", 0),
-    },
-    outputBudget: {
+    }),
+    outputBudget: Type.Object({
       maxVisibleLines: lines(200, "Lines in shortened output."),
       maxVisibleBytes: bytes(16_384, "Bytes in shortened output."),
-    },
-    qualityGate: {
+    }),
+    qualityGate: Type.Object({
       minSavingsRatio: decimal(0.01, 0, 1, "The original is kept unless this share of it is saved."),
-    },
-    reducers: {
+    }),
+    reducers: Type.Object({
       generic: toggle("Head and tail of any other output."),
       testRunner: toggle("Vitest, Jest and pytest."),
       build: toggle("TypeScript, esbuild and Vite."),
       packageManager: toggle("npm and pnpm installs."),
       git: toggle("git diff and git log."),
       lint: toggle("ESLint and Biome."),
-    },
-    evidence: {
+    }),
+    evidence: Type.Object({
       ttlDays: whole(7, 0, 36_500, "Days for which raw output is kept; 0 keeps it for ever."),
       maxFileBytes: whole(134_217_728, 1, Number.MAX_SAFE_INTEGER, "Raw output kept for one command."),
       maxSessionBytes: whole(1_073_741_824, 1, Number.MAX_SAFE_INTEGER, "Raw output kept for one session."),
-    },
-  },
-} satisfies Section;
+    }),
+  }),
+});
 
-export type Settings = Values<typeof SCHEMA>;
+export type Settings = Static<typeof SCHEMA>;
 export type Domain = keyof Settings;
 export type FileToolsSettings = Settings["fileTools"];
 export type ShellReducerSettings = Settings["shellReducer"];
-
-export function isSetting(node: Setting | Section): node is Setting {
-  return typeof node.accepts === "function";
-}

@@ -10,7 +10,11 @@ const MAX_DETAIL_CHARS = 100;
 
 export async function parseCode({ grammar, declarations }: Syntax, document: TextDocument): Promise<Parsed> {
   const root = await parseTree(grammar, document.text);
-  return { outline: () => outlineOf(declarations, root, document), errors: () => syntaxErrors(root), commentOpening: declarations.commentOpening };
+  return {
+    outline: () => outlineOf(declarations, root, document),
+    errors: () => syntaxErrors(root),
+    commentOpening: declarations.commentOpening,
+  };
 }
 
 export function outlineOf(rules: DeclarationRules, root: SgNode, document: TextDocument): Outline {

@@ -14,14 +14,14 @@ import {
   type TUnsafe,
   Type,
 } from "typebox";
-import type { Call } from "../call.ts";
 import { LANGUAGES, listLanguages, WITH_BINDINGS } from "../languages/index.ts";
 import type { ToolOutput } from "../output/listing.ts";
+import type { ToolContext } from "./context.ts";
 
 type Fields = Record<string, unknown>;
 
 /** An image is for Pi's own `read` to attach. */
-type Run<Input> = (input: Input, call: Call) => Promise<ToolOutput | { image: string }>;
+type Run<Input> = (input: Input, ctx: ToolContext) => Promise<ToolOutput | { image: string }>;
 
 export interface Tool<P extends TObject = TObject> {
   name: string;

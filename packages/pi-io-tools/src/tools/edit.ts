@@ -1,25 +1,25 @@
 import { countOf } from "pi-workbench-core/host/text";
 import type { OpenFile } from "../anchors/ledger.ts";
-import type { Call } from "../call.ts";
 import { planAndCommit } from "../changes/commit.ts";
+import { checkSyntax } from "../diagnostics/syntax-errors.ts";
 import { planBatch } from "../edit/batch.ts";
 import { describeChange } from "../edit/diff.ts";
 import { findFile } from "../files/locate.ts";
 import { omissionNotice } from "../output/format.ts";
 import { Listing, type ToolOutput } from "../output/listing.ts";
 import type { FileToolsSettings } from "../settings/schema.ts";
-import { checkSyntax } from "../diagnostics/syntax-errors.ts";
 import { widen } from "../text/document.ts";
 import type { Hunk } from "../text/splice.ts";
+import type { ToolContext } from "./context.ts";
 import type { EditInput } from "./definitions.ts";
 
 const MAX_SYNTAX_ERRORS = 5;
 
-export async function edit({ path, edits }: EditInput, call: Call): Promise<ToolOutput> {
+export async function edit({ path, edits }: EditInput, ctx: ToolContext): Promise<ToolOutput> {
   if (edits.length === 0) throw new Error("edits is empty. Give at least one.");
-  const { settings, ledger } = call;
-  const file = findFile(call.cwd, path);
-  const batch = await planAndCommit([file], () => planBatch(path, edits, call), call);
+  const { settings, ledger } = ctx;
+  const file = findFile(ctx.cwd, path);
+  const batch = await planAndCommit([file], () => planBatch(path, edits, ctx), ctx);
   const { before, after, hunks } = batch;
   const data = { path: file.shown, changed: batch.changes.files.length > 0, syntaxErrors: [] };
   const listing = new Listing(settings.read.maxLineChars, { maxLines: 1000, maxBytes: 64 * 1024 });

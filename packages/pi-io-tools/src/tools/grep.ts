@@ -1,7 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
 import { countOf, displayPath, messageOf, resolveUserPath } from "pi-workbench-core/host";
-import type { Call } from "../call.ts";
 import { type FoundFile, findPath, MAX_SNAPSHOT_BYTES, readBytes } from "../files/locate.ts";
 import { streamLines } from "../files/stream-lines.ts";
 import { analyse } from "../languages/analyse.ts";
@@ -17,6 +16,7 @@ import { MAX_PARSE_BYTES, TOO_LARGE } from "../syntax/limits.ts";
 import { describeSymbol, enclosingSymbol, type Outline } from "../syntax/outline.ts";
 import { linesOf, widen } from "../text/document.ts";
 import { textProblem } from "../text/encoding.ts";
+import type { ToolContext } from "./context.ts";
 import type { GrepInput } from "./definitions.ts";
 
 const MAX_CONTEXT = 200;
@@ -30,17 +30,17 @@ interface Source {
   isExact: boolean;
 }
 
-export async function grep(input: GrepInput, call: Call): Promise<ToolOutput> {
+export async function grep(input: GrepInput, ctx: ToolContext): Promise<ToolOutput> {
   if (input.pattern === "") throw new Error("pattern is empty. Give the text or expression to look for.");
   const context = input.context ?? 0;
   if (context < 0 || context > MAX_CONTEXT)
     throw new Error(`context must be from 0 to ${MAX_CONTEXT}; use read for more.`);
-  const target = findPath(call.cwd, input.path || ".");
-  const typedRoot = resolveUserPath(call.cwd, input.path || ".");
+  const target = findPath(ctx.cwd, input.path || ".");
+  const typedRoot = resolveUserPath(ctx.cwd, input.path || ".");
   const shownPath = ({ path }: { path: string }): string =>
-    displayPath(call.cwd, join(typedRoot, relative(target.real, path)));
-  const list = new MatchList(call.settings, input.limit);
-  const search = await findText(input, target, input.mode === "count" ? 0 : list.maxMatches, call.signal);
+    displayPath(ctx.cwd, join(typedRoot, relative(target.real, path)));
+  const list = new MatchList(ctx.settings, input.limit);
+  const search = await findText(input, target, input.mode === "count" ? 0 : list.maxMatches, ctx.signal);
   const { files } = search;
   const skipped = [
     ...noticeOf(
@@ -85,15 +85,15 @@ export async function grep(input: GrepInput, call: Call): Promise<ToolOutput> {
       const matches =
         found.matches.length > 0
           ? found.matches
-          : ((await findText(input, file, list.maxMatches, call.signal)).files[0]?.matches ?? []);
+          : ((await findText(input, file, list.maxMatches, ctx.signal)).files[0]?.matches ?? []);
       const source = await (file.stats.size > MAX_SNAPSHOT_BYTES
-        ? streamedSource(file, matches, context, list, call)
-        : wholeSource(file, matches, wantsSymbols, list, call));
+        ? streamedSource(file, matches, context, list, ctx)
+        : wholeSource(file, matches, wantsSymbols, list, ctx));
       const lines = source();
       if (!lines.isExact) inexact.push(file.shown);
       showMatches(list, file.shown, lines, matches, context);
     } catch (error) {
-      call.signal?.throwIfAborted();
+      ctx.signal?.throwIfAborted();
       unshown.push(`${countMatches(found.count)}, but ${messageOf(error)}`);
       Object.assign(showable, {
         files: showable.files - 1,
@@ -137,7 +137,7 @@ async function wholeSource(
   matches: TextMatch[],
   wantsSymbols: boolean,
   { listing }: MatchList,
-  call: Call,
+  ctx: ToolContext,
 ): Promise<() => Source> {
   const bytes = readBytes(file);
   const snapshot = snapshotToShow(bytes);
@@ -150,7 +150,7 @@ async function wholeSource(
       ? Buffer.from(document.line(line)).toString("utf8", 0, columns.get(line) ?? 0).length
       : 0;
   return () => {
-    const open = call.ledger.open(file, snapshot);
+    const open = ctx.ledger.open(file, snapshot);
     return {
       outline,
       isExact: !textProblem(bytes),
@@ -164,9 +164,9 @@ async function streamedSource(
   matches: TextMatch[],
   context: number,
   list: MatchList,
-  call: Call,
+  ctx: ToolContext,
 ): Promise<() => Source> {
-  const toRow = streamedRows(file, call.ledger.history(file), list.listing.maxLineChars);
+  const toRow = streamedRows(file, ctx.ledger.history(file), list.listing.maxLineChars);
   const columns = new Map(matches.toReversed().map(({ first, column }) => [first, column]));
   const rows = new Map<number, Row>();
   let isExact = true;
@@ -178,7 +178,7 @@ async function streamedSource(
       if (line.bytes.length === line.length && textProblem(line.bytes, line.line)) isExact = false;
       return rows.set(line.line, toRow(line, columns.get(line.line))).size < MAX_STREAMED_ROWS;
     },
-    { signal: call.signal },
+    { signal: ctx.signal },
   );
   return () => ({ isExact, rowAt: (line) => rows.get(line) });
 }

@@ -1,8 +1,7 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { DEFAULT_MAX_BYTES } from "@earendil-works/pi-coding-agent";
 import { lazy } from "pi-workbench-core/entry";
-import { countOf } from "pi-workbench-core/host";
-import type { Call } from "../call.ts";
+import { countOf } from "pi-workbench-core/host/text";
 import { type FoundFile, findFile, MAX_SNAPSHOT_BYTES, readBytes, reasonOf } from "../files/locate.ts";
 import { streamLines } from "../files/stream-lines.ts";
 import { analyse, requireParsed } from "../languages/analyse.ts";
@@ -16,6 +15,7 @@ import { describeSymbol, errorNear, findSymbol } from "../syntax/outline.ts";
 import type { LineRange } from "../text/document.ts";
 import { isBinary, textProblem } from "../text/encoding.ts";
 import { Snapshot } from "../text/snapshot.ts";
+import type { ToolContext } from "./context.ts";
 import type { ReadInput } from "./definitions.ts";
 
 const bundles = lazy(() => import("../search/bundle.ts"));
@@ -24,16 +24,16 @@ const bundles = lazy(() => import("../search/bundle.ts"));
 const IMAGE_SIGNATURE = /^(?:89504e470d0a1a0a|ffd8ff|474946383[79]61|52494646.{8}57454250|424d.{8}00000000)/;
 
 /** An image is for Pi's own tool to attach. */
-export async function read(input: ReadInput, call: Call): Promise<ToolOutput | { image: string }> {
-  const file = findFile(call.cwd, input.path);
+export async function read(input: ReadInput, ctx: ToolContext): Promise<ToolOutput | { image: string }> {
+  const file = findFile(ctx.cwd, input.path);
   const head = firstBytes(file);
   if (IMAGE_SIGNATURE.test(head.toString("hex"))) return { image: file.real };
   if (input.symbol && file.stats.size > MAX_PARSE_BYTES) {
     throw new Error(`${file.shown} ${TOO_LARGE}; use grep, or read with offset and limit.`);
   }
   const isHeld = file.stats.size <= MAX_SNAPSHOT_BYTES;
-  const output = await (isHeld ? readHeld(file, input, call) : readStreamed(file, head, input, call));
-  if (isUnranged(input) && !input.symbol) call.ledger.history(file).noteRereading();
+  const output = await (isHeld ? readHeld(file, input, ctx) : readStreamed(file, head, input, ctx));
+  if (isUnranged(input) && !input.symbol) ctx.ledger.history(file).noteRereading();
   return output;
 }
 
@@ -41,13 +41,13 @@ function isUnranged({ offset, limit }: ReadInput): boolean {
   return offset === undefined && limit === undefined;
 }
 
-async function readHeld(file: FoundFile, input: ReadInput, call: Call): Promise<ToolOutput> {
+async function readHeld(file: FoundFile, input: ReadInput, ctx: ToolContext): Promise<ToolOutput> {
   const snapshot = new Snapshot(readBytes(file));
   const problem = textProblem(snapshot.bytes);
   if (isBinary(snapshot.bytes)) throw new Error(`${file.shown} ${problem}.`);
   const output = input.symbol
-    ? await readSymbol(file, snapshot, input.symbol, input.bundle ?? true, call)
-    : await readMapOrLines(file, snapshot, input, call);
+    ? await readSymbol(file, snapshot, input.symbol, input.bundle ?? true, ctx)
+    : await readMapOrLines(file, snapshot, input, ctx);
   return noting(output, file, problem);
 }
 
@@ -57,8 +57,13 @@ function noting(output: ToolOutput, file: FoundFile, encodingProblem: string | u
   return { ...output, text: `${output.text}\n${note}` };
 }
 
-async function readMapOrLines(file: FoundFile, snapshot: Snapshot, input: ReadInput, call: Call): Promise<ToolOutput> {
-  const { defaultMaxLines, defaultMaxBytes, smallFileGraceMultiplier: grace, maxLineChars } = call.settings.read;
+async function readMapOrLines(
+  file: FoundFile,
+  snapshot: Snapshot,
+  input: ReadInput,
+  ctx: ToolContext,
+): Promise<ToolOutput> {
+  const { defaultMaxLines, defaultMaxBytes, smallFileGraceMultiplier: grace, maxLineChars } = ctx.settings.read;
   const { lineCount } = snapshot.document;
   const isSmall = lineCount <= defaultMaxLines * grace && snapshot.bytes.length <= defaultMaxBytes * grace;
   const range = rangeOf(input);
@@ -67,11 +72,11 @@ async function readMapOrLines(file: FoundFile, snapshot: Snapshot, input: ReadIn
   if (analysis && !("skipped" in analysis)) {
     const outline = analysis.outline();
     if (input.map || outline.length > 0)
-      return structureMap(call.ledger.open(file, snapshot), outline, analysis.errors(), range, budgetFor({}, call));
+      return structureMap(ctx.ledger.open(file, snapshot), outline, analysis.errors(), range, budgetFor({}, ctx));
   }
   assertInside(file, range, lineCount);
-  const listing = new Listing(maxLineChars, isSmall && input.limit === undefined ? undefined : budgetFor(input, call));
-  const next = listing.offerRange(call.ledger.open(file, snapshot), {
+  const listing = new Listing(maxLineChars, isSmall && input.limit === undefined ? undefined : budgetFor(input, ctx));
+  const next = listing.offerRange(ctx.ledger.open(file, snapshot), {
     ...range,
     last: Math.min(range.last, lineCount),
   });
@@ -84,16 +89,16 @@ async function readSymbol(
   snapshot: Snapshot,
   name: string,
   wantsBundle: boolean,
-  call: Call,
+  ctx: ToolContext,
 ): Promise<ToolOutput> {
   const parsed = requireParsed(await analyse(file.shown, snapshot.document), file.shown);
   const outline = parsed.outline();
   const symbol = findSymbol(outline, name, file.shown);
   const bundler = wantsBundle && languageOf(file.shown) ? await bundles() : undefined;
-  const bundle = await bundler?.findBundle(file, snapshot, outline, symbol, call);
+  const bundle = await bundler?.findBundle(file, snapshot, outline, symbol, ctx);
 
-  const open = call.ledger.open(file, snapshot);
-  const { defaultMaxLines, defaultMaxBytes, smallFileGraceMultiplier: grace, maxLineChars } = call.settings.read;
+  const open = ctx.ledger.open(file, snapshot);
+  const { defaultMaxLines, defaultMaxBytes, smallFileGraceMultiplier: grace, maxLineChars } = ctx.settings.read;
   const listing = new Listing(maxLineChars, { maxLines: defaultMaxLines * grace, maxBytes: defaultMaxBytes * grace });
   listing.note(`[${describeSymbol(symbol)}]`);
   listing.show(open, { first: symbol.commentFirst, last: symbol.last });
@@ -103,21 +108,21 @@ async function readSymbol(
     const advice = symbol.last < snapshot.document.lineCount ? ` What follows: ${rest}` : "";
     listing.note(`[This range may be wrong: the parser failed at line ${error.line} (${error.message}).${advice}]`);
   }
-  const status = bundle && bundler?.showBundle(listing, open, bundle, call.settings.localBundleBudget);
+  const status = bundle && bundler?.showBundle(listing, open, bundle, ctx.settings.localBundleBudget);
   return listing.output({ lineCount: snapshot.document.lineCount, ...(status && { bundle: status }) });
 }
 
-async function readStreamed(file: FoundFile, head: Buffer, input: ReadInput, call: Call): Promise<ToolOutput> {
+async function readStreamed(file: FoundFile, head: Buffer, input: ReadInput, ctx: ToolContext): Promise<ToolOutput> {
   if (isBinary(head)) throw new Error(`${file.shown} ${textProblem(head)}.`);
-  const listing = new Listing(call.settings.read.maxLineChars, budgetFor(input, call));
-  const toRow = streamedRows(file, call.ledger.history(file), listing.maxLineChars);
+  const listing = new Listing(ctx.settings.read.maxLineChars, budgetFor(input, ctx));
+  const toRow = streamedRows(file, ctx.ledger.history(file), listing.maxLineChars);
   const range = rangeOf(input);
   let problem: string | undefined;
   const take: Parameters<typeof streamLines>[2] = (line) => {
     if (line.bytes.length === line.length) problem ??= textProblem(line.bytes, line.line);
     return listing.offer(toRow(line));
   };
-  const lineCount = await streamLines(file, [range], take, { countAll: true, signal: call.signal });
+  const lineCount = await streamLines(file, [range], take, { countAll: true, signal: ctx.signal });
   assertInside(file, range, lineCount);
   if (input.map ?? (isUnranged(input) && hasParser(file.shown))) listing.note(noMap(file, TOO_LARGE));
   return noting(finish(listing, file, range.first + listing.lineCount, lineCount), file, problem);
@@ -148,7 +153,7 @@ function assertInside(file: FoundFile, { first }: LineRange, lineCount: number):
 }
 
 // A limit overrides the default budgets, up to the size of Pi's own results.
-function budgetFor({ limit }: Pick<ReadInput, "limit">, { settings: { read } }: Call): Budget {
+function budgetFor({ limit }: Pick<ReadInput, "limit">, { settings: { read } }: ToolContext): Budget {
   if (limit === undefined) return { maxLines: read.defaultMaxLines, maxBytes: read.defaultMaxBytes };
   return {
     maxLines: Math.min(limit, Math.max(5000, read.defaultMaxLines)),

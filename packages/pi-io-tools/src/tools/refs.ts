@@ -1,20 +1,20 @@
 import { describeClosure } from "../bindings/closure.ts";
 import { assertName } from "../bindings/query.ts";
-import type { Call } from "../call.ts";
 import { describeNarrowing } from "../files/file-set.ts";
 import { type FoundFile, findPath } from "../files/locate.ts";
 import { hasBindings } from "../languages/index.ts";
 import type { Json, ToolOutput } from "../output/listing.ts";
 import { type References, referencesAt, referencesByName } from "../search/find-references.ts";
 import { MatchList } from "../search/match-list.ts";
+import type { ToolContext } from "./context.ts";
 import type { RefsInput } from "./definitions.ts";
 
 const TIERS = ["binding-proven", "name match", "unresolved"] as const;
 
-export async function refs(input: RefsInput, call: Call): Promise<ToolOutput> {
+export async function refs(input: RefsInput, ctx: ToolContext): Promise<ToolOutput> {
   assertName(input.name);
-  const list = new MatchList(call.settings, input.limit);
-  const target = input.path ? findPath(call.cwd, input.path) : undefined;
+  const list = new MatchList(ctx.settings, input.limit);
+  const target = input.path ? findPath(ctx.cwd, input.path) : undefined;
   const file = target?.stats.isFile() ? target : undefined;
   const folder = file ? undefined : target;
   // Models that must fill every field give 1 for a place that they do not know.
@@ -23,8 +23,8 @@ export async function refs(input: RefsInput, call: Call): Promise<ToolOutput> {
   if ((input.column ?? 0) > 1 && !input.line) throw new Error("column needs line.");
   const found =
     file && hasBindings(file.real)
-      ? await referencesAt(file, input, call)
-      : await referencesByName(folder?.real, input, list.maxMatches, call);
+      ? await referencesAt(file, input, ctx)
+      : await referencesByName(folder?.real, input, list.maxMatches, ctx);
 
   const { sections, gaps, unlisted } = found;
   const { listing } = list;
@@ -35,7 +35,7 @@ export async function refs(input: RefsInput, call: Call): Promise<ToolOutput> {
     if (list.isFull) break;
     list.section(about ? `[${tier}: ${about}]` : `[${tier}]`);
     for (const [index, { file, line, column, note }] of sites.entries()) {
-      const row = listing.row(call.ledger.open(file, file.snapshot), line, column - 1);
+      const row = listing.row(ctx.ledger.open(file, file.snapshot), line, column - 1);
       const previous = sites[index - 1];
       const isNoted = note === previous?.note && file.real === previous?.file.real;
       const labels = note && !isNoted ? [`-- ${note}`] : [];

@@ -1,22 +1,22 @@
-import { countOf, messageOf } from "pi-workbench-core/host";
-import type { Call } from "../call.ts";
+import { countOf, messageOf } from "pi-workbench-core/host/text";
+import { describeClosure } from "../bindings/closure.ts";
+import { assertName } from "../bindings/query.ts";
 import { commit } from "../changes/commit.ts";
 import { OutdatedPlan, PartialChange } from "../changes/write-all.ts";
 import { Listing, type ToolOutput } from "../output/listing.ts";
 import type { FileChange } from "../refactor/rename/plan.ts";
 import { type Proof, proveRename } from "../refactor/rename/prove.ts";
 import { showBlockers, showChanges } from "../refactor/rename/report.ts";
-import { describeClosure } from "../bindings/closure.ts";
-import { assertName } from "../bindings/query.ts";
 import { Snapshot } from "../text/snapshot.ts";
+import type { ToolContext } from "./context.ts";
 import type { RenameInput } from "./definitions.ts";
 
-export async function rename(input: RenameInput, call: Call): Promise<ToolOutput> {
+export async function rename(input: RenameInput, ctx: ToolContext): Promise<ToolOutput> {
   assertName(input.name);
-  const proof = await proveRename(input, call);
+  const proof = await proveRename(input, ctx);
   const { changes, blockers } = proof;
-  const budget = call.settings.renamePlanBudget;
-  const listing = new Listing(call.settings.read.maxLineChars, {
+  const budget = ctx.settings.renamePlanBudget;
+  const listing = new Listing(ctx.settings.read.maxLineChars, {
     maxLines: budget.maxVisibleLines,
     maxBytes: budget.maxBytes,
   });
@@ -33,12 +33,12 @@ export async function rename(input: RenameInput, call: Call): Promise<ToolOutput
 
   if (blockers.length > 0) {
     listing.note(`Rename blocked: ${title} (${size}). Nothing was written.`, evidence);
-    showBlockers(listing, blockers, call.ledger, budget);
+    showBlockers(listing, blockers, ctx.ledger, budget);
     // A dry run that finds a blocker has done its job; an apply has failed.
     if (input.apply) throw new Error(listing.toString());
     return listing.output({ ...data, status: "blocked" });
   }
-  if (input.apply) await apply(title, changes, call);
+  if (input.apply) await apply(title, changes, ctx);
   listing.note(
     input.apply
       ? `Renamed ${title}: ${size}`
@@ -54,7 +54,7 @@ export async function rename(input: RenameInput, call: Call): Promise<ToolOutput
     changes,
     input.apply ?? false,
     input.detail ?? (input.apply ? "full" : "sample"),
-    call.ledger,
+    ctx.ledger,
     budget,
   );
   const warnings = proof.caveats.map(({ reason, sites }) => {
@@ -79,7 +79,7 @@ function leftAlone({ otherBindings, mentions, stale }: Proof): string[] {
   return parts.length > 0 ? [`Left unchanged: ${parts.join("; ")}.`] : [];
 }
 
-async function apply(title: string, changes: readonly FileChange[], call: Call): Promise<void> {
+async function apply(title: string, changes: readonly FileChange[], ctx: ToolContext): Promise<void> {
   const files = changes.map(({ source, after, hunks }) => ({
     kind: "modify" as const,
     file: { real: source.real, shown: source.shown },
@@ -88,9 +88,9 @@ async function apply(title: string, changes: readonly FileChange[], call: Call):
     hunks,
   }));
   try {
-    await commit({ title: `rename ${title}`, files }, call);
+    await commit({ title: `rename ${title}`, files }, ctx);
   } catch (error) {
-    if (error instanceof PartialChange || call.signal?.aborted) throw error;
+    if (error instanceof PartialChange || ctx.signal?.aborted) throw error;
     const reason =
       error instanceof OutdatedPlan
         ? `${error.file.shown} changed while the rename was being proven; try again.`

@@ -1,5 +1,4 @@
-import { countOf, messageOf } from "pi-workbench-core/host";
-import type { Call } from "../call.ts";
+import { countOf, messageOf } from "pi-workbench-core/host/text";
 import { describeNarrowing } from "../files/file-set.ts";
 import type { Language } from "../languages/language.ts";
 import { omissionNotice } from "../output/format.ts";
@@ -12,6 +11,7 @@ import { describeSymbol, enclosingSymbol, qualifiedName } from "../syntax/outlin
 import { compileShape, requiredWords, type Shape } from "../syntax/pattern.ts";
 import type { Syntax } from "../syntax/syntax.ts";
 import { widen } from "../text/document.ts";
+import type { ToolContext } from "./context.ts";
 import type { SearchInput } from "./definitions.ts";
 
 type Compiled = Shape & { syntax: Syntax };
@@ -21,11 +21,11 @@ const PARSED_AHEAD = 3;
 const SYNTAX_HELP =
   "A pattern is one piece of valid code, with $_ for one node and $$$ for any number. Brackets are syntax, not regular expression groups; use grep for text.";
 
-export async function search(input: SearchInput, call: Call): Promise<ToolOutput> {
+export async function search(input: SearchInput, ctx: ToolContext): Promise<ToolOutput> {
   const pattern = input.pattern.trim();
   if (pattern === "") throw new Error(`pattern is empty. ${SYNTAX_HELP}`);
-  const list = new MatchList(call.settings, input.limit);
-  const { candidates, skipped, unanalysed, refusal } = await shapeScope(input, pattern, list.maxMatches, call);
+  const list = new MatchList(ctx.settings, input.limit);
+  const { candidates, skipped, unanalysed, refusal } = await shapeScope(input, pattern, list.maxMatches, ctx);
   if (refusal && !unanalysed) throw new Error(refusal);
   const { shapes, faults } = await compileAll(pattern, new Set(candidates.map(({ language }) => language)));
   const searchable = candidates.filter(({ language }) => shapes.has(language));
@@ -42,7 +42,7 @@ export async function search(input: SearchInput, call: Call): Promise<ToolOutput
   };
   const pending = searchable.slice(0, PARSED_AHEAD).map(start);
   for (const [index, { shown }] of searchable.entries()) {
-    call.signal?.throwIfAborted();
+    ctx.signal?.throwIfAborted();
     pending.push(start(searchable[index + PARSED_AHEAD]));
     const file = await pending.shift();
     if (file && "skipped" in file) skipped.push(`${shown} ${file.skipped}`);
@@ -58,14 +58,14 @@ export async function search(input: SearchInput, call: Call): Promise<ToolOutput
     total.matches += file.matches.length;
     for (const { first, last } of widen(file.matches, 0, file.snapshot.document.lineCount))
       total.lines += last - first + 1;
-    if (!list.isFull) spans.push(...showMatches(list, file, call));
+    if (!list.isFull) spans.push(...showMatches(list, file, ctx));
   }
 
   const isUnderstood = [...shapes.values()].some(({ fault }) => !fault);
   if (total.matches === 0 && !isUnderstood && !unanalysed)
     throw new Error(`The pattern does not parse as ${faults.join(" or ")}. ${SYNTAX_HELP}`);
   const showsUnanalysed = unanalysed && total.matches === 0;
-  if (showsUnanalysed) showUnanalysed(list, unanalysed, call);
+  if (showsUnanalysed) showUnanalysed(list, unanalysed, ctx);
   const omitted = list.finish(showsUnanalysed ? unanalysed.total : total);
   if (unanalysed && !showsUnanalysed)
     list.listing.note(`[Not analysed, and holding the pattern's words: ${describeUnanalysed(unanalysed)}; use grep.]`);
@@ -86,7 +86,7 @@ export async function search(input: SearchInput, call: Call): Promise<ToolOutput
   return { ...output, text: [headline, ...describeNarrowing(input), output.text].filter(Boolean).join("\n") };
 }
 
-function showUnanalysed(list: MatchList, { lines }: UnanalysedLines, { ledger }: Call): void {
+function showUnanalysed(list: MatchList, { lines }: UnanalysedLines, { ledger }: ToolContext): void {
   list.section("[Not analysed: these lines hold the pattern's words, in a language that has no parser here]");
   for (const { file, line, column } of lines) {
     if (!list.add(file.shown, [list.listing.row(ledger.open(file, file.snapshot), line, column - 1)], 1)) return;
@@ -112,7 +112,7 @@ async function compileAll(
   return { shapes, faults };
 }
 
-function showMatches(list: MatchList, file: SearchedFile, { ledger }: Call): Json[] {
+function showMatches(list: MatchList, file: SearchedFile, { ledger }: ToolContext): Json[] {
   const open = ledger.open(file, file.snapshot);
   const outline = file.outline();
   const spans: Json[] = [];

@@ -1,28 +1,28 @@
 import type { OpenFile } from "../anchors/ledger.ts";
-import type { Call } from "../call.ts";
 import { planAndCommit } from "../changes/commit.ts";
 import { planWrite } from "../edit/overwrite.ts";
 import { nameFile } from "../files/locate.ts";
 import { omissionNotice } from "../output/format.ts";
 import { Listing, type ToolOutput } from "../output/listing.ts";
 import type { FileToolsSettings } from "../settings/schema.ts";
+import type { ToolContext } from "./context.ts";
 import type { WriteInput } from "./definitions.ts";
 
-export async function write(input: WriteInput, call: Call): Promise<ToolOutput> {
+export async function write(input: WriteInput, ctx: ToolContext): Promise<ToolOutput> {
   if (/[\\/]$/.test(input.path)) throw new Error(`${input.path} names a directory; give the path of a file.`);
   if (!input.content.isWellFormed())
     throw new Error("content holds half of a surrogate pair, which UTF-8 cannot store.");
-  const file = nameFile(call.cwd, input.path);
-  const { after, isNew, kept, notes } = await planAndCommit([file], async () => planWrite(file, input, call), call);
+  const file = nameFile(ctx.cwd, input.path);
+  const { after, isNew, kept, notes } = await planAndCommit([file], async () => planWrite(file, input, ctx), ctx);
 
-  const listing = new Listing(call.settings.read.maxLineChars);
+  const listing = new Listing(ctx.settings.read.maxLineChars);
   const bytes = after.bytes.length;
   const keeping = kept.length > 0 ? `; kept its ${kept.join(" and ")}` : "";
   listing.note(`${isNew ? "Created" : "Replaced"} ${file.shown} (${bytes} bytes${keeping})`, ...notes);
-  const callRecord = call.callRecord?.() ?? "full";
-  const written = call.ledger.open(file, after);
+  const callRecord = ctx.callRecord?.() ?? "full";
+  const written = ctx.ledger.open(file, after);
   if (callRecord === "shortened") listing.note(describeEnds(written));
-  else showWritten(listing, written, call.settings.write);
+  else showWritten(listing, written, ctx.settings.write);
   return { ...listing.output({ path: file.shown, created: isNew, bytes }), details: { callRecord } };
 }
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { runPi, testdir, writeFiles } from "pi-workbench-tooling/testkit";
 import { expect, test } from "vitest";
 import { recoverJournals } from "../../src/changes/recover.ts";
-import { journalDirectory } from "../../src/locations.ts";
+import { journalDirectory } from "../../src/files/locations.ts";
 import { failure } from "../harness.ts";
 import { scene } from "../refactor/scene.ts";
 

@@ -1,16 +1,17 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { readLayer } from "pi-workbench-core/settings";
 import { createSandbox, runPi, startRpc, testdir, writeFiles } from "pi-workbench-tooling/testkit";
 import { describe, expect, test } from "vitest";
-import { readLayer } from "../../src/settings/index.ts";
-import { FIELDS, OverridesFile } from "../../src/settings/overrides.ts";
+import { FIELDS, OverridesFile } from "../../src/screen/settings-file.ts";
 import { resolveSettings } from "../../src/settings/resolve.ts";
+import { SCHEMA } from "../../src/settings/schema.ts";
 import { anchorsIn, numbered } from "../harness.ts";
 
 const packages = ["pi-io-tools"];
 const PROJECT = ".pi/io-tools/settings.json";
 const resolved = (...texts) =>
-  resolveSettings(texts.map((text) => readLayer(join(testdir({ "s.json": text }), "s.json"))));
+  resolveSettings(texts.map((text) => readLayer(join(testdir({ "s.json": text }), "s.json"), SCHEMA)));
 const readSettings = (read) => JSON.stringify({ fileTools: { read } });
 
 test("layers are sparse, and a BOM, CRLF, comments or nothing at all are fine", () => {
@@ -52,7 +53,7 @@ test.each([
 test("the README's table has every key with its default", () => {
   const readme = readFileSync(join(import.meta.dirname, "../../README.md"), "utf8");
   for (const { key, setting } of FIELDS.filter(({ key }) => key.startsWith("fileTools."))) {
-    expect(readme).toMatch(new RegExp(`\`${key.slice("fileTools.".length)}\` *\\| \`"?${setting.initial}"?\``));
+    expect(readme).toMatch(new RegExp(`\`${key.slice("fileTools.".length)}\` *\\| \`"?${setting.default}"?\``));
   }
 });
 
@@ -68,7 +69,7 @@ test("the editor's file stays sparse, keeps the rest, and refuses bad values", (
       typed,
     );
   set("read.defaultMaxLines", "400");
-  expect(readLayer(file.path).overrides).toEqual({
+  expect(readLayer(file.path, SCHEMA).overrides).toEqual({
     shellReducer: { enabled: false },
     fileTools: { read: { defaultMaxLines: 400 } },
   });
@@ -100,7 +101,10 @@ describe("in Pi", () => {
   test("project settings count only once the project is trusted", async () => {
     const sandbox = await sandboxWith(readSettings({ defaultMaxLines: 5 }), readSettings({ defaultMaxLines: 3 }));
     const untrusted = await runPi({ packages, sandbox });
-    expect([linesRead(untrusted), untrusted.stderr]).toEqual([5, expect.stringMatching(/not trusted/)]);
+    expect([linesRead(untrusted), untrusted.stderr]).toEqual([
+      5,
+      expect.stringMatching(/settings.json is ignored because .*\/trust/),
+    ]);
     writeFiles(sandbox.agentDir, { "trust.json": JSON.stringify({ [sandbox.cwd]: true }) });
     expect(linesRead(await runPi({ packages, sandbox }))).toBe(3);
   });

@@ -1,4 +1,4 @@
-import { oneLine } from "pi-workbench-core/host";
+import { oneLine } from "pi-workbench-core/host/text";
 import type { OutlineEntry } from "../../syntax/outline.ts";
 import { BOM, type TextDocument } from "../../text/document.ts";
 

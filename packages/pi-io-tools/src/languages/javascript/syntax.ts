@@ -60,7 +60,7 @@ function syntaxOf(grammar: Grammar, kinds: string[], nearMisses: NearMiss[]): Sy
       sharesStatement,
       attributeKinds: ["decorator"],
       commentKinds: ["comment"],
-  commentOpening: /^\s*\/[/*]/,
+      commentOpening: /^\s*\/[/*]/,
       trailer: /^[\s;,]*(?:$|\/\/|\/\*.*\*\/\s*$)/,
     },
     patterns: {

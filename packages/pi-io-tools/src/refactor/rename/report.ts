@@ -1,4 +1,4 @@
-import { countOf } from "pi-workbench-core/host";
+import { countOf } from "pi-workbench-core/host/text";
 import type { Ledger } from "../../anchors/ledger.ts";
 import { orderSites } from "../../bindings/sites.ts";
 import { clip } from "../../output/format.ts";

@@ -1,4 +1,4 @@
-import { countOf, oneLine } from "pi-workbench-core/host";
+import { countOf, oneLine } from "pi-workbench-core/host/text";
 import type { Query, QueryContext } from "../../bindings/query.ts";
 import type { Relation } from "../../bindings/relation.ts";
 import { siteAt } from "../../bindings/sites.ts";

@@ -1,9 +1,10 @@
 import type { ExtensionAPI, ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
-import { messageOf, showOutput, trustsProject } from "pi-workbench-core/host";
-import { OUTPUT_TYPE, type Scope } from "../locations.ts";
-import { settingsScreen } from "../screen/settings-screen.ts";
-import { loadSettings, warn } from "./index.ts";
-import { FIELDS, type Field, OverridesFile } from "./overrides.ts";
+import { messageOf, showOutput, trustsProject, whyUntrusted } from "pi-workbench-core/host";
+import { expectedOf } from "pi-workbench-core/settings";
+import { OUTPUT_TYPE, type Scope } from "../files/locations.ts";
+import { loadSettings, warn } from "../settings/index.ts";
+import { FIELDS, type Field, OverridesFile } from "./settings-file.ts";
+import { settingsScreen } from "./settings-screen.ts";
 
 interface Running {
   hasFileTools: boolean;
@@ -50,7 +51,7 @@ async function chooseScope(ctx: ExtensionCommandContext, typed: string): Promise
   if (scope !== undefined && scope !== "global" && scope !== "project")
     throw new Error("Usage: /io-tools-settings [global|project]");
   if (scope === "project" && !trustsProject(ctx))
-    throw new Error("Project settings apply only in a trusted project. Run /trust, then restart Pi.");
+    throw new Error(`Project settings apply only in a trusted project, and ${whyUntrusted(ctx)}`);
   return scope;
 }
 
@@ -63,7 +64,7 @@ async function editByDialogs(
     const labels = FIELDS.map((field) => `${field.key} = ${file.describe(field)}`);
     const field = FIELDS[labels.indexOf((await ui.select(`Settings in ${file.path}`, labels)) ?? "")];
     if (!field) return;
-    const typed = await ui.input(`${field.key}: ${field.setting.expected}, or nothing to inherit`);
+    const typed = await ui.input(`${field.key}: ${expectedOf(field.setting)}, or nothing to inherit`);
     try {
       if (typed !== undefined) save(field, typed);
     } catch (error) {

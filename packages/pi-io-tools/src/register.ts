@@ -1,9 +1,9 @@
 import { type ExtensionAPI, type ExtensionContext, parseArgs, type ToolInfo } from "@earendil-works/pi-coding-agent";
 import { isChildAgent, lazy } from "pi-workbench-core/entry";
-import type { Session } from "../session.ts";
-import { prepareArguments, TOOLS, type Tool } from "./definitions.ts";
+import type { Session } from "./session.ts";
+import { prepareArguments, TOOLS, type Tool } from "./tools/definitions.ts";
 
-const renderers = lazy(() => import("../screen/renderers.ts"));
+const renderers = lazy(() => import("./screen/renderers.ts"));
 const LISTED_LAST = ["search", "refs", "rename", "grep"];
 /** Outlives a session, so that a new one in the same Pi does not repeat a warning. */
 const reported = new Set<string>();

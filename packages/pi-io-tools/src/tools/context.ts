@@ -1,10 +1,10 @@
-import type { Ledger } from "./anchors/ledger.ts";
-import type { CallRecord } from "./conversation/call-record.ts";
-import type { Servers } from "./lsp/servers.ts";
-import type { FileToolsSettings } from "./settings/schema.ts";
+import type { Ledger } from "../anchors/ledger.ts";
+import type { CallRecord } from "../conversation/call-record.ts";
+import type { Servers } from "../lsp/servers.ts";
+import type { FileToolsSettings } from "../settings/schema.ts";
 
 /** What a tool needs besides its arguments. */
-export interface Call {
+export interface ToolContext {
   cwd: string;
   settings: FileToolsSettings;
   ledger: Ledger;
