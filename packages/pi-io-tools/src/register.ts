@@ -4,7 +4,6 @@ import type { Session } from "./session.ts";
 import { prepareArguments, TOOLS, type Tool } from "./tools/definitions.ts";
 
 const renderers = lazy(() => import("./screen/renderers.ts"));
-const LISTED_LAST = ["search", "refs", "rename", "grep"];
 /** Outlives a session, so that a new one in the same Pi does not repeat a warning. */
 const reported = new Set<string>();
 
@@ -69,7 +68,5 @@ function selectTools(pi: ExtensionAPI, ctx: ExtensionContext): void {
   const addsGrep = active.includes("read") && !isExplicitList && !wasSwitchedOff;
   // Pi itself drops names that `--tools` or `--exclude-tools` rule out.
   const wanted = new Set([...active, ...(addsGrep ? ["grep"] : [])]);
-  // A reopened session would list them in another order than a new one, which changes the system prompt.
-  for (const name of LISTED_LAST) if (wanted.delete(name)) wanted.add(name);
   pi.setActiveTools([...wanted].filter((name) => !TOOLS.some((tool) => tool.name === name && isSubtracted(name))));
 }

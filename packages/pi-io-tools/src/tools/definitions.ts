@@ -26,7 +26,10 @@ type Run<Input> = (input: Input, ctx: ToolContext) => Promise<ToolOutput | { ima
 export interface Tool<P extends TObject = TObject> {
   name: string;
   parameters: P;
-  /** What Pi and the model are told. */
+  /**
+   * What Pi and the model are told. Only a tool that replaces one of Pi's may have a snippet or guidelines: a reopened
+   * session lists the others in another order, which would change the system prompt and lose the cache.
+   */
   definition: Pick<
     ToolDefinition,
     | "description"
@@ -221,7 +224,6 @@ const search: Tool<typeof SEARCH> = {
   definition: {
     ...READS,
     description: `Find ${listLanguages(LANGUAGES, "shortTitle")} code by syntax: pattern is code in which $_ is one node and $$$ any number, as in f($_, $$$). Covers tracked (cached) and untracked (others) files; ignored adds the rest.`,
-    promptSnippet: "Search code by shape",
   },
   effect: onlyReads,
   title: ({ pattern, path, language }) => [pattern, place(path), language && `(${language})`],
@@ -245,7 +247,6 @@ const refs: Tool<typeof REFS> = {
   definition: {
     ...READS,
     description: `Find references in ${listLanguages(WITH_BINDINGS, "shortTitle")} by language server. With path and line: that one binding. With name alone: every binding of the name. File set as in search.`,
-    promptSnippet: "Find a symbol's references",
   },
   effect: onlyReads,
   title: ({ name, path, line }) => [name, place(path, line)],
@@ -274,7 +275,6 @@ const rename: Tool<typeof RENAME> = {
   definition: {
     ...WRITES,
     description: `Rename the ${listLanguages(WITH_BINDINGS, "shortTitle")} binding at path and line across the project. A dry run unless apply is true. Blocks on unproven uses and collisions. File set as in search.`,
-    promptSnippet: "Rename a symbol safely",
   },
   effect: ({ apply }) => (apply ? { effect: "write", reason: "it applies a rename" } : { effect: "read" }),
   title: ({ name = "", newName = "", path, line, apply }) => [
