@@ -6,7 +6,7 @@ import { compare, type Row, type Trial, timed } from "../measure.ts";
 const FILES = 20;
 
 /** Twenty real TypeScript files of 100 to 1,000 lines, each of which is read, edited and then diffed. */
-export async function sessionTrial(corpus: string, packages: PiOptions["packages"]): Promise<Trial> {
+async function sessionTrial(corpus: string, packages: PiOptions["packages"]): Promise<Trial> {
   const folder = join(corpus, "src/internal");
   const sources = readdirSync(folder)
     .filter((name) => name.endsWith(".ts"))

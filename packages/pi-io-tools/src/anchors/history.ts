@@ -1,4 +1,4 @@
-import { type Anchor, formatAnchor, HASH_COUNT, lineHash } from "pi-workbench-core/anchors";
+import { type Anchor, formatAnchor, HASH_COUNT, lineHash } from "pi-workbench-core/anchors/anchor";
 import type { LineRange } from "../text/document.ts";
 import type { StoredState } from "./record.ts";
 import { Timeline } from "./timeline.ts";

@@ -1,11 +1,12 @@
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
-import { parseAnchor } from "pi-workbench-core/anchors";
+import { parseAnchor } from "pi-workbench-core/anchors/anchor";
 import type { ShownFile } from "pi-workbench-core/protocol";
 import { type FileName, MEGABYTE, nameFile } from "../files/locate.ts";
 import { TextDocument } from "../text/document.ts";
 import { Snapshot } from "../text/snapshot.ts";
 import { FileHistory } from "./history.ts";
 import type { AnchorRecord, StoredState } from "./record.ts";
+import type { Timeline } from "./timeline.ts";
 import { shownIn } from "./transcript.ts";
 
 /** A file as it is now, ready to be shown with anchors. */
@@ -79,18 +80,19 @@ export class Ledger {
   /** Brings memory back within its bound. Call it between tool calls. */
   trim(): void {
     this.#collectNews();
-    const timelines = [...this.#open].map(([real, { history }]) => ({ real, timeline: history.timeline }));
-    let excess = timelines.reduce((sum, { timeline }) => sum + timeline.weight, 0) - this.#maxWeight;
-    for (const { timeline } of timelines) {
+    const open = [...this.#open];
+    let excess = open.reduce((sum, [, { history }]) => sum + history.timeline.weight, 0) - this.#maxWeight;
+    for (const [, { history }] of open) {
       if (excess <= 0) return;
-      const { weight } = timeline;
-      timeline.shrinkTo(weight - excess);
-      excess -= weight - timeline.weight;
+      const timeline: Timeline = history.timeline;
+      const before = timeline.weight;
+      timeline.shrinkTo(before - excess);
+      excess -= before - timeline.weight;
     }
-    for (const { real, timeline } of timelines.slice(0, -1)) {
+    for (const [real, { history }] of open.slice(0, -1)) {
       if (excess <= 0) return;
       this.#open.delete(real);
-      excess -= timeline.weight;
+      excess -= history.timeline.weight;
     }
   }
 

@@ -1,4 +1,4 @@
-import { type Anchor, parseAnchor } from "pi-workbench-core/anchors";
+import { type Anchor, parseAnchor } from "pi-workbench-core/anchors/anchor";
 
 export type Operation =
   | { op: "replace"; anchor: Anchor; end: Anchor | undefined; text: string }

@@ -1,4 +1,4 @@
-import { lineHash } from "pi-workbench-core/anchors";
+import { lineHash } from "pi-workbench-core/anchors/anchor";
 import type { FileHistory } from "../anchors/history.ts";
 import type { Ledger } from "../anchors/ledger.ts";
 import type { TextDocument } from "../text/document.ts";

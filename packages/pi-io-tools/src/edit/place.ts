@@ -1,4 +1,4 @@
-import { type Anchor, formatAnchor } from "pi-workbench-core/anchors";
+import { type Anchor, formatAnchor } from "pi-workbench-core/anchors/anchor";
 import type { OpenFile } from "../anchors/ledger.ts";
 import { Listing } from "../output/listing.ts";
 import type { FileToolsSettings } from "../settings/schema.ts";

@@ -1,4 +1,4 @@
-import { type Anchor, lineHash } from "pi-workbench-core/anchors";
+import { type Anchor, lineHash } from "pi-workbench-core/anchors/anchor";
 import type { OpenFile } from "../anchors/ledger.ts";
 import { printOf } from "../anchors/prints.ts";
 import { Listing } from "../output/listing.ts";

@@ -9,7 +9,8 @@ import {
   statSync,
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { displayPath, messageOf, resolveUserPath } from "pi-workbench-core/host";
+import { displayPath, resolveUserPath } from "pi-workbench-core/host/paths";
+import { messageOf } from "pi-workbench-core/host/text";
 import { textProblem } from "../text/encoding.ts";
 import { nearNames } from "../text/similarity.ts";
 import { Snapshot } from "../text/snapshot.ts";

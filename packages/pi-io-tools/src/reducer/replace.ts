@@ -1,6 +1,6 @@
 import { text as streamText } from "node:stream/consumers";
 import type { ToolResultEventResult } from "@earendil-works/pi-coding-agent";
-import { splitLines } from "pi-workbench-core/anchors";
+import { splitLines } from "pi-workbench-core/anchors/anchor";
 import type { ShellReducerSettings } from "../settings/index.ts";
 import { storeEvidence } from "./evidence.ts";
 import { intentsOf } from "./intent.ts";

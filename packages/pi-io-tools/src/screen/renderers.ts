@@ -8,7 +8,7 @@ import {
   type ToolDefinition,
 } from "@earendil-works/pi-coding-agent";
 import { Text } from "@earendil-works/pi-tui";
-import { anchorFor, splitLines } from "pi-workbench-core/anchors";
+import { anchorFor, splitLines } from "pi-workbench-core/anchors/anchor";
 import { oneLine, plainText } from "pi-workbench-core/host/text";
 import { ANCHORED_LINE, FILE_HEADING } from "../text/marks.ts";
 

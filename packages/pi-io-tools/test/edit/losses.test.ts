@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { anchorFor } from "pi-workbench-core/anchors";
 import { runPi, testdir, writeFiles } from "pi-workbench-tooling/testkit";
@@ -185,4 +185,30 @@ test("in Pi, across a fork and from a session of version 0.1, nothing is lost or
   expect(toolResults.map(({ isError }) => isError)).toEqual([true, false, true, false, true, false]);
   expect(toolResults[0].details.searchReads).not.toEqual([]);
   expect(readFileSync(join(cwd, "twins.py"), "utf8")).toBe("def load():\nreturn 1\n\n\ndef save():\n    return 3\n");
+});
+
+describe("write", () => {
+  test("leaves a read-only file, and refuses half of a surrogate pair and a folder's name", async () => {
+    const tools = bench({ locked: "a\n" });
+    chmodSync(join(tools.cwd, "locked"), 0o444);
+    expect(await failure(tools.write("locked", "b"))).toMatch(/read-only/);
+    expect(await failure(tools.write("f", "\uD83D"))).toMatch(/surrogate/);
+    expect(await failure(tools.write("f/", "b"))).toMatch(/names a directory/);
+    expect([readdirSync(tools.cwd), tools.text("locked")]).toEqual([["locked"], "a\n"]);
+  });
+
+  test("says when the old file was too large to compare, and notes a recipe with spaces", async () => {
+    const tools = bench({ Makefile: "" });
+    truncateSync(join(tools.cwd, "Makefile"), 51 * 2 ** 20);
+    expect(await tools.write("Makefile", "all:\n  echo\n")).toMatch(/without being compared.*make needs a tab/s);
+  });
+
+  test("goes ahead after one refusal where the model has no read of ours", async () => {
+    const tools = bench({ f: "a\n" });
+    tools.call.canRead = () => false;
+    await tools.grep("a");
+    tools.put({ f: "a\ntheirs\n" });
+    expect(await failure(tools.write("f", "mine\n"))).toContain("+ theirs");
+    await tools.write("f", "mine\n");
+  });
 });
