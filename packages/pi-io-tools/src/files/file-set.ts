@@ -3,7 +3,7 @@ import { basename, dirname, join, sep } from "node:path";
 import { GitError, gitErrorFrom, runGit } from "pi-workbench-core/git/run";
 import { succeeded } from "pi-workbench-core/process";
 import { repositoryAround } from "./find-up.ts";
-import { runRipgrep, walkFlags } from "./ripgrep.ts";
+import { runRipgrep, unreadablePath, walkFlags } from "./ripgrep.ts";
 
 export interface FileSetOptions {
   cached?: boolean | undefined;
@@ -26,7 +26,7 @@ export interface FileSet {
 
 const SUBMODULE_MODE = "160000";
 export const UNDECODABLE_NAME = "has a name that is not UTF-8; rename the file";
-const UNREADABLE = "cannot be read; fix its permissions, or have git ignore it";
+export const UNREADABLE = "cannot be read; fix its permissions, or have git ignore it";
 
 /**
  * The files under `folder`: tracked ones (`cached`) and untracked ones (`others`), with ignored ones on request.
@@ -124,7 +124,7 @@ async function walk(
     take,
     "\0",
   );
-  const unreadable = complaints.flatMap((complaint) => /^(.*?): .*\(os error \d+\)/.exec(complaint)?.[1] ?? []);
+  const unreadable = complaints.flatMap((complaint) => unreadablePath(complaint) ?? []);
   return {
     files,
     unlisted: unreadable.map((name) => ({ path: join(folder, name), isFolder: true, reason: UNREADABLE })),

@@ -72,6 +72,11 @@ export async function runRipgrep(
   return complaints.filter((text) => !text.startsWith("No files were searched"));
 }
 
+/** The file or folder that a complaint is about, if the system refused it. */
+export function unreadablePath(complaint: string): string | undefined {
+  return /^(.*?): .*\(os error \d+\)/.exec(complaint)?.[1];
+}
+
 function explain(complaint: string): Error {
   if (/literal .*\\n.* is not allowed/.test(complaint))
     return new Error("The pattern holds a line break; pass multiline: true.");

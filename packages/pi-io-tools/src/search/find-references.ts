@@ -8,7 +8,7 @@ import type { FoundFile } from "../files/locate.ts";
 import { hasBindings } from "../languages/index.ts";
 import { allBindings, openProject, openProjectOf } from "../languages/project.ts";
 import type { Tally } from "./match-list.ts";
-import { describeUnanalysed, findUnanalysed, type UnanalysedLines } from "./unanalysed.ts";
+import { describeUnanalysed, findUnanalysed, type UnanalysedSearch } from "./unanalysed.ts";
 
 type Request = FileSetOptions & Cursor & { name: string };
 
@@ -25,7 +25,8 @@ export async function referencesAt(file: FoundFile, request: Request, context: Q
     referencesOf(query, project, await tokenAt(query, file, request), context.cwd),
   );
   const references = merge([report]);
-  const others = report.isLocal ? undefined : await elsewhere(references, project, project.root, request, 0, context);
+  if (report.isLocal) return references;
+  const { found: others } = await elsewhere(references, project, project.root, request, 0, context);
   if (others) references.notes.push(`The name also stands in files of other types: ${describeUnanalysed(others)}.`);
   return references;
 }
@@ -52,7 +53,8 @@ export async function referencesByName(
   const references = merge(reports);
   references.gaps.push(...unlistedGaps(project, hasBindings));
 
-  const others = await elsewhere(references, project, scope, request, keep, context);
+  const { found: others, unreadable } = await elsewhere(references, project, scope, request, keep, context);
+  references.gaps.push(...unreadable);
   if (!others) return references;
   const about = "not analysed, as no language server here reads these files";
   references.sections.push({ tier: "name match", about, sites: others.lines });
@@ -82,7 +84,7 @@ function elsewhere(
   { name, ignored }: Request,
   keep: number,
   context: QueryContext,
-): Promise<UnanalysedLines | undefined> {
+): Promise<UnanalysedSearch> {
   const listed = new Set(sections.flatMap(({ sites }) => sites.map(({ file }) => file.real)));
   const accepts = (path: string): boolean => chosen.has(path) && !hasBindings(path) && !listed.has(path);
   return findUnanalysed([name], folder, { accepts, ignored }, keep, context);

@@ -56,9 +56,10 @@ export async function shapeScope(
   if (words.length === 0) for (const path of others) skipped.push(`${shownAs(path)} has no parser`);
   const filter = { accepts: (path: string) => others.has(path), ignored: request.ignored };
   const hasOthers = others.size > 0 && words.length > 0;
-  const unanalysed = hasOthers ? await findUnanalysed(words, target.real, filter, keep, context) : undefined;
+  const search = hasOthers ? await findUnanalysed(words, target.real, filter, keep, context) : undefined;
+  skipped.push(...(search?.unreadable ?? []));
   const refusal = candidates.length === 0 ? whyNoCandidate(request, wanted, target) : undefined;
-  return { candidates, skipped, unanalysed, refusal };
+  return { candidates, skipped, unanalysed: search?.found, refusal };
 }
 
 function whyNoCandidate(request: Request, wanted: Language | undefined, target: FoundFile): string {

@@ -1,6 +1,9 @@
 import { realpathSync } from "node:fs";
+import { resolve } from "node:path";
 import { countOf, displayPath } from "pi-workbench-core/host";
+import { UNREADABLE } from "../files/file-set.ts";
 import { type FileName, findPath, MAX_SNAPSHOT_BYTES, readBytes } from "../files/locate.ts";
+import { unreadablePath } from "../files/ripgrep.ts";
 import { TextDocument } from "../text/document.ts";
 import { Snapshot } from "../text/snapshot.ts";
 import { mayBeCode } from "./file-kinds.ts";
@@ -16,29 +19,42 @@ export interface UnanalysedLines {
   lines: { file: FileName & { snapshot: Snapshot }; line: number; column: number }[];
 }
 
-/** Finds the lines under `folder` on which `words` stand in this order. Undefined if there are none. */
+export interface UnanalysedSearch {
+  /** Absent if no line holds the words. */
+  found?: UnanalysedLines;
+  /** The files that may be code and could not be searched, each with the reason. */
+  unreadable: string[];
+}
+
+/** Finds the lines under `folder` on which `words` stand in this order. */
 export async function findUnanalysed(
   words: readonly string[],
   folder: string,
   { accepts, ignored }: Pick<TextQuery, "accepts" | "ignored">,
   keep: number,
   { cwd, signal }: { cwd: string; signal?: AbortSignal | undefined },
-): Promise<UnanalysedLines | undefined> {
+): Promise<UnanalysedSearch> {
   const inOrder = words.map(escapeRegex).join("\\W(?:.*\\W)?");
   const pattern = `(?:^|\\W)${inOrder}(?:\\W|$)`;
-  const { files } = await findText({ pattern, accepts, ignored }, findPath(cwd, folder), keep, signal);
-  if (files.length === 0) return undefined;
+  const { files, complaints } = await findText({ pattern, accepts, ignored }, findPath(cwd, folder), keep, signal);
   const base = realpathSync.native(cwd);
+  const unreadable = complaints
+    .flatMap((complaint) => unreadablePath(complaint) ?? [])
+    .map((path) => resolve(folder, path))
+    .filter((path) => accepts?.(path) && mayBeCode(path))
+    .map((path) => `${displayPath(base, path)} ${UNREADABLE}`);
+  if (files.length === 0) return { unreadable };
   const count = files.reduce((sum, file) => sum + file.count, 0);
   const lines = files.flatMap(({ path, matches }) => {
     const file = matches.length > 0 ? openSmall({ real: path, shown: displayPath(base, path) }) : undefined;
     return file ? matches.map(({ first, column }) => ({ file, line: first, column: column + 1 })) : [];
   });
-  return {
+  const found = {
     total: { files: files.length, matches: count, lines: count },
     files: files.map(({ path }) => ({ shown: displayPath(base, path), isCode: mayBeCode(path) })),
     lines: lines.filter(({ file, line }) => line <= file.snapshot.document.lineCount),
   };
+  return { found, unreadable };
 }
 
 /** `3 lines in a.go, b.rs`. */

@@ -26,7 +26,7 @@ export async function search(input: SearchInput, ctx: ToolContext): Promise<Tool
   if (pattern === "") throw new Error(`pattern is empty. ${SYNTAX_HELP}`);
   const list = new MatchList(ctx.settings, input.limit);
   const { candidates, skipped, unanalysed, refusal } = await shapeScope(input, pattern, list.maxMatches, ctx);
-  if (refusal && !unanalysed) throw new Error(refusal);
+  if (refusal && !unanalysed) throw new Error([refusal, ...noticeOf("Skipped", skipped)].join("\n"));
   const { shapes, faults } = await compileAll(pattern, new Set(candidates.map(({ language }) => language)));
   const searchable = candidates.filter(({ language }) => shapes.has(language));
 

@@ -1,5 +1,14 @@
-import { writeFileSync } from "node:fs";
-import { runPi, testRepo, writeFiles } from "pi-workbench-tooling/testkit";
+import { chmodSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import {
+  CURRENT_HOST,
+  hasProgram,
+  onCleanUp,
+  runPi,
+  testdir,
+  testRepo,
+  writeFiles,
+} from "pi-workbench-tooling/testkit";
 import { expect, test } from "vitest";
 import { bare } from "../harness.ts";
 
@@ -27,3 +36,44 @@ test("through Pi, lookups miss nothing that they do not name", async () => {
   const { toolResults } = await runPi({ packages: ["pi-io-tools"], cwd, script });
   expect(toolResults.map(({ text }) => bare(text))).toEqual(cases.map(([, , text]) => expect.stringMatching(text)));
 });
+
+const isRoot = process.getuid?.() === 0;
+
+/** Root reads everything, unless it gives that right up. */
+function unprivilegedHost() {
+  const drop = "--bounding-set=-dac_override,-dac_read_search";
+  const node = join(testdir({ run: `#!/bin/sh\nexec setpriv ${drop} '${CURRENT_HOST.node}' "$@"\n` }), "run");
+  chmodSync(node, 0o755);
+  return { ...CURRENT_HOST, node };
+}
+
+test.skipIf(process.platform === "win32" || (isRoot && !hasProgram("setpriv")))(
+  "an unreadable file or folder is named, with the way out (needs setpriv under root)",
+  async () => {
+    const cwd = testRepo({
+      "a.ts": "export const foo = 1;\n",
+      "b.ts": 'import { foo } from "./a";\n',
+      "c.go": "foo\n",
+    });
+    writeFiles(cwd, { "locked/d.ts": "foo\n" });
+    onCleanUp(() => chmodSync(join(cwd, "locked"), 0o755));
+    const rename = { tool: "rename", args: { path: "a.ts", line: 1, name: "foo", newName: "bar" } };
+    const script = [
+      rename,
+      { tool: "bash", args: { command: "chmod 0 b.ts c.go locked" } },
+      rename,
+      { tool: "refs", args: { name: "foo" } },
+      { tool: "search", args: { pattern: "foo" } },
+      { tool: "grep", args: { pattern: "foo" } },
+    ];
+    const host = isRoot ? unprivilegedHost() : CURRENT_HOST;
+    const { toolResults } = await runPi({ packages: ["pi-io-tools"], cwd, script, host });
+    const [, , renamed, ...lookups] = toolResults.map(({ text }) => text);
+    expect(renamed).toMatch(
+      /^Rename blocked[\s\S]*b\.ts may hold the name, and cannot be read: permission is denied; fix/,
+    );
+    expect(lookups).toHaveLength(3);
+    for (const text of lookups) for (const name of ["b.ts", "c.go", "locked"]) expect(text).toContain(name);
+    expect(toolResults.map(({ text }) => text).join()).not.toContain("EACCES");
+  },
+);
