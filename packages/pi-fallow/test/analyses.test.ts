@@ -1,11 +1,11 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { anchorFor } from "pi-workbench-core/anchors";
-import { FALLOW_BINS, git, testdir, writeFiles } from "pi-workbench-tooling/testkit";
+import { git, testdir, writeFiles } from "pi-workbench-tooling/testkit";
 import { beforeAll, describe, expect, test } from "vitest";
 import { callInProcess } from "./support/in-process.ts";
 import { callTools, reportPathIn } from "./support/pi.ts";
-import { makeChange, shop, VERSIONS } from "./support/project.ts";
+import { LAUNCHERS, makeChange, NATIVE, shop } from "./support/project.ts";
 
 const CALLS = {
   issues: "issues",
@@ -45,7 +45,7 @@ const CALLS = {
   coverage: "coverage-analyze --runtime-coverage tsconfig.json",
 };
 
-describe.each(VERSIONS)("fallow_run with Fallow %s", (version, FALLOW_BIN) => {
+describe.each(LAUNCHERS)("fallow_run with Fallow %s", (version, FALLOW_BIN) => {
   const isOld = version === "3.21.0";
   const env = { FALLOW_BIN };
   let cwd: string;
@@ -173,7 +173,10 @@ describe.each(VERSIONS)("fallow_run with Fallow %s", (version, FALLOW_BIN) => {
 
   test("fix-apply lists what it changed, whatever the detail", async () => {
     const project = shop();
-    const { fix } = await callInProcess({ fix: { command: "fix-apply", detail: "summary" } }, { cwd: project, env });
+    const { fix } = await callInProcess(
+      { fix: { command: "fix-apply", detail: "summary" } },
+      { cwd: project, env: { FALLOW_BIN: NATIVE[version] } },
+    );
     expect(fix.text).toMatch(
       /applied \d fixes in 2 files[\s\S]*src\/lib\.ts:2 remove export unused[\s\S]*\n {2}package\.json remove dependency left-pad/,
     );
@@ -208,7 +211,7 @@ test("with Fallow 3.54, a path narrows the findings, and a file that does not pa
   const project = shop({ "src/db/query.ts": "export const query = ( {\n" });
   const { scoped } = await callInProcess(
     { scoped: "dead-code src/orphan.ts" },
-    { cwd: project, env: { FALLOW_BIN: FALLOW_BINS["3.54.0"] } },
+    { cwd: project, env: { FALLOW_BIN: NATIVE["3.54.0"] } },
   );
   expect(scoped.text).toMatch(/: 1 finding\n[\s\S]*Warning: Parsed 'src\/db\/query\.ts' with/);
 });

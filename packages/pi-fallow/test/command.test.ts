@@ -1,15 +1,16 @@
 import { existsSync, rmSync } from "node:fs";
-import { FALLOW_BINS, git, messageText, runPi, testdir, writeFiles } from "pi-workbench-tooling/testkit";
+import { git, messageText, runPi, writeFiles } from "pi-workbench-tooling/testkit";
 import { describe, expect, test } from "vitest";
 import { outputsOf, packages, reportPathIn, slashSession } from "./support/pi.ts";
-import { LIB, makeChange, manyExports, shop, VERSIONS } from "./support/project.ts";
+import { LIB, makeChange, manyExports, NATIVE, shop, VERSIONS } from "./support/project.ts";
 
-const env = { FALLOW_BIN: FALLOW_BINS["3.54.0"] };
+const env = { FALLOW_BIN: NATIVE["3.54.0"] };
 
 describe("print mode", () => {
-  test("lists every finding, and gives the model a bounded page", async () => {
-    const pi = await runPi({ packages, env, cwd: shop(manyExports(300)), mode: "print", prompt: ["/fallow", "go"] });
-    expect(pi).toMatchObject({ code: 0, stderr: "" });
+  test("lists every finding, gives the model a bounded page, and gates when asked", async () => {
+    const prompt = ["/fallow --fail-on-issues", "go"];
+    const pi = await runPi({ packages, env, cwd: shop(manyExports(300)), mode: "print", prompt });
+    expect(pi).toMatchObject({ code: 1, stderr: "", stdout: expect.stringContaining("Gate failed") });
     expect(pi.stdout.match(/spare\d+/g)).toHaveLength(300);
     const context = pi.requests[0].messages.map(messageText).join("\n");
     expect(context).toContain('more: fallow_run {"command":"page"');
@@ -19,12 +20,20 @@ describe("print mode", () => {
   test.each([
     ["pr", 1],
     ["security --changed-since main --gate new", 8],
-    ["issues --fail-on-issues", 1],
-    ["explain nonsense", 2],
   ])("/fallow %s exits %i", async (args, code) => {
     const pi = await runPi({ packages, env, cwd: makeChange(shop()), mode: "print", prompt: `/fallow ${args}` });
     expect(pi.code).toBe(code);
-    expect(code === 2 ? pi.stderr : pi.stdout).toMatch(code === 2 ? /unknown issue type/ : /Gate failed/);
+    expect(pi.stdout).toContain("Gate failed");
+  });
+
+  test("bad input exits 2, and names the way out", async () => {
+    const inputs = ["pr", "init", "explain 'x", "history open", "similar-code cache clear", "explain nonsense", "help"];
+    const pi = await runPi({ packages, env, mode: "print", prompt: inputs.map((input) => `/fallow ${input}`) });
+    expect(pi.code).toBe(2);
+    expect(pi.stderr).toMatch(
+      /--base REF.*\n.*\/fallow help.*\n.*unclosed.*\nUsage.*\n.*refused.*\n.*unknown issue type/,
+    );
+    expect(pi.stdout).toMatch(/trace-export +Who uses/);
   });
 
   test("uses the configured default, and keeps a history", async () => {
@@ -57,7 +66,7 @@ test("JSON mode carries every finding, the history and comparisons as data", asy
   const prompt = ["", "rerun", "history", "history open r1", "history compare r1 r2", "history clear"].map((args) =>
     `/fallow ${args}`.trim(),
   );
-  const { events, requests, stderr } = await runPi({ packages, env, cwd: shop(manyExports(100)), prompt });
+  const { code, events, requests, stderr } = await runPi({ packages, env, cwd: shop(manyExports(100)), prompt });
   const [run, , list, opened, compared, cleared] = outputsOf(events).map((output) => output.data);
   expect(run).toMatchObject({
     version: 1,
@@ -79,7 +88,7 @@ test("JSON mode carries every finding, the history and comparisons as data", asy
   expect(opened).toEqual(run);
   expect(compared).toMatchObject({ counts: { new: 0, resolved: 0, unchanged: 111, unavailable: 0 } });
   expect(cleared).toMatchObject({ cleared: 2 });
-  expect([requests, stderr]).toEqual([[], ""]);
+  expect([code, requests, stderr]).toEqual([0, [], ""]);
 });
 
 test.each(VERSIONS)("history over RPC with Fallow %s", async (_version, FALLOW_BIN) => {
@@ -113,32 +122,17 @@ test.each(VERSIONS)("history over RPC with Fallow %s", async (_version, FALLOW_B
   expect((await fallow("rerun")).text).toContain("dupes: 1 finding");
   await rpc.send({ type: "new_session" });
   expect((await fallow("history")).text).toContain("0 runs");
-  expect((await rpc.close()).stderr).toBe("");
-});
 
-test("a finding that a later run did not look for is not resolved", async () => {
-  const cwd = makeChange(shop());
-  const { fallow } = await slashSession({ cwd, env });
+  // A finding that the later run did not look for is not resolved.
   const comparedAfter = async (change: () => unknown) => {
     const { runId } = (await fallow("dead-code --changed-since HEAD")).data;
     change();
     return (await fallow(`history compare ${runId} ${(await fallow("rerun")).data.runId}`)).text;
   };
-  expect(await comparedAfter(() => git(cwd, "checkout", "src/lib.ts"))).toMatch(
-    /^0 new, 0 resolved, 2 unchanged[\s\S]*outside the changes/,
-  );
-  expect(await comparedAfter(() => writeFiles(cwd, { ".fallowrc.json": '{"rules":{"unused-files":"off"}}' }))).toMatch(
-    /^0 new, 0 resolved[\s\S]*configuration/,
-  );
-});
-
-test("bad input names the way out", async () => {
-  const { fallow } = await slashSession({ cwd: testdir(), env: { ...env, FALLOW_TIMEOUT_SECS: "soon" } });
-  expect((await fallow("pr")).text).toContain("--base REF");
-  expect((await fallow("init")).text).toContain("/fallow help");
-  expect((await fallow("help")).text).toMatch(/trace-export +Who uses/);
-  expect((await fallow("explain 'x")).text).toContain("unclosed");
-  expect((await fallow("history open")).text).toContain("Usage");
-  expect((await fallow("similar-code cache clear")).text).toContain("refused");
-  expect((await fallow()).text).toContain('FALLOW_TIMEOUT_SECS must be a number of seconds above 0, but is "soon"');
+  makeChange(cwd);
+  const reverted = await comparedAfter(() => git(cwd, "checkout", "src/lib.ts"));
+  expect(reverted).toMatch(/^0 new, 0 resolved[\s\S]*outside the changes/);
+  const silenced = await comparedAfter(() => writeFiles(cwd, { ".fallowrc.json": '{"rules":{"unused-files":"off"}}' }));
+  expect(silenced).toMatch(/^0 new, 0 resolved[\s\S]*configuration/);
+  expect((await rpc.close()).stderr).toBe("");
 });

@@ -2,7 +2,7 @@ import { readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { git, testRepo } from "pi-workbench-tooling/testkit";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { discoverBranches } from "../src/commands/branches.ts";
 import { FLAGS, reasonToRefuse } from "../src/commands/flags.ts";
 import { specOf } from "../src/commands/registry.ts";
@@ -13,7 +13,7 @@ import { ISSUE_TYPES, typeOfKey } from "../src/reports/issue-types.ts";
 import { timeoutMsFor } from "../src/runner/environment.ts";
 import { complete } from "../src/surfaces/completion.ts";
 import { COMMAND_NAMES, type CommandName } from "../src/tool.ts";
-import { VERSIONS } from "./support/project.ts";
+import { LAUNCHERS } from "./support/project.ts";
 
 const cwd = testRepo({ "src/a.ts": "", "fix/b.ts": "" });
 
@@ -24,7 +24,7 @@ async function invocations(input: string) {
 }
 
 describe("the registry against Fallow's capabilities", () => {
-  const [latest, oldest] = VERSIONS.map(([, bin]) =>
+  const [latest, oldest] = LAUNCHERS.map(([, bin]) =>
     JSON.parse(readFileSync(join(realpathSync(bin), "../../capabilities.json"), "utf8")),
   );
   // Fallow does not list aliases, nor the flags of nested subcommands.
@@ -163,6 +163,14 @@ test("similar-code gets fifteen minutes, unless a limit is given", () => {
   expect([timeoutMsFor("similar-code"), timeoutMsFor("all"), timeoutMsFor("similar-code", 2)]).toEqual([
     900_000, 300_000, 2000,
   ]);
+});
+
+test("a bad FALLOW_TIMEOUT_SECS is named", () => {
+  vi.stubEnv("FALLOW_TIMEOUT_SECS", "soon");
+  expect(() => timeoutMsFor("issues")).toThrow(
+    'FALLOW_TIMEOUT_SECS must be a number of seconds above 0, but is "soon"',
+  );
+  vi.unstubAllEnvs();
 });
 
 describe("completion", () => {

@@ -1,17 +1,9 @@
 import { chmodSync } from "node:fs";
 import { join } from "node:path";
-import {
-  conversationFaults,
-  FALLOW_BINS,
-  git,
-  startRpc,
-  testdir,
-  toolResultsOf,
-  waitUntil,
-} from "pi-workbench-tooling/testkit";
+import { conversationFaults, git, startRpc, testdir, toolResultsOf, waitUntil } from "pi-workbench-tooling/testkit";
 import { expect, test } from "vitest";
 import { callTools, outputsOf, packages } from "./support/pi.ts";
-import { shop } from "./support/project.ts";
+import { NATIVE, shop } from "./support/project.ts";
 
 const call = (args: object) => ({ tool: "fallow_run", args });
 const bash = (command: string) => ({ tool: "bash", args: { command } });
@@ -23,7 +15,7 @@ test("a fix keeps its place in a message, costs no user message, and is remember
     packages,
     cwd,
     provider: "github-copilot",
-    env: { FALLOW_BIN: FALLOW_BINS["3.54.0"] },
+    env: { FALLOW_BIN: NATIVE["3.54.0"] },
     settings: { compaction: { keepRecentTokens: 1 } },
     script: [
       [

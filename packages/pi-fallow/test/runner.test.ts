@@ -6,7 +6,7 @@ import { afterEach, describe, expect, test, vi } from "vitest";
 import { findJson } from "../src/reports/json-scan.ts";
 import { verifiedBinary } from "../src/runner/native.ts";
 import { Runner } from "../src/runner/runner.ts";
-import { VERSIONS } from "./support/project.ts";
+import { LAUNCHERS } from "./support/project.ts";
 
 const timeoutMs = 120_000;
 
@@ -96,7 +96,7 @@ describe.skipIf(process.platform === "win32")("finding Fallow", () => {
     expect(await run()).toBe("npx");
   });
 
-  test.each(VERSIONS)("runs the verified native binary of %s", async (_version, bin) => {
+  test.each(LAUNCHERS)("runs the verified native binary of %s", async (_version, bin) => {
     expect((await verifiedBinary(bin, { timeoutMs }))?.path).toMatch(/@fallow-cli\/.+\/fallow$/);
     vi.stubEnv("FALLOW_BIN", bin);
     // Only the launcher adds a line about verification.

@@ -1,6 +1,5 @@
 import { appendFileSync } from "node:fs";
 import {
-  FALLOW_BINS,
   hasTerminal,
   isRunning,
   messageText,
@@ -10,9 +9,9 @@ import {
 } from "pi-workbench-tooling/testkit";
 import { describe, expect, test } from "vitest";
 import { packages, reportPathIn } from "./support/pi.ts";
-import { LIB, manyExports, shop, wrapper } from "./support/project.ts";
+import { LIB, manyExports, NATIVE, shop, wrapper } from "./support/project.ts";
 
-const env = { FALLOW_BIN: FALLOW_BINS["3.54.0"] };
+const env = { FALLOW_BIN: NATIVE["3.54.0"] };
 const isClosed = (screen: string) => !screen.includes("╭");
 
 describe.skipIf(!hasTerminal())("the navigator in a terminal (needs tmux)", () => {
@@ -59,22 +58,17 @@ describe.skipIf(!hasTerminal())("the navigator in a terminal (needs tmux)", () =
     await pi.close();
   });
 
-  test("Esc cancels the analysis and ends Fallow", async () => {
-    const fallow = wrapper([{ when: ".", hang: true }]);
-    const pi = await startTerminal({ packages, env: { FALLOW_BIN: fallow.bin } });
+  test("Esc ends Fallow, history opens saved reports, and resolved findings cannot be selected", async () => {
+    const cwd = shop();
+    const fallow = wrapper([{ when: "^(--format|security)", hang: true }]);
+    const pi = await startTerminal({ packages, env: { FALLOW_BIN: fallow.bin }, cwd, rows: 40 });
     await pi.submit("/fallow");
     await pi.waitFor("Running Fallow: issues");
     await waitUntil(() => fallow.calls().length === 2);
     await pi.press("Escape");
     await pi.waitFor("Fallow was cancelled");
     expect(fallow.calls().filter(({ pid }) => isRunning(pid))).toEqual([]);
-    await pi.close();
-  });
 
-  test("history opens saved reports, and resolved findings cannot be selected", async () => {
-    const cwd = shop();
-    const fallow = wrapper();
-    const pi = await startTerminal({ packages, env: { FALLOW_BIN: fallow.bin }, cwd, rows: 40 });
     const run = async (command: string, expected: string) => {
       await pi.submit(`/fallow ${command}`);
       return pi.waitFor((screen) => !isClosed(screen) && screen.includes(expected));

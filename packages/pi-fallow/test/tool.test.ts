@@ -1,19 +1,11 @@
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import {
-  FALLOW_BINS,
-  git,
-  isRunning,
-  type ModelRequest,
-  messageText,
-  runPi,
-  writeFiles,
-} from "pi-workbench-tooling/testkit";
+import { git, isRunning, type ModelRequest, messageText, runPi, writeFiles } from "pi-workbench-tooling/testkit";
 import { beforeAll, describe, expect, test } from "vitest";
 import { staticFindings } from "../src/surfaces/static-findings.ts";
 import { callInProcess, newSession, withEnvironment } from "./support/in-process.ts";
 import { PEER, packages, reportPathIn } from "./support/pi.ts";
-import { LIB, makeChange, manyExports, shop, wrapper } from "./support/project.ts";
+import { LIB, makeChange, manyExports, NATIVE, shop, wrapper } from "./support/project.ts";
 import { DISCOVERY, INSPECTION, PARTIAL, REVIEW } from "./support/stand-ins.ts";
 
 const call = (args: object) => ({ tool: "fallow_run", args });
@@ -186,7 +178,7 @@ describe("messages from other packages", () => {
     const { events } = await runPi({
       packages,
       cwd,
-      env: { FALLOW_BIN: FALLOW_BINS["3.54.0"] },
+      env: { FALLOW_BIN: NATIVE["3.54.0"] },
       extensions: [PEER],
       script: [call({ command: "dead-code", args: ["--unused-types"] })],
       prompt: ["go", ...questions.map((question) => `/ask ${JSON.stringify(question)}`)],
@@ -211,7 +203,7 @@ describe("messages from other packages", () => {
   });
 
   test("and so they are with Fallow 3.21", () =>
-    withEnvironment({ FALLOW_BIN: FALLOW_BINS["3.21.0"] }, async () => {
+    withEnvironment({ FALLOW_BIN: NATIVE["3.21.0"] }, async () => {
       const session = newSession(cwd);
       expect(await staticFindings(session, { cwd, base })).toMatchObject({
         source: "Fallow 3.21.0",

@@ -2,12 +2,12 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { commitFiles, createSandbox, FALLOW_BINS, git, runPi, testdir, writeFiles } from "pi-workbench-tooling/testkit";
+import { commitFiles, createSandbox, git, runPi, testdir, writeFiles } from "pi-workbench-tooling/testkit";
 import { beforeAll, describe, expect, test } from "vitest";
 import { findOwnUses } from "../src/runner/own-uses.ts";
 import { callInProcess } from "./support/in-process.ts";
 import { callTools, packages, reportPathIn } from "./support/pi.ts";
-import { shop, VERSIONS, wrapper } from "./support/project.ts";
+import { NATIVE, shop, VERSIONS, wrapper } from "./support/project.ts";
 
 const HELPERS = `export function helper() { return 1; }
 // helper and gone are only named here
@@ -128,8 +128,8 @@ test("an unwritable temporary directory costs the saved report alone, and a star
   const script = `(await import(${JSON.stringify(import.meta.resolve("pi-workbench-core/scratch"))})).removeIfKilled(process.argv[1]); process.kill(process.pid, "SIGKILL");`;
   const sandbox = await createSandbox({
     cwd,
-    env: { FALLOW_BIN: FALLOW_BINS["3.54.0"] },
-    script: [{ tool: "fallow_run", args: { command: "fix-apply" } }],
+    env: { FALLOW_BIN: NATIVE["3.54.0"] },
+    script: ["workspaces", "fix-apply"].map((command) => ({ tool: "fallow_run", args: { command } })),
   });
   spawnSync(process.execPath, ["--input-type=module", "-e", script, leftover], { env: sandbox.env });
   const { toolResults } = await runPi({
@@ -137,8 +137,8 @@ test("an unwritable temporary directory costs the saved report alone, and a star
     sandbox,
     extensions: [join(import.meta.dirname, "fixtures/no-temp.ts")],
   });
-  expect(toolResults[0]).toMatchObject({ isError: false });
-  expect(toolResults[0].text).toMatch(
+  expect(toolResults[1]).toMatchObject({ isError: false });
+  expect(toolResults[1].text).toMatch(
     /applied \d fixes[\s\S]*not saved\. The temporary directory .* cannot be written.*TMPDIR/,
   );
   expect(existsSync(leftover)).toBe(false);

@@ -1,8 +1,17 @@
-import { chmodSync, existsSync, readFileSync, realpathSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { FALLOW_BINS, testdir, testRepo, writeFiles } from "pi-workbench-tooling/testkit";
 
-export const VERSIONS = Object.entries(FALLOW_BINS);
+/** The binaries behind npm's launchers, which cost ten times as much to start. For tests that need no companion. */
+export const NATIVE = { "3.54.0": behind(FALLOW_BINS["3.54.0"]), "3.21.0": behind(FALLOW_BINS["3.21.0"]) };
+export const VERSIONS = Object.entries(NATIVE);
+export const LAUNCHERS = Object.entries(FALLOW_BINS);
+
+function behind(launcher: string) {
+  const platform = `${process.platform}-${process.arch}${process.platform === "linux" ? "-gnu" : ""}`;
+  const binary = join(launcher, "../../@fallow-cli", platform, "fallow");
+  return existsSync(binary) ? binary : launcher;
+}
 
 function tangled(name: string) {
   const branches = Array.from(
@@ -88,7 +97,7 @@ interface Reply {
 }
 
 /** A wrapper that logs each call, gives the first reply that matches, and otherwise runs the real Fallow. */
-export function wrapper(replies: Reply[] = [], real: string = FALLOW_BINS["3.54.0"]) {
+export function wrapper(replies: Reply[] = [], real: string = NATIVE["3.54.0"]) {
   const folder = testdir({
     fallow: `#!${process.execPath}
 const fs = require("node:fs");
@@ -96,8 +105,7 @@ const args = process.argv.slice(2);
 fs.appendFileSync(__dirname + "/calls", JSON.stringify({ args: args.join(" "), env: process.env, pid: process.pid }) + "\\n");
 const reply = JSON.parse(fs.readFileSync(__dirname + "/replies", "utf8"))
   .find((reply) => new RegExp(reply.when).test(args.join(" ")) && (!reply.after || fs.existsSync(__dirname + "/" + reply.after)));
-// npm's launcher runs in this very process, which saves starting another.
-if (!reply) return require(${JSON.stringify(realpathSync(real))});
+if (!reply) process.exit(require("node:child_process").spawnSync(${JSON.stringify(real)}, args, { stdio: "inherit" }).status);
 if (reply.mark) fs.writeFileSync(__dirname + "/" + reply.mark, "");
 process.stdout.write(typeof reply.stdout === "object" ? JSON.stringify(reply.stdout) : (reply.stdout ?? ""));
 process.stderr.write(reply.stderr ?? "");
