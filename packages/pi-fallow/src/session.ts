@@ -1,7 +1,7 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { withProgress } from "pi-workbench-core/ui";
 import type { KnownProject } from "./commands/branches.ts";
-import type { Call } from "./commands/request.ts";
+import type { FallowCall } from "./commands/request.ts";
 import { History } from "./history/history.ts";
 import { Runner } from "./runner/runner.ts";
 
@@ -14,7 +14,7 @@ export interface Session {
   readonly history: History;
   readonly project: KnownProject;
   /** What `rerun` repeats. */
-  lastCall?: Call;
+  lastCall?: FallowCall;
 }
 
 /** One use of `/fallow` or of the tool. It ends with that, so its `ctx` is never stale. */

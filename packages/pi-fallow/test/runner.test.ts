@@ -109,6 +109,20 @@ describe.skipIf(process.platform === "win32")("finding Fallow", () => {
     expect((await runner.run(["fix", "--help"], { cwd, timeoutMs })).stdout).toContain("--dry-run");
   });
 
+  test("a fix runs once, even where an analysis would run again for a companion", async () => {
+    const platform = `@fallow-cli/${process.platform}-${process.arch}`;
+    const home = testdir({
+      "package.json": JSON.stringify({ name: "fallow", optionalDependencies: { [platform]: "1" } }),
+      [`node_modules/${platform}/package.json`]: "{}",
+    });
+    const body = `echo "$1" >> ${home}/runs; echo 'verified: yes "executed":false'`;
+    install("", join(home, "node_modules", platform), body);
+    vi.stubEnv("FALLOW_BIN", join(install("", join(home, "bin"), body), "fallow"));
+    const runner = new Runner();
+    for (const command of ["fix", "health"]) await runner.run([command], { cwd: home, timeoutMs });
+    expect(readFileSync(join(home, "runs"), "utf8")).toBe("--version\nfix\nhealth\nhealth\n");
+  });
+
   test("stays with the launcher when verification fails", async () => {
     const home = testdir({
       "package.json": readFileSync(join(realpathSync(FALLOW_BINS["3.54.0"]), "../../package.json")),

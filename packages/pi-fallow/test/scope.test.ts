@@ -4,7 +4,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { followUpTo } from "../src/navigator/actions.ts";
 import { enclosingProject } from "../src/runner/enclosing-project.ts";
 import { callInProcess } from "./support/in-process.ts";
-import { shop, VERSIONS } from "./support/project.ts";
+import { shop, VERSIONS, wrapper } from "./support/project.ts";
 import { reportOf } from "./support/reports.ts";
 
 function monorepo() {
@@ -75,6 +75,25 @@ describe.each(VERSIONS)("Fallow %s", (version, FALLOW_BIN) => {
       expect(results[name].text).toMatch(expected);
     });
   });
+});
+
+test("no narrowed fix starts with a Fallow whose version is unknown", async () => {
+  const fallow = wrapper([{ when: ".", stdout: "a wrapper" }]);
+  const options = ["--changed-since", "--base", "--workspace", "--changed-workspaces", "--diff-file"];
+  const calls = Object.fromEntries(options.map((option) => [option, `fix-apply ${option} x`]));
+  const results = await callInProcess(calls, { cwd: testdir(), env: { FALLOW_BIN: fallow.bin } });
+  for (const option of options) expect(results[option].text).toContain(`(version unknown) may ignore ${option} `);
+  expect(fallow.calls().filter(({ args }) => args !== "--version")).toEqual([]);
+});
+
+test("a fix that did not end well says that files may have changed", async () => {
+  const fallow = wrapper([
+    { when: "--no-cache", hang: true },
+    { when: ".", stderr: "panicked", code: 101 },
+  ]);
+  const calls = { slow: { command: "fix-apply", args: ["--no-cache"], timeoutSecs: 0.2 }, crashed: "fix-apply" };
+  const results = await callInProcess(calls, { cwd: testdir(), env: { FALLOW_BIN: fallow.bin } });
+  for (const { text } of Object.values(results)) expect(text).toContain("Some fixes may have been applied");
 });
 
 test("a folder is part of the monorepo or package above it, within its repository", () => {

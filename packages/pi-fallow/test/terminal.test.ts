@@ -1,4 +1,5 @@
 import { appendFileSync } from "node:fs";
+import { join } from "node:path";
 import {
   hasTerminal,
   isRunning,
@@ -20,7 +21,14 @@ describe.skipIf(!hasTerminal())("the navigator in a terminal (needs tmux)", () =
     [200, 60],
   ])("browses, acts and loads a prompt at %ix%i", async (columns, rows) => {
     const cwd = shop(manyExports(60));
-    const pi = await startTerminal({ packages, env, cwd, columns, rows });
+    const pi = await startTerminal({
+      packages,
+      extensions: [join(import.meta.dirname, "fixtures/draft.ts")],
+      env,
+      cwd,
+      columns,
+      rows,
+    });
     await pi.submit("/fallow");
     const opened = (await pi.waitFor("0 selected")).split("\n");
     const top = opened.find((line) => line.includes("╭")) ?? "";
@@ -54,7 +62,9 @@ describe.skipIf(!hasTerminal())("the navigator in a terminal (needs tmux)", () =
     expect(pi.requests).toEqual([]);
     await pi.press("Enter");
     const request = await waitUntil(() => pi.requests[0]);
-    expect(messageText(request.messages.at(-1))).toMatch(/1\. \[unused-type, error\] src\/lib\.ts:5:\w{3} Lonely/);
+    expect(messageText(request.messages.at(-1))).toMatch(
+      /^My own words\.\n[\s\S]*1\. \[unused-type, error\] src\/lib\.ts:5:\w{3} Lonely/,
+    );
     await pi.close();
   });
 

@@ -8,13 +8,13 @@ import { operandsFor, withResolvedPath } from "./operands.ts";
 import { specOf } from "./registry.ts";
 
 /** A command as the user or the model gave it. */
-export interface Call {
+export interface FallowCall {
   command: CommandName;
   args: readonly string[];
 }
 
 /** A call that has passed the allowlist. */
-export interface Request extends Call {
+export interface CheckedCall extends FallowCall {
   cwd: string;
   /** What the paths in the report are relative to. */
   root: string;
@@ -29,7 +29,7 @@ export interface Request extends Call {
 }
 
 /** Throws, with the reason, for anything that is not allowed. */
-export async function buildRequest(call: Call, cwd: string): Promise<Request> {
+export async function buildRequest(call: FallowCall, cwd: string): Promise<CheckedCall> {
   const { command } = call;
   const { options, operands: typed, refusals } = parseArguments(command, call.args);
   const root = resolve(cwd, optionValue(options, "--root") ?? ".");
@@ -54,7 +54,7 @@ export async function buildRequest(call: Call, cwd: string): Promise<Request> {
   return { command, args: call.args, cwd, root, options: withDefaults, scopePaths, invocations };
 }
 
-export function describeCall({ command, args }: Call): string {
+export function describeCall({ command, args }: FallowCall): string {
   return joinArguments([command, ...args]);
 }
 

@@ -1,10 +1,10 @@
 import { messageOf, splitArguments } from "pi-workbench-core/host";
 import { COMMAND_NAMES, type CommandName, writes } from "../tool.ts";
 import { SESSION_COMMANDS, specOf } from "./registry.ts";
-import type { Call } from "./request.ts";
+import type { FallowCall } from "./request.ts";
 
 export type SlashCommand =
-  { kind: "call"; call: Call } | { kind: "history"; args: string[] } | { kind: "rerun" | "about" | "help" };
+  { kind: "call"; call: FallowCall } | { kind: "history"; args: string[] } | { kind: "rerun" | "about" | "help" };
 
 const SPELLINGS: { words: string[]; command: CommandName }[] = COMMAND_NAMES.flatMap((command) =>
   [command, ...(specOf(command).aliases ?? [])].map((spelling) => ({ words: spelling.split(" "), command })),
@@ -33,12 +33,12 @@ export function helpText(): string {
   ].join("\n");
 }
 
-function findCall(words: readonly string[]): Call | undefined {
+function findCall(words: readonly string[]): FallowCall | undefined {
   const match = SPELLINGS.find((spelling) => spelling.words.every((word, index) => words[index] === word));
   return match && { command: match.command, args: words.slice(match.words.length) };
 }
 
-function parseCall(words: readonly string[]): Call {
+function parseCall(words: readonly string[]): FallowCall {
   const call = findCall(words);
   if (call) return call;
   throw new Error(
@@ -46,7 +46,7 @@ function parseCall(words: readonly string[]): Call {
   );
 }
 
-function defaultCall(configured: string): Call {
+function defaultCall(configured: string): FallowCall {
   try {
     const words = splitArguments(configured);
     const [first] = words;

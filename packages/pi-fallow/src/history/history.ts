@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { realpathSync } from "node:fs";
 import { oneLine } from "pi-workbench-core/host";
-import { describeCall, type Request } from "../commands/request.ts";
+import { type CheckedCall, describeCall } from "../commands/request.ts";
 import { detailsOf, type ReportDetails } from "../render/data.ts";
 import { verdictOf } from "../render/summary.ts";
 import type { Report } from "../reports/model.ts";
@@ -29,7 +29,7 @@ export class History {
   #entries: HistoryEntry[] = [];
   readonly #issued = new Map<string, number>();
 
-  add(request: Request, report: Report, gitHead?: string): HistoryEntry {
+  add(request: CheckedCall, report: Report, gitHead?: string): HistoryEntry {
     const project = realpathSync(request.cwd);
     // Each project counts for itself, so that an ID reveals nothing about another.
     const serial = (this.#issued.get(project) ?? 0) + 1;

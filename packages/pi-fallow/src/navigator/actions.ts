@@ -1,5 +1,5 @@
 import { parseArguments, toWords } from "../commands/arguments.ts";
-import type { Call } from "../commands/request.ts";
+import type { FallowCall } from "../commands/request.ts";
 import { isPast } from "../history/compare.ts";
 import { ISSUE_TYPES } from "../reports/issue-types.ts";
 import { text } from "../reports/json.ts";
@@ -8,7 +8,7 @@ import type { CommandName } from "../tool.ts";
 
 interface Action {
   label: string;
-  call: Call;
+  call: FallowCall;
 }
 
 const SOURCE_FILE = /\.(?:[cm]?[jt]sx?|vue|svelte|astro|mdx)$/;
@@ -30,33 +30,32 @@ export function actionsFor(entry: Entry | undefined): Action[] {
   const method = member && raw.kind === "class_method" && `${file}:${field("parent_name")}.${member}`;
   const offer = (label: string, command: CommandName, ...args: (string | false | undefined)[]): Action[] =>
     args.every((word): word is string => Boolean(word)) ? [{ label, call: { command, args } }] : [];
-  return [
+  const clone = type === "code-duplication" && file && !!place?.line && `${file}:${place.line}`;
+  const actions = [
     ...offer("Trace the export", "trace-export", symbol),
     ...offer("Trace the member", "trace-export", member && `${file}:${member}`),
     ...offer("Trace the dependency", "trace-dependency", dependency),
-    ...offer(
-      "Trace the clone",
-      "trace-clone",
-      type === "code-duplication" && file && !!place?.line && `${file}:${place.line}`,
-    ),
+    ...offer("Trace the clone", "trace-clone", clone),
     ...offer("Trace the file", "trace-file", file),
     ...offer("Inspect the symbol", "inspect", "--symbol", symbol),
     ...offer("Inspect the file", "inspect", "--file", file),
     ...offer("Type-aware impact", "dead-code", "--type-aware", "--symbol-impact", symbol || method),
     ...offer("Architecture rules", "architecture", file),
     ...offer("Explain the rule", "explain", ISSUE_TYPES.has(type) && type),
-    ...(autoFixable ? offer("Preview fixes, project-wide", "fix-preview") : []),
   ];
+  if (autoFixable) actions.push(...offer("Preview fixes, project-wide", "fix-preview"));
+  return actions;
 }
 
 /** Keeps the options that decide what counts as used or as a copy. Without them a trace could contradict its own finding. */
-export function followUpTo({ command, args, root }: RunRecord, call: Call, cwd: string): Call {
+export function followUpTo({ command, args, root }: RunRecord, call: FallowCall, cwd: string): FallowCall {
   const kept = parseArguments(command, args).options.flatMap((option) => {
     if (DEFINES_USE.has(option.name)) return [option];
     const name = option.name.replace(/^--dupes-/, "--");
     return call.command === "trace-clone" && DEFINES_COPY.test(name) ? [{ ...option, name }] : [];
   });
-  return { ...call, args: [...call.args, ...toWords(kept), ...(root === cwd ? [] : ["--root", root])] };
+  if (root !== cwd) kept.push({ name: "--root", value: root });
+  return { ...call, args: [...call.args, ...toWords(kept)] };
 }
 
 function isPlain(word: string): boolean {

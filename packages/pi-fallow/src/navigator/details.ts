@@ -12,10 +12,8 @@ export function drawDetails(entry: Entry, excerpts: readonly Excerpt[] | undefin
   const summary = joinParts([entry.subject, entry.note], " · ");
   // The entry's own row has room for a short summary.
   const lead = summary.length > width / 3 && rows > 5 ? wrap(summary, width, theme) : [];
-  const text = [
-    ...(entry.evidence ? wrap(entry.evidence, width, theme) : []),
-    ...(entry.action ? wrap({ text: `→ ${entry.action}`, colour: "success" }, width, theme) : []),
-  ];
+  const text = entry.evidence ? wrap(entry.evidence, width, theme) : [];
+  if (entry.action) text.push(...wrap({ text: `→ ${entry.action}`, colour: "success" }, width, theme));
   if (!excerpts) return [...lead, theme.fg("dim", "Reading the source…"), ...text];
   const rest = entry.places.length - excerpts.length;
   const more = rest > 0 ? [theme.fg("muted", `… and ${countOf(rest, "more place")}`)] : [];

@@ -1,11 +1,11 @@
 import type { Hint } from "pi-workbench-core/ui";
 import type { Command } from "pi-workbench-core/ui/navigator";
-import { type Call, describeCall } from "../commands/request.ts";
+import { describeCall, type FallowCall } from "../commands/request.ts";
 import type { Entry, Report } from "../reports/model.ts";
 import { actionsFor } from "./actions.ts";
 
 /** What the navigator closes for. */
-export type Exit = { kind: "optional" } | { kind: "run"; call: Call } | { kind: "prompt"; entries: Entry[] };
+export type Exit = { kind: "optional" } | { kind: "run"; call: FallowCall } | { kind: "prompt"; entries: Entry[] };
 
 /** Changed by `d`, and kept while a report is open. */
 export interface PromptOptions {
@@ -61,7 +61,7 @@ export function commandsFor(prompt: PromptOptions): Command<Entry, Exit>[] {
   ];
 }
 
-export function hintsFor({ findings, records }: Report): Hint[] {
+export function keyHintsFor({ findings, records }: Report): Hint[] {
   if (findings.length + records.length === 0) return Object.entries({ o: "optional analyses", q: "close" });
   const selecting = findings.length > 0 ? { s: "select", e: "prompt" } : undefined;
   const others = { p: "actions", q: "close", t: "trace", f: "section", v: "severity", o: "optional analyses" };

@@ -1,14 +1,14 @@
 import type { FindingList, Item } from "pi-workbench-core/ui/navigator";
 import { identityOf, isPast } from "../history/compare.ts";
 import type { Locator } from "../render/locator.ts";
-import { searchText } from "../render/selection.ts";
+import { searchText } from "../render/paging.ts";
 import { shortVerdictOf, verdictOf, whereSaved } from "../render/summary.ts";
 import { joinParts } from "../reports/json.ts";
 import type { Entry, Report } from "../reports/model.ts";
 import { groupOf, severityRank } from "../reports/rank.ts";
 import { drawDetails } from "./details.ts";
 import { type Excerpt, loadExcerpts } from "./excerpts.ts";
-import { commandsFor, type Exit, hintsFor, type PromptOptions } from "./keys.ts";
+import { commandsFor, type Exit, keyHintsFor, type PromptOptions } from "./keys.ts";
 
 interface View {
   title: string;
@@ -31,7 +31,7 @@ export function listOf(report: Report, { title, locator, prompt }: View): Findin
     asides: { adjective: "informational", plural: "informational records", shownAtFirst: report.showRecords },
     severityRank,
     commands: commandsFor(prompt),
-    hints: hintsFor(report),
+    hints: keyHintsFor(report),
     status: () =>
       prompt.fullDetail
         ? { text: "[x] full JSON: uses far more model context", colour: "warning" }

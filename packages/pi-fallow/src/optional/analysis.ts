@@ -1,6 +1,6 @@
 import type { ProcessResult } from "pi-workbench-core/process";
 import type { Line } from "pi-workbench-core/ui";
-import type { Request } from "../commands/request.ts";
+import type { CheckedCall } from "../commands/request.ts";
 import type { Invocation } from "../session.ts";
 
 export interface Readiness {
@@ -21,7 +21,7 @@ export interface OptionalAnalysis {
   status(invocation: Invocation, signal: AbortSignal): Promise<Readiness>;
   plan(invocation: Invocation, signal: AbortSignal): Promise<SetupPlan>;
   /** Asks the user what to run on. Undefined when they back out. */
-  ask(invocation: Invocation): Promise<Request | undefined>;
+  ask(invocation: Invocation): Promise<CheckedCall | undefined>;
 }
 
 export const QUERY_TIMEOUT_MS = 120_000;

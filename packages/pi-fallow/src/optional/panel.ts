@@ -1,6 +1,6 @@
 import { describeOutcome, succeeded } from "pi-workbench-core/process";
 import { choose, type Line } from "pi-workbench-core/ui";
-import type { Request } from "../commands/request.ts";
+import type { CheckedCall } from "../commands/request.ts";
 import { saveLog } from "../reports/store.ts";
 import type { Invocation } from "../session.ts";
 import { withLoader } from "../session.ts";
@@ -8,7 +8,7 @@ import { type OptionalAnalysis, type Readiness, warning } from "./analysis.ts";
 import { runtimeCoverage } from "./runtime-coverage.ts";
 import { similarCode } from "./similar-code.ts";
 
-type Step = (invocation: Invocation, analysis: OptionalAnalysis) => Promise<Request | undefined>;
+type Step = (invocation: Invocation, analysis: OptionalAnalysis) => Promise<CheckedCall | undefined>;
 
 const STEPS: Record<string, Step> = { Status: showStatus, Setup: setUp, Run: prepareRun };
 
@@ -25,7 +25,7 @@ const INTRODUCTION = [
 ];
 
 /** The panel behind `o`. Returns the analysis to run, or undefined when the user closes it. */
-export async function optionalAnalyses(invocation: Invocation): Promise<Request | undefined> {
+export async function optionalAnalyses(invocation: Invocation): Promise<CheckedCall | undefined> {
   while (!invocation.session.ending.aborted) {
     const choices = [...MENU.keys()];
     const choice = await choose(invocation.ctx, { title: "Optional analyses", lines: INTRODUCTION, choices });
@@ -37,13 +37,13 @@ export async function optionalAnalyses(invocation: Invocation): Promise<Request 
   return undefined;
 }
 
-// A query that was cut short knows nothing, and must not read as "not ready".
-function query<T>(invocation: Invocation, message: string, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+// A look-up that was cut short knows nothing, and must not read as "not ready".
+function lookUp<T>(invocation: Invocation, message: string, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
   return withLoader(invocation, message, (signal) => work(signal).finally(() => signal.throwIfAborted()));
 }
 
 function check(invocation: Invocation, analysis: OptionalAnalysis): Promise<Readiness> {
-  return query(invocation, `Checking ${analysis.name}`, (signal) => analysis.status(invocation, signal));
+  return lookUp(invocation, `Checking ${analysis.name}`, (signal) => analysis.status(invocation, signal));
 }
 
 async function showReadiness(
@@ -66,7 +66,7 @@ async function showStatus(invocation: Invocation, analysis: OptionalAnalysis): P
 
 async function setUp(invocation: Invocation, analysis: OptionalAnalysis): Promise<undefined> {
   const { name } = analysis;
-  const { preview, install } = await query(invocation, `Planning the setup of ${name}`, (signal) =>
+  const { preview, install } = await lookUp(invocation, `Planning the setup of ${name}`, (signal) =>
     analysis.plan(invocation, signal),
   );
   const choice = await choose(invocation.ctx, {
@@ -83,7 +83,7 @@ async function setUp(invocation: Invocation, analysis: OptionalAnalysis): Promis
 }
 
 // Readiness is checked first to spare the user the questions, and again since they may take any time to answer.
-async function prepareRun(invocation: Invocation, analysis: OptionalAnalysis): Promise<Request | undefined> {
+async function prepareRun(invocation: Invocation, analysis: OptionalAnalysis): Promise<CheckedCall | undefined> {
   const isReady = async (): Promise<boolean> => {
     const readiness = await check(invocation, analysis);
     if (!readiness.ready) await showReadiness(invocation, analysis, readiness, ["Nothing was run or installed.", ""]);

@@ -29,7 +29,8 @@ export function describeEntry(entry: Entry, locator: Locator, style: Style): str
   const start = first && clip(locator.label(first));
   const where = isChain && first ? [start, ...labels, clip(locator.path(first))].join(" → ") : start;
   const sign = others.length > 0 && (entry.relation === "copies" ? "≈" : "also");
-  const line = joinParts([where, clip(entry.subject), ...(isChain ? [] : [sign, labels.join(", ")])], " ");
+  const elsewhere = !isChain && joinParts([sign, labels.join(", ")], " ");
+  const line = joinParts([where, clip(entry.subject), elsewhere], " ");
   if (style === "dense" && entry.figures) return `${line} ${entry.figures.values}`;
   const note = clip(entry.note);
   return line ? joinParts([line, note && `(${note})`], " ") : note || clip(JSON.stringify(entry.raw));

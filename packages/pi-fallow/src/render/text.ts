@@ -5,29 +5,29 @@ import { takingTurns } from "../reports/rank.ts";
 import { writes } from "../tool.ts";
 import { listEntries, shownPlaces } from "./listing.ts";
 import type { Locator } from "./locator.ts";
-import { isFiltered, NOT_SAVED, PAGE_SIZE, pageCall, type Selection, selectEntries, sliceOf } from "./selection.ts";
+import { isFiltered, NOT_SAVED, PAGE_SIZE, type Paging, pageCall, selectEntries, sliceOf } from "./paging.ts";
 import { countsByType, summaryLines, whereSaved } from "./summary.ts";
 
 const MAX_PAGE_CHARACTERS = 24_000;
 const MAX_ROOMY_ENTRIES = 25;
 const RAW_CHARACTERS = 12_000;
-const FIRST: Selection = { offset: 0 };
+const FIRST: Paging = { offset: 0 };
 
 /** Every entry, for a person or a log. */
-export async function renderAll(report: Report, locator: Locator, selection = FIRST): Promise<string> {
-  const matching = selectEntries(report, selection);
-  const shown = sliceOf(matching, selection);
+export async function renderAll(report: Report, locator: Locator, paging = FIRST): Promise<string> {
+  const matching = selectEntries(report, paging);
+  const shown = sliceOf(matching, paging);
   await locator.load(shown.flatMap((entry) => entry.places));
   const hint = report.path ? `/fallow page ${report.path} --context` : NOT_SAVED;
   return assemble(report, locator, listEntries(shown, matching, locator, "full"), false, [
-    hiddenRecords(report, selection, hint),
+    hiddenRecords(report, paging, hint),
   ]);
 }
 
 /** One bounded page that covers every section, with the call that fetches the next. */
-export async function renderPage(report: Report, locator: Locator, selection = FIRST): Promise<string> {
-  const matching = selectEntries(report, selection);
-  const { offset, limit = PAGE_SIZE } = selection;
+export async function renderPage(report: Report, locator: Locator, paging = FIRST): Promise<string> {
+  const matching = selectEntries(report, paging);
+  const { offset, limit = PAGE_SIZE } = paging;
   const turns = takingTurns(matching).slice(offset, offset + limit);
   // A filter that leaves few entries is how the rest of a clone's copies are reached.
   const style = matching.length > MAX_ROOMY_ENTRIES ? "dense" : "bounded";
@@ -44,10 +44,10 @@ export async function renderPage(report: Report, locator: Locator, selection = F
   let count = turns.length;
   while (count > 1 && list(count).join("\n").length > MAX_PAGE_CHARACTERS) count = Math.floor(count * 0.8);
   const left = matching.length - offset - count;
-  const next = pageCall(report, { ...selection, limit: limit > PAGE_SIZE ? limit : undefined, offset: offset + count });
+  const next = pageCall(report, { ...paging, limit: limit > PAGE_SIZE ? limit : undefined, offset: offset + count });
   return assemble(report, locator, list(count), true, [
-    isFiltered(selection) && `${matching.length} match the filter.`,
-    isFiltered(selection) &&
+    isFiltered(paging) && `${matching.length} match the filter.`,
+    isFiltered(paging) &&
       matching.length === 0 &&
       `Types here: ${countsByType([...report.findings, ...report.records])}`,
     offset > 0 && count === 0 && `Nothing is at offset ${offset}: there are ${matching.length}.`,
@@ -55,7 +55,7 @@ export async function renderPage(report: Report, locator: Locator, selection = F
     style === "dense" &&
       offset === 0 &&
       `Narrow it to see every location: --path, --search, --severity or --type (${countsByType(matching)})`,
-    hiddenRecords(report, selection, pageCall(report, { ...FIRST, type: report.records[0]?.type })),
+    hiddenRecords(report, paging, pageCall(report, { ...FIRST, type: report.records[0]?.type })),
   ]);
 }
 
@@ -83,8 +83,8 @@ export function renderRaw(report: Report, json: string, offset = 0): string {
   ]).join("\n");
 }
 
-function hiddenRecords({ records, showRecords }: Report, selection: Selection, how: string): string | false {
-  const areHidden = records.length > 0 && !showRecords && !selection.context && !selection.type;
+function hiddenRecords({ records, showRecords }: Report, paging: Paging, how: string): string | false {
+  const areHidden = records.length > 0 && !showRecords && !paging.context && !paging.type;
   return areHidden && `Informational, not findings (${countsByType(records)}): ${how}`;
 }
 
@@ -96,5 +96,6 @@ function assemble(report: Report, locator: Locator, listing: string[], bounded: 
     ...notes,
     whereSaved(report),
   ]);
-  return [...summaryLines(report, bounded), ...listing, ...(listing.length > 0 ? [""] : []), ...footer].join("\n");
+  if (listing.length > 0) footer.unshift("");
+  return [...summaryLines(report, bounded), ...listing, ...footer].join("\n");
 }

@@ -99,7 +99,8 @@ export function similarCodeFailure(step: string | undefined, exitCode: number, m
 
 function candidate(item: JsonObject): Entry {
   const raw = object(item.candidate ?? item);
-  const [left, right] = [object(raw.left), object(raw.right)];
+  const left = object(raw.left);
+  const right = object(raw.right);
   const enrichment = object(object(item.packet).availability ?? raw.enrichment);
   const available = Object.keys(enrichment).filter((key) => enrichment[key] === "available");
   const verdict = object(item.verdict);

@@ -43,7 +43,7 @@ export function readImpact(impact: JsonObject): Reading {
     count("total_affected_file_count", "affected file"),
     count("total_targeted_test_count", "test"),
   ];
-  return answer(
+  return traceReading(
     `${target.path}:${target.exported_name} has ${counts.join(", ")}`,
     [`Type-aware evidence: ${impact.status}, ${impact.confidence} confidence.`],
     references("Direct consumers", impact.direct_consumers),
@@ -74,7 +74,7 @@ export function readInspection(inspection: JsonObject, run: RunRecord): Reading 
   };
 }
 
-function answer(headline: string, lines: unknown[], ...records: Entry[][]): Reading {
+function traceReading(headline: string, lines: unknown[], ...records: Entry[][]): Reading {
   return { headline, answer: nonEmpty(lines), findings: [], records: records.flat() };
 }
 
@@ -101,12 +101,12 @@ const usage = (isUsed: unknown): string => (isUsed ? "is used" : "is NOT used");
 function symbolTrace(trace: JsonObject, { ownUses }: RunRecord): Reading {
   const target = `${trace.file}:${trace.symbol}`;
   if (!trace.symbol_found)
-    return answer(`${target} was NOT FOUND among the file's exports, so nothing is known of its use`, []);
+    return traceReading(`${target} was NOT FOUND among the file's exports, so nothing is known of its use`, []);
   const uses = ownUses?.[target]?.uses ?? [];
   const counts = ["caller", "callee"].map(
     (noun) => `${noun}s` in trace && countOf(objects(trace[`${noun}s`]).length, noun),
   );
-  return answer(
+  return traceReading(
     `${target} has ${joinParts(counts, " and ") || "no callers or callees"}${uses.length > 0 ? `, and ${inOwnFile(uses)}` : ""}`,
     [
       `Found through imports, by syntax alone, to a depth of ${trace.depth}; trace-export says whether the export is used.`,
@@ -124,7 +124,7 @@ function exportTrace(trace: JsonObject, { ownUses }: RunRecord): Reading {
   const own = ownUses?.[target];
   const { uses = [], mentions = [] } = own ?? {};
   const isNeededAtHome = !trace.is_used && uses.length > 0;
-  return answer(
+  return traceReading(
     `${target} ${exportUsage(trace, own)}`,
     [
       // Fallow's reason calls an export unused that is only not imported.
@@ -160,7 +160,7 @@ function linesOf(section: string, trace: JsonObject, lines: number[]): Entry[] {
 }
 
 function memberTrace(trace: JsonObject): Reading {
-  return answer(
+  return traceReading(
     `${trace.member_name} is a member of ${trace.file}:${trace.owner_export}, which ${trace.owner_is_used ? usage(true) : "is not imported"}`,
     [trace.reason],
     references(`${trace.owner_export} is used by`, trace.owner_direct_references),
@@ -170,7 +170,7 @@ function memberTrace(trace: JsonObject): Reading {
 
 function dependencyTrace(trace: JsonObject): Reading {
   const importers = countOf(strings(trace.imported_by).length, "file");
-  return answer(
+  return traceReading(
     `${trace.package_name} ${usage(trace.is_used)}: imported by ${importers}${trace.used_in_scripts ? ", and run by a script" : ""}`,
     [],
     references("Imported by", trace.imported_by),
@@ -187,7 +187,7 @@ function fileTrace(trace: JsonObject): Reading {
     const note = users.length > 0 ? `used by ${[...new Set(users)].join(", ")}` : "not imported";
     return createEntry("Exports", { subject: text(raw.name), note, raw });
   });
-  return answer(
+  return traceReading(
     `${trace.file} ${state}, and is imported by ${countOf(strings(trace.imported_by).length, "file")}`,
     [],
     references("Imported by", trace.imported_by),
@@ -205,7 +205,7 @@ function cloneTrace(trace: JsonObject): Reading {
       createEntry(`Copies of ${group.stableId}`, { type: "copy", places: [place], note: group.note }),
     ),
   );
-  return answer(
+  return traceReading(
     headline,
     groups.map(({ raw }) => object(raw.suggestion).description),
     records,
@@ -213,7 +213,7 @@ function cloneTrace(trace: JsonObject): Reading {
 }
 
 function impactClosure(trace: JsonObject): Reading {
-  return answer(
+  return traceReading(
     `A change to ${trace.seed} can affect ${countOf(strings(trace.affected_not_shown).length, "file")}`,
     [],
     references("Can affect", trace.affected_not_shown),

@@ -1,6 +1,6 @@
 import { optionValue } from "../commands/arguments.ts";
 import { specOf } from "../commands/registry.ts";
-import { buildRequest, type Call, type Request } from "../commands/request.ts";
+import { buildRequest, type CheckedCall, type FallowCall } from "../commands/request.ts";
 import { text } from "../reports/json.ts";
 import type { Report } from "../reports/model.ts";
 import { readReport, withGaps } from "../reports/read.ts";
@@ -18,10 +18,10 @@ interface CallLimits {
 }
 
 /** Runs a request, records what it did and did not examine, and saves its report. Throws when Fallow gave none. */
-export async function analyse(runner: Runner, request: Request, limits: CallLimits = {}): Promise<LoadedReport> {
+export async function analyse(runner: Runner, request: CheckedCall, limits: CallLimits = {}): Promise<LoadedReport> {
   const { command, args, cwd, root, env, options } = request;
   const settings = { cwd, env, signal: limits.signal, timeoutMs: timeoutMsFor(command, limits.timeoutSecs) };
-  const probe = async (call: Call): Promise<Report> => {
+  const probe = async (call: FallowCall): Promise<Report> => {
     const { json, run } = await invoke(runner, await buildRequest(call, cwd), settings);
     return readReport(json.value, run);
   };

@@ -5,12 +5,12 @@ import { resolve } from "node:path";
 import { gitOutput, mergeBase, staleBaseWarning } from "pi-workbench-core/git";
 import { displayPath, isInside, messageOf } from "pi-workbench-core/host";
 import { optionValue, toWords } from "../commands/arguments.ts";
-import type { Call, Request } from "../commands/request.ts";
+import type { CheckedCall, FallowCall } from "../commands/request.ts";
 import { NO_SOURCES } from "../reports/degradations.ts";
 import type { Degradation, Report, RunRecord } from "../reports/model.ts";
 
 /** Runs Fallow for our own information, and saves nothing. */
-type Probe = (call: Call) => Promise<Report>;
+type Probe = (call: FallowCall) => Promise<Report>;
 
 const DECIDES_FILES = new Set(["--root", "--config", "--production", "--no-production", "--max-file-size"]);
 /** Kinds of report that name no skipped file, or not all, in one version of Fallow or both. */
@@ -19,7 +19,12 @@ const SILENT_WHEN_EMPTY = new Set(["dupes", "feature-flags", "decision-surface"]
 const CONFIG_FILES = [".fallowrc.json", ".fallowrc.jsonc", "fallow.toml", ".fallow.toml", ".gitignore"];
 const NARROWS_UNSEEN = new Set(["--changed-workspaces", "--diff-file", "--staged"]);
 
-export async function findGaps(request: Request, report: Report, base: string, probe: Probe): Promise<Degradation[]> {
+export async function findGaps(
+  request: CheckedCall,
+  report: Report,
+  base: string,
+  probe: Probe,
+): Promise<Degradation[]> {
   const args = toWords(request.options.filter(({ name }) => DECIDES_FILES.has(name)));
   const isEmpty = report.findings.length + report.records.length === 0;
   const gaps: Degradation[] = [];
@@ -41,7 +46,7 @@ export async function findGaps(request: Request, report: Report, base: string, p
 }
 
 // Fallow filters its findings by these paths, so one that it never reads would look clean.
-function emptyScopes({ root, scopePaths }: Request, listing: Report): Degradation[] {
+function emptyScopes({ root, scopePaths }: CheckedCall, listing: Report): Degradation[] {
   const files = listing.records.flatMap(({ places }) => places.map(({ path }) => resolve(root, path)));
   if (files.length === 0) return [NO_SOURCES];
   return scopePaths
@@ -54,7 +59,7 @@ function emptyScopes({ root, scopePaths }: Request, listing: Report): Degradatio
 
 /** What decided which findings a run could have, so that a later run does not call one resolved that it never looked for. */
 export async function recordScope(
-  request: Request,
+  request: CheckedCall,
   base: string,
 ): Promise<Pick<RunRecord, "setupDigest" | "narrowedTo">> {
   const { root, options } = request;

@@ -1,4 +1,4 @@
-import type { Request } from "../commands/request.ts";
+import type { CheckedCall } from "../commands/request.ts";
 import type { Report } from "../reports/model.ts";
 import { writes } from "../tool.ts";
 
@@ -10,7 +10,7 @@ interface Fallow {
 }
 
 /** Throws for a fix that is limited to a part of the project, and that Fallow might apply to all of it. */
-export async function guardNarrowedFix({ command, options }: Request, fallow: Fallow): Promise<void> {
+export async function guardNarrowedFix({ command, options }: CheckedCall, fallow: Fallow): Promise<void> {
   const option = options.find(({ name }) => NARROWING.includes(name))?.name;
   if (!option || (command !== "fix-apply" && command !== "fix-preview")) return;
   // Fallow 3.21 takes these options without a word, and then fixes the whole project.

@@ -1,7 +1,7 @@
 import { oneLine } from "pi-workbench-core/host";
 import { describeOutcome, type ProcessResult } from "pi-workbench-core/process";
 import { specOf } from "../commands/registry.ts";
-import type { Request } from "../commands/request.ts";
+import type { CheckedCall } from "../commands/request.ts";
 import { joinParts, text } from "../reports/json.ts";
 import { type FoundJson, findJson } from "../reports/json-scan.ts";
 import type { RunRecord } from "../reports/model.ts";
@@ -30,7 +30,7 @@ const MAX_STDERR = 20_000;
 /** Runs Fallow for a request. Throws when no part of it gave a report. */
 export async function invoke(
   runner: Runner,
-  request: Request,
+  request: CheckedCall,
   settings: RunSettings,
 ): Promise<{ json: FoundJson; run: RunRecord }> {
   const { command, args, root, invocations } = request;
@@ -60,15 +60,15 @@ export async function invoke(
   return { json, run };
 }
 
-async function interpret(result: ProcessResult, request: Request): Promise<Part> {
+async function interpret(result: ProcessResult, request: CheckedCall): Promise<Part> {
   const { outcome, stdout, stderr, omitted } = result;
-  const failed = (failure: string, json?: FoundJson): Part => ({ failure, json, exitCode: FAILED_RUN, stderr });
+  const failed = (reason: string, json?: FoundJson): Part => {
+    const caution = writes(request.command) && "Some fixes may have been applied: check the working tree.";
+    return { failure: joinParts([reason, caution], "\n"), json, exitCode: FAILED_RUN, stderr };
+  };
   if (outcome.kind !== "exited") {
-    const advice = [
-      outcome.kind === "timed-out" && "Raise timeoutSecs or FALLOW_TIMEOUT_SECS, or narrow the scope.",
-      writes(request.command) && "Some fixes may have been applied: check the working tree.",
-    ];
-    return failed(joinParts([`${describeOutcome("Fallow", outcome)}.`, ...advice], " "));
+    const advice = outcome.kind === "timed-out" && "Raise timeoutSecs or FALLOW_TIMEOUT_SECS, or narrow the scope.";
+    return failed(joinParts([`${describeOutcome("Fallow", outcome)}.`, advice], " "));
   }
   if (omitted.stdout > 0) return failed(`Fallow's report is over ${MAX_REPORT_BYTES / 2 ** 20} MiB. Narrow the scope.`);
   const json = findJson(stdout);
@@ -81,7 +81,7 @@ async function interpret(result: ProcessResult, request: Request): Promise<Part>
   return failed(`${summary}\n${await saveLog(`${stdout}\n${stderr}`)}`);
 }
 
-function explainExit({ command, invocations }: Request, code: number, manner: string, output: string): string {
+function explainExit({ command, invocations }: CheckedCall, code: number, manner: string, output: string): string {
   const message = oneLine(output.trim().slice(0, 4000).replace(/\s+/g, " "), 700);
   return joinParts(
     [
@@ -94,7 +94,7 @@ function explainExit({ command, invocations }: Request, code: number, manner: st
 }
 
 // Any other object, such as a wrapper's log line, would read as a clean result.
-function isRecognised({ value }: FoundJson, { command }: Request): boolean {
+function isRecognised({ value }: FoundJson, { command }: CheckedCall): boolean {
   return (
     (command === "list" && Object.keys(value).length > 0) ||
     ["kind", "schema_version", "fixes", "commands"].some((key) => key in value)

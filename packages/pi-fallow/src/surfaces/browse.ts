@@ -1,7 +1,7 @@
 import { messageOf } from "pi-workbench-core/host";
 import { CancelledError, choose } from "pi-workbench-core/ui";
 import { type FindingList, initialState, navigate, restoredState } from "pi-workbench-core/ui/navigator";
-import { buildRequest, type Call, type Request } from "../commands/request.ts";
+import { buildRequest, type CheckedCall, type FallowCall } from "../commands/request.ts";
 import { followUpTo } from "../navigator/actions.ts";
 import type { Exit } from "../navigator/keys.ts";
 import { listOf } from "../navigator/list.ts";
@@ -50,11 +50,11 @@ export async function browse(invocation: Invocation, first: Report, options: Bro
 async function runFollowUp(
   invocation: Invocation,
   { run }: Report,
-  call: Call | undefined,
+  call: FallowCall | undefined,
 ): Promise<Report | undefined> {
   const { ctx, session } = invocation;
   try {
-    const request: Request | undefined = call
+    const request: CheckedCall | undefined = call
       ? await buildRequest(followUpTo(run, call, ctx.cwd), ctx.cwd)
       : await optionalAnalyses(invocation);
     return request && (await execute(invocation, request)).report;

@@ -3,7 +3,7 @@ import { joinArguments, oneLine } from "pi-workbench-core/host";
 import { FLAGS, type Flag, SHORT_FLAGS } from "../commands/flags.ts";
 import { SIMILAR_CODE_STEPS } from "../commands/operands.ts";
 import { SESSION_COMMANDS, specOf } from "../commands/registry.ts";
-import type { Call } from "../commands/request.ts";
+import type { FallowCall } from "../commands/request.ts";
 import { parseSlash } from "../commands/slash.ts";
 import { ISSUE_TYPES } from "../reports/issue-types.ts";
 import type { Session } from "../session.ts";
@@ -62,7 +62,7 @@ function subcommands(): Candidate[] {
   return [...commands, ...Object.entries(SESSION_COMMANDS)];
 }
 
-function callOf(before: string): Call | undefined {
+function callOf(before: string): FallowCall | undefined {
   try {
     const command = parseSlash(before, process.env.PI_FALLOW_DEFAULT_COMMAND);
     return command.kind === "call" ? command.call : undefined;

@@ -1,5 +1,5 @@
 import { gitOutput } from "pi-workbench-core/git/run";
-import { describeCall, type Request } from "../commands/request.ts";
+import { type CheckedCall, describeCall } from "../commands/request.ts";
 import type { Report } from "../reports/model.ts";
 import type { LoadedReport } from "../reports/store.ts";
 import { analyse } from "../runner/analyse.ts";
@@ -7,14 +7,14 @@ import type { Invocation } from "../session.ts";
 import { withLoader } from "../session.ts";
 import { recordFixedFiles } from "./fixed-files.ts";
 
-export function analyseWithLoader(invocation: Invocation, request: Request): Promise<LoadedReport> {
+export function analyseWithLoader(invocation: Invocation, request: CheckedCall): Promise<LoadedReport> {
   return withLoader(invocation, `Running Fallow: ${describeCall(request)}`, (signal) =>
     analyse(invocation.session.runner, request, { signal }),
   );
 }
 
 /** Runs a request that the user made, and enters it in the history. */
-export async function execute(invocation: Invocation, request: Request): Promise<{ report: Report; id: string }> {
+export async function execute(invocation: Invocation, request: CheckedCall): Promise<{ report: Report; id: string }> {
   const [analysis, head] = await Promise.all([analyseWithLoader(invocation, request), currentHead(request.root)]);
   recordFixedFiles(invocation, analysis.report);
   return { report: analysis.report, id: invocation.session.history.add(request, analysis.report, head).id };

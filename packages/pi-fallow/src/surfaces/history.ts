@@ -4,7 +4,7 @@ import type { HistoryEntry } from "../history/history.ts";
 import { describeForPrograms } from "../render/data.ts";
 import { listEntries } from "../render/listing.ts";
 import { Locator } from "../render/locator.ts";
-import { PAGE_SIZE } from "../render/selection.ts";
+import { PAGE_SIZE } from "../render/paging.ts";
 import { joinParts } from "../reports/json.ts";
 import type { Report } from "../reports/model.ts";
 import { takingTurns } from "../reports/rank.ts";

@@ -1,7 +1,7 @@
 import { type Output, showOutput } from "pi-workbench-core/host";
 import { dataOf } from "../render/data.ts";
 import { Locator } from "../render/locator.ts";
-import { type Selection, selectEntries, sliceOf } from "../render/selection.ts";
+import { type Paging, selectEntries, sliceOf } from "../render/paging.ts";
 import { summaryLines, whereSaved } from "../render/summary.ts";
 import { renderAll, renderPage } from "../render/text.ts";
 import { joinParts } from "../reports/json.ts";
@@ -16,7 +16,7 @@ export async function say({ session, ctx }: Invocation, output: Omit<Output, "ty
 }
 
 interface Presentation {
-  selection?: Selection;
+  paging?: Paging;
   /** `summary` suits a report that the navigator is about to show. */
   extent: "all" | "page" | "summary";
   /** The run in the history. */
@@ -26,9 +26,9 @@ interface Presentation {
 /** Writes a report to the transcript, and a bounded part of it to the model's context. */
 export async function presentReport(invocation: Invocation, report: Report, presentation: Presentation): Promise<void> {
   const { session, ctx } = invocation;
-  const { extent, runId, selection = { offset: 0 } } = presentation;
+  const { extent, runId, paging = { offset: 0 } } = presentation;
   const locator = new Locator(report.run, ctx.cwd);
-  const page = await renderPage(report, locator, { ...selection, limit: ENTRIES_FOR_MODEL });
+  const page = await renderPage(report, locator, { ...paging, limit: ENTRIES_FOR_MODEL });
   if (session.ending.aborted) return;
   // Before the rest is rendered, since only what the model sees needs to be announced.
   await locator.announce(session.pi.events);
@@ -37,9 +37,9 @@ export async function presentReport(invocation: Invocation, report: Report, pres
     page: renderPage,
     summary: () => renderPointer(report, runId),
   }[extent];
-  const text = await render(report, locator, selection);
+  const text = await render(report, locator, paging);
   const wantsData = ctx.mode === "json" || ctx.mode === "rpc";
-  const entries = sliceOf(selectEntries(report, selection), selection);
+  const entries = sliceOf(selectEntries(report, paging), paging);
   const data = wantsData ? { ...dataOf(report, entries, locator), runId } : undefined;
   const level = report.run.exitCode !== 0 || report.degradations.length > 0 ? "warning" : "info";
   await say(invocation, { text, level, data, forModel: page });

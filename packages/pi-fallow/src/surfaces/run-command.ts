@@ -3,9 +3,9 @@ import { lazy } from "pi-workbench-core/entry";
 import { messageOf, resolveUserPath, setExitStatus } from "pi-workbench-core/host";
 import { discoverBranches } from "../commands/branches.ts";
 import { specOf } from "../commands/registry.ts";
-import { buildRequest, type Call } from "../commands/request.ts";
+import { buildRequest, type FallowCall } from "../commands/request.ts";
 import { helpText, parseSlash, type SlashCommand } from "../commands/slash.ts";
-import { isFiltered, parseSelection } from "../render/selection.ts";
+import { isFiltered, parsePaging } from "../render/paging.ts";
 import type { Report } from "../reports/model.ts";
 import { loadReport } from "../reports/store.ts";
 import { FAILED_RUN } from "../runner/invoke.ts";
@@ -50,7 +50,7 @@ async function dispatch(invocation: Invocation, command: SlashCommand): Promise<
   }
 }
 
-async function runCall(invocation: Invocation, call: Call): Promise<void> {
+async function runCall(invocation: Invocation, call: FallowCall): Promise<void> {
   const { ctx, session } = invocation;
   const request = await buildRequest(call, ctx.cwd);
   session.lastCall = call;
@@ -68,15 +68,15 @@ async function runCall(invocation: Invocation, call: Call): Promise<void> {
   await (await loadBrowse()).browse(invocation, report, { reload });
 }
 
-async function showSaved(invocation: Invocation, { args }: Call): Promise<void> {
+async function showSaved(invocation: Invocation, { args }: FallowCall): Promise<void> {
   const { cwd, mode } = invocation.ctx;
-  const { file, selection } = parseSelection(args, cwd);
+  const { file, paging } = parsePaging(args, cwd);
   const { report } = await loadReport({ path: resolveUserPath(cwd, file) }, cwd);
-  const isWhole = !isFiltered(selection) && !selection.offset && !selection.limit;
-  if (mode !== "tui" || !isWhole) return presentReport(invocation, report, { extent: "all", selection });
+  const isWhole = !isFiltered(paging) && !paging.offset && !paging.limit;
+  if (mode !== "tui" || !isWhole) return presentReport(invocation, report, { extent: "all", paging });
   await (await loadBrowse()).browse(invocation, {
     ...report,
-    showRecords: report.showRecords || selection.context === true,
+    showRecords: report.showRecords || paging.context === true,
   });
 }
 

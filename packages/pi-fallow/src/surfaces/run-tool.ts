@@ -2,7 +2,7 @@ import type { AgentToolResult } from "@earendil-works/pi-coding-agent";
 import { resolveUserPath } from "pi-workbench-core/host";
 import { detailsOf, type ReportDetails } from "../render/data.ts";
 import { Locator, type SearchRead } from "../render/locator.ts";
-import { parseSelection, type Selection } from "../render/selection.ts";
+import { type Paging, parsePaging } from "../render/paging.ts";
 import { renderPage, renderRaw, renderSummary } from "../render/text.ts";
 import { type LoadedReport, loadReport } from "../reports/store.ts";
 import type { Invocation } from "../session.ts";
@@ -15,14 +15,14 @@ export async function runTool(
   call: ModelCall,
   signal?: AbortSignal,
 ): Promise<AgentToolResult<ReportDetails & { searchReads: SearchRead[] }>> {
-  const { report, json, selection } = await obtain(invocation, call, signal);
+  const { report, json, paging } = await obtain(invocation, call, signal);
   const { command, detail = "findings" } = call.input;
   if (writes(command)) recordFixedFiles(invocation, report);
   const locator = new Locator(report.run, invocation.ctx.cwd);
   const renderers = {
     summary: () => renderSummary(report),
-    findings: () => renderPage(report, locator, selection),
-    raw: () => renderRaw(report, json, selection?.offset),
+    findings: () => renderPage(report, locator, paging),
+    raw: () => renderRaw(report, json, paging?.offset),
   };
   // What a fix changed is listed whatever the detail.
   const text = await renderers[writes(command) && detail === "summary" ? "findings" : detail]();
@@ -35,10 +35,10 @@ async function obtain(
   invocation: Invocation,
   call: ModelCall,
   signal?: AbortSignal,
-): Promise<LoadedReport & { selection?: Selection }> {
+): Promise<LoadedReport & { paging?: Paging }> {
   const { command, args = [] } = call.input;
   if (command !== "page") return analyseWithSiblings(invocation, call, signal);
   const { cwd } = invocation.ctx;
-  const { file, selection } = parseSelection(args, cwd);
-  return { ...(await loadReport({ path: resolveUserPath(cwd, file) }, cwd)), selection };
+  const { file, paging } = parsePaging(args, cwd);
+  return { ...(await loadReport({ path: resolveUserPath(cwd, file) }, cwd)), paging };
 }

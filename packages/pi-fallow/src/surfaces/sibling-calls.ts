@@ -7,6 +7,7 @@ import { analyse } from "../runner/analyse.ts";
 import type { Invocation } from "../session.ts";
 import { PARAMETERS, prepareArguments, TOOL_NAME, type ToolInput, writes } from "../tool.ts";
 
+/** A call of the tool, as Pi makes it. */
 export interface ModelCall {
   id: string;
   input: ToolInput;

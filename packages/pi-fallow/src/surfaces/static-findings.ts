@@ -1,6 +1,6 @@
 import { messageOf } from "pi-workbench-core/host";
 import type { StaticFinding, StaticFindingsAnswer, StaticFindingsRequest } from "pi-workbench-core/protocol";
-import { buildRequest, type Call } from "../commands/request.ts";
+import { buildRequest, type FallowCall } from "../commands/request.ts";
 import { Locator } from "../render/locator.ts";
 import { joinParts } from "../reports/json.ts";
 import type { Entry, Report } from "../reports/model.ts";
@@ -12,7 +12,7 @@ export async function staticFindings(
   session: Session,
   { cwd, base, signal }: StaticFindingsRequest,
 ): Promise<StaticFindingsAnswer> {
-  const run = async (call: Call): Promise<Report> =>
+  const run = async (call: FallowCall): Promise<Report> =>
     (await analyse(session.runner, await buildRequest(call, cwd), { signal })).report;
   const [report, scan] = await Promise.all([
     run({ command: "audit", args: ["--base", base, "--gate", "new-only"] }),

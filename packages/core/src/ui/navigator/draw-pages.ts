@@ -16,11 +16,12 @@ export function drawHelp(state: NavigatorState, canvas: Canvas): string[] {
   const { commands, asides } = state.list;
   const helpOf = (needsFindings: boolean): Hint[] =>
     commands.flatMap((command) => (command.help && !!command.needsFindings === needsFindings ? [command.help] : []));
-  const selecting: Hint[] = [["s A c", "select, select all that are visible, clear the selection"], ...helpOf(true)];
+  const select: Hint = ["s A c", "select, select all that are visible, clear the selection"];
+  const selecting = state.findingCount > 0 ? [select, ...helpOf(true)] : [];
   const keys: Hint[] = [
     ["↑↓ j k", "move (also PgUp, PgDn, g, G)"],
     ["Enter Space", "expand or collapse; J and K scroll long details"],
-    ...(state.findingCount > 0 ? selecting : []),
+    ...selecting,
     ["/", "search; Enter keeps it, Esc cancels it"],
     ["f v x", "next section, next severity, clear the filters"],
     ["i", `show or hide ${asides.plural}`],

@@ -7,7 +7,7 @@ export const NOT_SAVED = "these cannot be fetched without a saved report";
 const MAX_PAGE_SIZE = 200;
 
 /** Which part of a report to show: the arguments of `page`. */
-export interface Selection {
+export interface Paging {
   offset: number;
   limit?: number;
   type?: string;
@@ -20,7 +20,7 @@ export interface Selection {
 
 const FILTERS = ["type", "path", "severity", "search"] as const;
 
-export function parseSelection(args: readonly string[], cwd: string): { file: string; selection: Selection } {
+export function parsePaging(args: readonly string[], cwd: string): { file: string; paging: Paging } {
   const { options, operands, refusals } = parseArguments("page", args);
   if (refusals[0]) throw new Error(refusals[0]);
   const [file = ""] = operandsFor("page", operands, cwd);
@@ -30,30 +30,28 @@ export function parseSelection(args: readonly string[], cwd: string): { file: st
     if (/^\d+$/.test(value) && Number(value) >= least && Number(value) <= most) return Number(value);
     throw new Error(`${name} must be a whole number from ${least} to ${most}, but is "${value}".`);
   };
-  const selection: Selection = {
+  const paging: Paging = {
     offset: whole("--offset", 0, 2 ** 31) ?? 0,
     limit: whole("--limit", 1, MAX_PAGE_SIZE),
     context: options.some(({ name }) => name === "--context"),
     ...Object.fromEntries(FILTERS.map((name) => [name, optionValue(options, `--${name}`)])),
   };
-  return { file, selection };
+  return { file, paging };
 }
 
-/** The exact tool call that shows `selection`. */
-export function pageCall(report: Report, selection: Selection, detail?: "raw"): string {
+/** The exact tool call that shows `paging`. */
+export function pageCall(report: Report, paging: Paging, detail?: "raw"): string {
   if (!report.path) return NOT_SAVED;
-  const args = [
-    report.path,
-    ...[...FILTERS, "limit" as const, "offset" as const].flatMap((name) =>
-      selection[name] ? [`--${name}`, String(selection[name])] : [],
-    ),
-    ...(selection.context ? ["--context"] : []),
-  ];
+  const args = [report.path];
+  for (const name of [...FILTERS, "limit", "offset"] as const) {
+    if (paging[name]) args.push(`--${name}`, String(paging[name]));
+  }
+  if (paging.context) args.push("--context");
   return `fallow_run ${JSON.stringify({ command: "page", args, detail })}`;
 }
 
-export function isFiltered(selection: Selection): boolean {
-  return FILTERS.some((name) => selection[name]);
+export function isFiltered(paging: Paging): boolean {
+  return FILTERS.some((name) => paging[name]);
 }
 
 /** All that a search looks through, in lower case. */
@@ -65,14 +63,14 @@ export function searchText(entry: Entry): string {
 }
 
 /** The part of `entries` that an offset and a limit ask for. */
-export function sliceOf(entries: readonly Entry[], { offset, limit }: Selection): Entry[] {
+export function sliceOf(entries: readonly Entry[], { offset, limit }: Paging): Entry[] {
   return entries.slice(offset, limit && offset + limit);
 }
 
-export function selectEntries(report: Report, selection: Selection): Entry[] {
-  const { type, severity, context } = selection;
-  const path = selection.path?.replace(/^@?\.\//, "");
-  const search = selection.search?.toLowerCase();
+export function selectEntries(report: Report, paging: Paging): Entry[] {
+  const { type, severity, context } = paging;
+  const path = paging.path?.replace(/^@?\.\//, "");
+  const search = paging.search?.toLowerCase();
   const entries = report.showRecords || context || type ? [...report.findings, ...report.records] : report.findings;
   return entries.filter(
     (entry) =>
