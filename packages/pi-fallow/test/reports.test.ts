@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { saveReport } from "pi-workbench-core/reports";
 import { testdir } from "pi-workbench-tooling/testkit";
 import { describe, expect, test } from "vitest";
@@ -94,6 +95,12 @@ test("opens each stored format, and says when one is newer", async () => {
   expect((await open({ kind: "dead-code", unused_files: [{ path: "a.ts" }], pi_fallow })).findings).toHaveLength(1);
   expect((await open(DISCOVERY)).findings).toHaveLength(1);
   await expect(open({ pi_fallow: { version: 2 } })).rejects.toThrow("newer pi-fallow");
+});
+
+test("a trace that the first release saved opens, and claims no more than was examined", async () => {
+  const path = join(import.meta.dirname, "fixtures/version-1/8939b4-fe2cfd52.json");
+  const { report } = await loadReport({ path }, "/p");
+  expect(report.headline).toBe("src/lib.ts:helper is not imported; its own file was not searched");
 });
 
 test("a long page abbreviates, and a narrowed one gives every copy", async () => {

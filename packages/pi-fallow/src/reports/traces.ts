@@ -128,7 +128,7 @@ function exportTrace(trace: JsonObject, { ownUses }: RunRecord): Reading {
     `${target} ${exportUsage(trace, own)}`,
     [
       // Fallow's reason calls an export unused that is only not imported.
-      !isNeededAtHome || trace.is_entry_point ? trace.reason : "The export can go, but the declaration is needed.",
+      !isNeededAtHome || trace.is_entry_point ? trace.reason : "Keep the declaration, even if you remove the export.",
       uses.length > 0 && "Uses in its own file are matched by name.",
       semantic.status && `Type-aware evidence (${semantic.status}): ${words(semantic.assertion)}.`,
     ],
