@@ -69,12 +69,12 @@ async function runChecks(
 ): Promise<CheckResult["run"]> {
   onProgress(command.display);
   const timeoutMs = timeoutSeconds * 1000;
-  const { passed, cannotStart, summary, output } = await runVerification(command, { signal, timeoutMs });
+  const { passed, cannotStart, outcome, summary, output } = await runVerification(command, { signal, timeoutMs });
   // This is not the implementer's to fix, so it costs no pass.
   if (cannotStart) {
-    throw new Error(
-      `the check cannot start. ${summary}. Install what it needs, or set verifyCommand in pi-plan's settings to fix this`,
-    );
+    const reason = outcome.kind === "not-started" ? outcome.reason : summary;
+    const wayOut = "Install what it needs, or set verifyCommand in pi-plan's settings to fix this";
+    throw new Error(`${command.display} cannot start: ${reason}. ${wayOut}`);
   }
   return { passed, summary, output: passed ? "" : output };
 }
