@@ -11,9 +11,11 @@ const manifestIn = (folder) => JSON.parse(readFileSync(join(folder, "package.jso
 describe.each(["core", ...PACKAGES])("the tarball of %s", (name) => {
   const cwd = packageDirectory(name);
 
-  it("holds what runs, the README and the licence, and passes publint", async () => {
+  it("holds what runs, the manual and the licence, and passes publint", async () => {
     const [{ files }] = JSON.parse((await run("npm", ["pack", "--dry-run", "--json"], { cwd })).stdout);
-    const others = files.map(({ path }) => path).filter((path) => !/^(?:src\/.*\.ts|skills\/.*\.md)$/.test(path));
+    const others = files
+      .map(({ path }) => path)
+      .filter((path) => !/^(?:src\/.*\.ts|(?:skills|docs)\/.*\.md)$/.test(path));
     expect(others.sort()).toEqual(["LICENSE", "README.md", "package.json"]);
     await run(join(REPO_ROOT, "node_modules/.bin/publint"), ["--strict"], { cwd });
   });

@@ -50,10 +50,10 @@ test.each([
   expect([problems.join(), Object.keys(domains)]).toEqual([expect.stringMatching(message), left]);
 });
 
-test("the README's table has every key with its default", () => {
-  const readme = readFileSync(join(import.meta.dirname, "../../README.md"), "utf8");
+test("the manual's table has every key with its default", () => {
+  const manual = readFileSync(join(import.meta.dirname, "../../docs/settings.md"), "utf8");
   for (const { key, setting } of FIELDS.filter(({ key }) => key.startsWith("fileTools."))) {
-    expect(readme).toMatch(new RegExp(`\`${key.slice("fileTools.".length)}\` *\\| \`"?${setting.default}"?\``));
+    expect(manual).toMatch(new RegExp(`\`${key.slice("fileTools.".length)}\` *\\| \`"?${setting.default}"?\``));
   }
 });
 
