@@ -1,5 +1,11 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { answer, lazy, registerOutputRenderer, removeLeftoversAtStart } from "pi-workbench-core/entry";
+import {
+  answer,
+  lazy,
+  registerOrderedTool,
+  registerOutputRenderer,
+  removeLeftoversAtStart,
+} from "pi-workbench-core/entry";
 import type { KnownProject } from "./commands/branches.ts";
 import { createTool, effectOf } from "./tool.ts";
 
@@ -15,9 +21,11 @@ export default function fallow(pi: ExtensionAPI): void {
   const project: KnownProject = { cwd: process.cwd(), branches: [] };
   const session = lazy(async () => (await import("./session.ts")).createSession(pi, ending.signal, project));
 
-  pi.registerTool(
-    createTool(async (id, input, signal, _onUpdate, ctx) =>
-      (await loadTool()).runTool({ session: await session(), ctx }, { id, input }, signal),
+  // A `git commit` after a fix must hold that fix.
+  registerOrderedTool(
+    pi,
+    createTool(async (_id, input, signal, _onUpdate, ctx) =>
+      (await loadTool()).runTool({ session: await session(), ctx }, input, signal),
     ),
   );
   pi.registerCommand("fallow", {

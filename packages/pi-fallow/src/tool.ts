@@ -5,7 +5,7 @@ import { withoutFillers } from "pi-workbench-core/entry";
 import type { CallEffect, ToolCall } from "pi-workbench-core/protocol";
 import { type Static, Type } from "typebox";
 
-export const TOOL_NAME = "fallow_run";
+const TOOL_NAME = "fallow_run";
 
 /** The registry says what each one is. */
 export const COMMAND_NAMES = [
@@ -47,7 +47,7 @@ export function writes(command: CommandName): boolean {
 }
 
 // A plain `enum`, because some providers reject the `anyOf` that a union becomes.
-export const PARAMETERS = Type.Object({
+const PARAMETERS = Type.Object({
   command: Type.Unsafe<CommandName>({ type: "string", enum: COMMAND_NAMES }),
   args: Type.Optional(Type.Array(Type.String())),
   detail: Type.Optional(
@@ -73,8 +73,6 @@ export function createTool(execute: Tool["execute"]): Tool {
     parameters: PARAMETERS,
     // Not strict: Claude allows 16 optional parameters in all, and the file tools take 14.
     prepareArguments,
-    // Pi takes this for the tool and not for a call, and a `git commit` after a fix must hold that fix.
-    executionMode: "sequential",
     execute,
     renderCall: ({ command, args }, theme) => {
       const words = [command, ...(Array.isArray(args) ? args : [])].join(" ").replace(/\p{C}/gu, " ");
@@ -83,7 +81,7 @@ export function createTool(execute: Tool["execute"]): Tool {
   };
 }
 
-export function prepareArguments(input: unknown): ToolInput {
+function prepareArguments(input: unknown): ToolInput {
   const given = withoutFillers<ToolInput>(input, PARAMETERS);
   // Some models fill an unwanted list with one empty word.
   return Array.isArray(given?.args) && given.args.every((word) => word === "") ? { ...given, args: [] } : given;

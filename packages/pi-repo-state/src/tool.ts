@@ -1,5 +1,5 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { answer, lazy, withoutFillers } from "pi-workbench-core/entry";
+import { answer, lazy, registerOrderedTool, withoutFillers } from "pi-workbench-core/entry";
 import { Type } from "typebox";
 import type { Depth } from "./snapshot.ts";
 
@@ -28,7 +28,8 @@ export function registerRepoStateTool(pi: ExtensionAPI): void {
   });
   answer(pi.events, "callEffect", ({ toolName }) => (toolName === TOOL ? { effect: "read" } : undefined));
 
-  pi.registerTool({
+  // Asked for in one message with an edit, it must see that edit.
+  registerOrderedTool(pi, {
     name: TOOL,
     label: "Repository state",
     description:
@@ -38,8 +39,6 @@ export function registerRepoStateTool(pi: ExtensionAPI): void {
     parameters: PARAMETERS,
     prepareArguments: (input) => withoutFillers(input, PARAMETERS),
     annotations: { readOnlyHint: true, openWorldHint: false },
-    // Asked for in one batch with an edit, it must see that edit.
-    executionMode: "sequential",
     async execute(_id, { force, depth = "full" }, signal, _onUpdate, { cwd }) {
       const key = `${depth} ${cwd}`;
       const current = cache;

@@ -30,6 +30,19 @@ it("reuses an answer until it is forced, old, or a call before it may have chang
   expect(run.stderr).toBe("");
 });
 
+it("leaves a message that only reads parallel, and keeps the order of the next, which writes", async () => {
+  const read = { tool: "read", args: { path: "tracked" } };
+  const write = { tool: "write", args: { path: "new", content: "" } };
+  const script = [
+    [read, state(), read],
+    [state(), write, state()],
+  ];
+  const run = await runPi({ packages, cwd: testRepo({ tracked: "1\n" }), script });
+  const steps = run.events.flatMap(({ type }) => /^tool_execution_(start|end)$/.exec(type)?.[1] ?? []);
+  expect(steps.join(" ")).toBe("start start start end end end start end start end start end");
+  expect(run.toolResults.at(-1).text).toContain("1 untracked");
+});
+
 it("answers outside a repository, where nothing is injected", async () => {
   const run = await runPi({ packages, script: [state()] });
   expect(run.toolResults).toMatchObject([{ isError: false, text: "not a git repository" }]);

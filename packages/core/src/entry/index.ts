@@ -7,10 +7,12 @@ import {
   type ExtensionAPI,
   type ExtensionContext,
   getAgentDir,
+  type ToolDefinition,
   VERSION,
 } from "@earendil-works/pi-coding-agent";
 import { Text } from "@earendil-works/pi-tui";
-import type { Envelope, MessageName, Messages, Reply } from "../protocol/messages.ts";
+import type { TSchema } from "typebox";
+import type { Envelope, MessageName, Messages, Reply, ToolCall } from "../protocol/messages.ts";
 
 export type OutputLevel = "info" | "warning" | "error";
 
@@ -186,6 +188,40 @@ export function answer<N extends MessageName>(
     Promise.resolve(result).catch(() => {});
     envelope.reply(version, result);
   });
+}
+
+/**
+ * Registers a tool whose calls keep their place among the others of a message, unless the whole message only reads.
+ * Pi fixes the mode for a whole tool, so it is switched for each message on Pi's own copy. Older hosts keep the order always.
+ */
+export function registerOrderedTool<P extends TSchema, D>(pi: ExtensionAPI, tool: ToolDefinition<P, D>): void {
+  let registered: Pick<ToolDefinition, "executionMode"> | undefined;
+  pi.registerTool({
+    ...tool,
+    executionMode: "sequential",
+    prepareLoadout: (loadout) => {
+      registered = loadout.registered.find(({ name }) => name === tool.name);
+      return tool.prepareLoadout?.(loadout);
+    },
+  });
+  pi.on("message_end", async ({ message }) => {
+    if (message.role !== "assistant" || !registered) return;
+    registered.executionMode = "sequential";
+    const calls = message.content.filter((part) => part.type === "toolCall");
+    if (calls.length < 2 || !calls.some(({ name }) => name === tool.name)) return;
+    const reads = calls.map((call) => onlyReads(pi, { toolName: call.name, input: call.arguments }));
+    if ((await Promise.all(reads)).every(Boolean)) registered.executionMode = "parallel";
+  });
+}
+
+const PI_READING_TOOLS = ["read", "grep", "find", "ls"];
+
+/** By the word of the tool's owner, or else by its annotation. A shell command may always write. */
+async function onlyReads(pi: ExtensionAPI, call: ToolCall): Promise<boolean> {
+  const reply = await ask(pi.events, "callEffect", call);
+  if (reply.status === "answered") return reply.value.effect === "read";
+  const tool = pi.getAllTools().find(({ name }) => name === call.toolName);
+  return tool?.annotations?.readOnlyHint ?? PI_READING_TOOLS.includes(call.toolName);
 }
 
 type RequestMessages = ContextEvent["messages"];

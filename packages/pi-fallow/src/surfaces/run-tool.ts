@@ -1,22 +1,23 @@
 import type { AgentToolResult } from "@earendil-works/pi-coding-agent";
 import { resolveUserPath } from "pi-workbench-core/host";
+import { buildRequest } from "../commands/request.ts";
 import { detailsOf, type ReportDetails } from "../render/data.ts";
 import { Locator, type SearchRead } from "../render/locator.ts";
 import { type Paging, parsePaging } from "../render/paging.ts";
 import { renderPage, renderRaw, renderSummary } from "../render/text.ts";
 import { type LoadedReport, loadReport } from "../reports/store.ts";
+import { analyse } from "../runner/analyse.ts";
 import type { Invocation } from "../session.ts";
-import { writes } from "../tool.ts";
+import { type ToolInput, writes } from "../tool.ts";
 import { recordFixedFiles } from "./fixed-files.ts";
-import { analyseWithSiblings, type ModelCall } from "./sibling-calls.ts";
 
 export async function runTool(
   invocation: Invocation,
-  call: ModelCall,
+  input: ToolInput,
   signal?: AbortSignal,
 ): Promise<AgentToolResult<ReportDetails & { searchReads: SearchRead[] }>> {
-  const { report, json, paging } = await obtain(invocation, call, signal);
-  const { command, detail = "findings" } = call.input;
+  const { report, json, paging } = await obtain(invocation, input, signal);
+  const { command, detail = "findings" } = input;
   if (writes(command)) recordFixedFiles(invocation, report);
   const locator = new Locator(report.run, invocation.ctx.cwd);
   const renderers = {
@@ -33,12 +34,14 @@ export async function runTool(
 
 async function obtain(
   invocation: Invocation,
-  call: ModelCall,
+  input: ToolInput,
   signal?: AbortSignal,
 ): Promise<LoadedReport & { paging?: Paging }> {
-  const { command, args = [] } = call.input;
-  if (command !== "page") return analyseWithSiblings(invocation, call, signal);
+  const { command, args = [], timeoutSecs } = input;
   const { cwd } = invocation.ctx;
+  if (command !== "page") {
+    return analyse(invocation.session.runner, await buildRequest({ command, args }, cwd), { signal, timeoutSecs });
+  }
   const { file, paging } = parsePaging(args, cwd);
   return { ...(await loadReport({ path: resolveUserPath(cwd, file) }, cwd)), paging };
 }
