@@ -13,6 +13,8 @@ const HELPERS = `export function helper() { return 1; }
 // helper and gone are only named here
 export function main() { return helper(); }
 export function gone() {}
+export function byName() {}
+console.log(globalThis["byName"]);
 `;
 
 /** A branch cut from `upstream/main`, where `origin` is a fork that lacks upstream's last commit. */
@@ -41,6 +43,7 @@ describe.each(VERSIONS)("Fallow %s", (version, FALLOW_BIN) => {
     callers: "trace src/helpers.ts:helper",
     inspect: "inspect --symbol src/helpers.ts:helper",
     gone: "trace-export src/helpers.ts:gone",
+    byName: "trace-export src/helpers.ts:byName",
     published: "trace-export src/index.ts:published",
     ignored: "dead-code --file generated/table.ts",
     fix: "fix-apply",
@@ -60,6 +63,8 @@ describe.each(VERSIONS)("Fallow %s", (version, FALLOW_BIN) => {
     ["callers", /has 0 callers.*, and it is used in its own file, at line 3/],
     ["inspect", /helper is not imported; it is used in its own file, at line 3/],
     ["gone", /gone is NOT used[\s\S]*in a comment.*\n {2}src\/helpers\.ts:2:/],
+    ["byName", /byName is not imported; it may be used in its own file, at line 6\n(?![\s\S]*unused)/],
+    ["fix", /remove export byName \(its declaration remains, perhaps unused\)/],
     ["published", /published is not imported; an entry point exports it/],
     ["ignored", /INCOMPLETE, 0 findings\nWarning: generated\/table\.ts was not analysed/],
     ["fix", /Nothing was checked[\s\S]*noUnusedLocals[\s\S]*No lock file/],
@@ -114,6 +119,9 @@ test.each([
   ["a.ts", "f", "export function f() {}\nexport default f();", [2]],
   ["a.ts", "名$", "\uFEFFexport const 名$ = 1;\r\n\r\n名$;\r\n", [3]],
   ["a.tsx", "Row", "export const Row = () => <p>it's a Row</p>;\nconst t = <b>it's <Row /></b>;", [2]],
+  ["a.tsx", "n", "export const id = <T,>(x: T) => x;\nexport const n = 1;\nid(n);", [3]],
+  ["a.ts", "f", "export const { e, g: f } = o;\nconst { h = f } = o;\nconst p = [e, f];", [2, 3]],
+  ["a.ts", "f", "export const [e, ...f] = o;\nconst { [f]: k } = o;", [2]],
   ["a.js", "f", "exports.f = function () {};\nexports.f();\nmodule.exports.f(1);", [2, 3]],
   ["a.js", "f", "function f() {}\nmodule.exports = { g, f };\nexports.h = f;", []],
   ["a.js", "f", "function f() {}\nmodule.exports = { f, g: f() };", [2]],

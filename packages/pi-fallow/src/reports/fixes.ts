@@ -36,14 +36,15 @@ export function readFixes(result: JsonObject, run: RunRecord): Reading {
 
 function readFix(raw: JsonObject, section: string, isDone: boolean, { root, ownUses }: RunRecord): Entry {
   const own = ownUses?.[`${raw.path}:${raw.name}`];
-  const leavesUnused = isDone && raw.type === "remove_export" && own?.isDeclared && own.uses.length === 0;
+  const isIdle = own?.isDeclared && own.uses.length === 0;
+  const leavesUnused = isDone && raw.type === "remove_export" && isIdle;
   const name = joinParts([raw.parent, raw.name ?? raw.package ?? raw.entry_name], ".");
   return createEntry(section, {
     places: placeOf(raw).map((place) => ({ ...place, path: displayPath(root, resolve(root, place.path)) })),
     subject: joinParts([words(raw.type), name], " "),
     note: joinParts([
       words(raw.skip_reason),
-      leavesUnused && "its declaration remains, unused",
+      leavesUnused && `its declaration remains, ${own?.possibleUses?.length ? "perhaps " : ""}unused`,
       ...objects(raw.entries).map((entry) => entry.file),
     ]),
     raw,

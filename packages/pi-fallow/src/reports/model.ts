@@ -69,7 +69,9 @@ export interface Degradation {
 export interface OwnUses {
   isDeclared: boolean;
   uses: number[];
-  /** In a comment or a string, or as a property. */
+  /** In a string or as a property, as in `this.name()` or a template's attribute. */
+  possibleUses?: number[];
+  /** In a comment. */
   mentions: number[];
 }
 

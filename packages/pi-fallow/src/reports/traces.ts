@@ -122,19 +122,22 @@ function exportTrace(trace: JsonObject, { ownUses }: RunRecord): Reading {
   const target = `${trace.file}:${trace.export_name}`;
   const semantic = object(trace.semantic);
   const own = ownUses?.[target];
-  const { uses = [], mentions = [] } = own ?? {};
-  const isNeededAtHome = !trace.is_used && uses.length > 0;
+  const { uses = [], possibleUses = [], mentions = [] } = own ?? {};
+  const isInDoubt = !trace.is_used && !trace.is_entry_point && uses.length + possibleUses.length > 0;
+  const advice =
+    uses.length > 0 ? "Keep the declaration, even if you remove the export." : "Read those lines before you delete it.";
   return traceReading(
     `${target} ${exportUsage(trace, own)}`,
     [
       // Fallow's reason calls an export unused that is only not imported.
-      !isNeededAtHome || trace.is_entry_point ? trace.reason : "Keep the declaration, even if you remove the export.",
+      isInDoubt ? advice : trace.reason,
       uses.length > 0 && "Uses in its own file are matched by name.",
       semantic.status && `Type-aware evidence (${semantic.status}): ${words(semantic.assertion)}.`,
     ],
     references("Used by", trace.direct_references),
     linesOf("Used in its own file", trace, uses),
-    linesOf("Named in its own file, in a comment or a string or as a property", trace, trace.is_used ? [] : mentions),
+    linesOf("Named in its own file, in a string or as a property", trace, trace.is_used ? [] : possibleUses),
+    linesOf("Named in its own file, in a comment", trace, trace.is_used ? [] : mentions),
     references("Re-exported by", trace.re_export_chains),
     references("Type-checked references", semantic.references),
   );
@@ -144,15 +147,20 @@ function exportUsage(trace: JsonObject, own: OwnUses | undefined): string {
   if (trace.is_used) return usage(true);
   const reasonsToKeep = [
     trace.is_entry_point && "an entry point exports it, so code outside the project may use it",
-    own ? own.uses.length > 0 && inOwnFile(own.uses) : "its own file was not searched",
+    own ? ownUsage(own) : "its own file was not searched",
   ];
   const reasons = joinParts(reasonsToKeep, "; ");
   return reasons ? `is not imported; ${reasons}` : usage(false);
 }
 
-function inOwnFile(lines: number[]): string {
+function ownUsage({ uses, possibleUses = [] }: OwnUses): string | false {
+  if (uses.length > 0) return inOwnFile(uses);
+  return possibleUses.length > 0 && inOwnFile(possibleUses, "may be");
+}
+
+function inOwnFile(lines: number[], verb = "is"): string {
   const more = lines.length > MAX_LINES_NAMED ? ` and ${lines.length - MAX_LINES_NAMED} more` : "";
-  return `it is used in its own file, at line${lines.length > 1 ? "s" : ""} ${lines.slice(0, MAX_LINES_NAMED).join(", ")}${more}`;
+  return `it ${verb} used in its own file, at line${lines.length > 1 ? "s" : ""} ${lines.slice(0, MAX_LINES_NAMED).join(", ")}${more}`;
 }
 
 function linesOf(section: string, trace: JsonObject, lines: number[]): Entry[] {

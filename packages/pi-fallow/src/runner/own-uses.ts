@@ -9,7 +9,7 @@ interface Token {
   line: number;
 }
 
-type Role = "declares" | "uses" | "mentions" | "exports";
+type Role = "declares" | "uses" | "mayUse" | "mentions" | "exports";
 
 const DECLARING = new Set("function class const let var type interface enum namespace".split(" "));
 const NAMES = new Set(["IdentifierName", "JSXIdentifier"]);
@@ -42,7 +42,9 @@ function exportsIn(document: JsonObject): { path: string; name: string }[] {
 function tokenize(source: string, path: string): Token[] {
   const tokens: Token[] = [];
   let line = 1;
-  for (const { type, value } of jsTokens(source, { jsx: /\.(?:[cm]?js|[jt]sx)$/.test(path) })) {
+  // The tokenizer would take `<T,>` for a tag, and the rest of the file for its text.
+  const code = source.replace(/<(?=\w+(?:,| extends ))/g, " ");
+  for (const { type, value } of jsTokens(code, { jsx: /\.(?:[cm]?js|[jt]sx)$/.test(path) })) {
     // A token of several lines is cut into them, so that a mention has its own line.
     for (const [index, part] of value.split("\n").entries()) {
       line += Number(index > 0);
@@ -68,31 +70,49 @@ function usesOf(name: string, tokens: Token[]): OwnUses {
   const lines: Record<Role, Set<number>> = {
     declares: new Set(),
     uses: new Set(),
+    mayUse: new Set(),
     mentions: new Set(),
     exports: new Set(),
   };
   // An export without a name of its own cannot be used in its file.
   for (const [index, token] of name === "default" ? [] : tokens.entries()) {
     if (!token.value.includes(name) || !word.test(token.value)) continue;
-    lines[NAMES.has(token.type) ? roleAt(tokens, index) : "mentions"].add(token.line);
+    lines[roleAt(tokens, index)].add(token.line);
   }
+  const possibleUses = [...lines.mayUse].filter((line) => !lines.uses.has(line));
   return {
     isDeclared: lines.declares.size > 0,
     uses: [...lines.uses],
-    mentions: [...lines.mentions].filter((line) => !lines.uses.has(line)),
+    possibleUses,
+    mentions: [...lines.mentions].filter((line) => !lines.uses.has(line) && !lines.mayUse.has(line)),
   };
 }
 
 function roleAt(tokens: Token[], index: number): Role {
+  const type = kindOf(tokens[index]);
+  if (!NAMES.has(type)) return type.endsWith("Comment") ? "mentions" : "mayUse";
   const at = (offset: number): string => tokens[index + offset]?.value ?? "";
   const isAssigned = at(1) === "=";
   if (DECLARING.has(at(-1)) || (at(-1) === "*" && at(-2) === "function")) return "declares";
   if (at(-1) === "," && isAssigned) return "declares";
   if (at(-1) === "." && at(-2) === "exports") return isAssigned ? "exports" : "uses";
-  if (at(-1) === "." || at(-1) === "?.") return "mentions";
+  if (at(-1) === "." || at(-1) === "?.") return "mayUse";
+  if (isDestructured(tokens, index)) return "declares";
   if (isHandedOut(tokens, index)) return "exports";
   const isKey = at(1) === ":" && ["{", ",", ";"].includes(at(-1));
-  return isKey ? "mentions" : "uses";
+  return isKey ? "mayUse" : "uses";
+}
+
+/** In `const { a, b: c } =` or `const [a, ...b] =`. */
+function isDestructured(tokens: Token[], index: number): boolean {
+  const next = kindOf(tokens[index + 1]) + kindOf(tokens[index + 2]);
+  if (/^\]?:/.test(next)) return false;
+  let start = index;
+  while (/^(?:[,:{[]|\.{3}|.*Comment|IdentifierName)$/.test(kindOf(tokens[start - 1]))) {
+    start--;
+    if (/^(?:const|let|var)$/.test(tokens[start]?.value ?? "")) return /^[{[]$/.test(kindOf(tokens[start + 1]));
+  }
+  return false;
 }
 
 /** In `export { a }`, `import { a }`, `export default a`, `module.exports = { a }` or `exports.b = a`. */
