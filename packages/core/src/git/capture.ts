@@ -4,7 +4,14 @@ import { join, resolve } from "node:path";
 import type { TreeSnapshot } from "../protocol/index.ts";
 import { resolveCommit } from "./refs.ts";
 import { type GitOptions, gitOutput } from "./run.ts";
-import { decodeName, listWorkingFiles, pathBytes, SYMLINK_MODE, type WorkingFile } from "./working-files.ts";
+import {
+  decodeName,
+  listWorkingFiles,
+  pathBytes,
+  SYMLINK_MODE,
+  statIfPresent,
+  type WorkingFile,
+} from "./working-files.ts";
 
 export interface CaptureOptions extends Pick<GitOptions, "signal"> {
   /**
@@ -43,6 +50,7 @@ export const PRIVATE_INDEX = [
 const HUGE_BYTES = 16 * 1024 * 1024;
 // A second write within one tick of the file system's clock leaves no trace in a file's times. FAT's is the longest.
 const CLOCK_TICK_MS = 2000;
+const MAX_ATTEMPTS = 8;
 
 /**
  * Records the working tree under `root`: tracked and untracked files, but not ignored ones, and of a submodule only its
@@ -82,7 +90,7 @@ interface Store {
   apart: GitOptions;
 }
 
-async function capture(store: Store, options: CaptureOptions): Promise<Capture> {
+async function capture(store: Store, options: CaptureOptions, attempt = 1): Promise<Capture> {
   const { root, objectDirectory } = store;
   const filtered = options.content === "as-committed";
   const { signal, include, previous, skipHuge = filtered } = options;
@@ -94,7 +102,15 @@ async function capture(store: Store, options: CaptureOptions): Promise<Capture> 
   const known = previous?.snapshot.objectDirectory === objectDirectory ? previous.seen : undefined;
   for (const file of files) file.id ??= known?.get(stateOf(file));
   const unread = files.filter((file) => file.id === undefined);
-  await storeContents(store, unread, { filtered, huge });
+  try {
+    await storeContents(store, unread, { filtered, huge });
+  } catch (error) {
+    // Editors save through a temporary file, which may be listed and then gone.
+    const hasChanged = (file: WorkingFile): boolean =>
+      stampOf({ stats: statIfPresent(pathBytes(root, file.name)) }) !== stampOf(file);
+    if (attempt === MAX_ATTEMPTS || !unread.some(hasChanged)) throw error;
+    return capture(store, options, attempt + 1);
+  }
 
   const snapshot: TreeSnapshot = { root, tree: await writeTree(store, files), objectDirectory };
   const head = await resolveCommit(root, "HEAD");
@@ -115,7 +131,7 @@ function isHugeAndUntracked({ stats, indexed }: WorkingFile): boolean {
   return !indexed && stats !== undefined && stats.size > HUGE_BYTES;
 }
 
-function stampOf({ stats }: WorkingFile): string {
+function stampOf({ stats }: Pick<WorkingFile, "stats">): string {
   return [stats?.size, stats?.ino, stats?.mtimeMs, stats?.ctimeMs].join();
 }
 

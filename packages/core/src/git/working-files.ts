@@ -81,7 +81,7 @@ function parseIndex(records: string[]): Map<string, IndexEntry> {
   );
 }
 
-function statIfPresent(path: Buffer): Stats | undefined {
+export function statIfPresent(path: Buffer): Stats | undefined {
   try {
     return lstatSync(path, { throwIfNoEntry: false });
   } catch (error) {
