@@ -121,3 +121,37 @@ it("takes the remote that HEAD left last as the base, and warns of a stale one",
   for (const meant of ["company/trunk", "HEAD~3", "feature"])
     expect(await staleBaseWarning(repo, meant)).toBeUndefined();
 });
+
+it("takes no remote that only receives the user's work as the base, or as a sign of a stale one", async () => {
+  const repo = testRepo();
+  for (const remote of ["origin", "deploy", "upstream"]) {
+    const bare = testdir();
+    git(bare, "init", "--bare");
+    git(repo, "remote", "add", remote, bare);
+  }
+  git(repo, "push", "origin", "main");
+  git(repo, "checkout", "-b", "feature");
+  commitFiles(repo, { deployed: "" });
+  git(repo, "push", "deploy", "feature:main");
+  git(repo, "update-ref", "refs/remotes/colleague/main", "HEAD");
+  expect([await detectBase(repo), await staleBaseWarning(repo, "origin/main")]).toEqual(["origin/main", undefined]);
+
+  git(repo, "update-ref", "-d", "refs/remotes/colleague/main");
+  commitFiles(repo, { later: "" });
+  expect([await detectBase(repo), await staleBaseWarning(repo, "main")]).toEqual(["origin/main", undefined]);
+  git(repo, "branch", "--set-upstream-to=deploy/main", "main");
+  expect(await detectBase(repo)).toBe("deploy/main");
+
+  git(repo, "update-ref", "refs/remotes/upstream/main", "main");
+  git(repo, "push", "origin", "feature:main");
+  expect(await staleBaseWarning(repo, "upstream/main")).toBeUndefined();
+});
+
+it("captures a tree in which a listed file goes before it is read, as an editor's temporary file does", async () => {
+  const repo = testRepo({ ".gitattributes": "a filter=saving\n" });
+  const head = git(repo, "rev-parse", "HEAD");
+  writeFiles(repo, { a: "1", "z.tmp": "1" });
+  git(repo, "config", "filter.saving.clean", "rm -f z.tmp; cat");
+  const snapshot = await captureTree(repo, testdir(), { content: "as-committed" });
+  expect(await changedFiles({ root: repo, tree: head }, snapshot)).toMatchObject([{ path: "a" }]);
+});

@@ -1,6 +1,7 @@
 import { GitError, gitAnswer, gitOutput, runGit } from "./run.ts";
 
 const USUAL_BASES = ["main", "master", "trunk", "develop"];
+const USUAL_REMOTES = ["origin", "upstream"];
 
 export interface Branch {
   /** `main`, or `origin/main`. */
@@ -42,7 +43,9 @@ export async function detectBase(cwd: string): Promise<string | undefined> {
   const branches = await listBranches(cwd);
   const defaults = remoteDefaults(branches);
   if (defaults.length < 2 || !(await resolveCommit(cwd, "HEAD"))) return chooseBase(branches);
-  return (await nearest(cwd, defaults)).name;
+  const mirrors = await mirrorsAmong(cwd, defaults.slice(1));
+  const candidates = defaults.filter((name) => !mirrors.includes(name));
+  return (await nearest(cwd, candidates)).name;
 }
 
 /** A warning when a comparison with the branch `base` would take in commits that a remote's copy of it already has. */
@@ -56,8 +59,12 @@ export async function staleBaseWarning(cwd: string, base: string): Promise<strin
   const copies = branches.filter((branch) => branch.remote && ownName(branch) === ownName(named));
   const rivals = copies.map((branch) => branch.name);
   if (USUAL_BASES.includes(ownName(named))) rivals.push(...remoteDefaults(branches));
-  const best = await nearest(cwd, [named.name, ...rivals]);
+  const others = rivals.filter((rival) => rival !== chooseBase(branches));
+  const mirrors = await mirrorsAmong(cwd, others);
+  const best = await nearest(cwd, [named.name, ...rivals.filter((rival) => !mirrors.includes(rival))]);
   if (best.name === named.name) return undefined;
+  // What the user has pushed to their fork is their own work, not news that another remote lacks.
+  if (named.remote && (await wasLastPushed(cwd, best.name))) return undefined;
   const extra = (await commitsSince(cwd, named.name)) - best.commits;
   const commits = extra === 1 ? "1 commit" : `${extra} commits`;
   return `${base} is stale: the change takes in ${commits} that ${best.name} already has. Compare with ${best.name}, or update ${base}.`;
@@ -88,10 +95,29 @@ async function assertUnborn(cwd: string): Promise<void> {
 function remoteDefaults(branches: readonly Branch[]): string[] {
   const byName = new Map(branches.map((branch) => [branch.name, branch]));
   const remotes = branches.filter((branch) => branch.remote).map((branch) => branch.name.split("/", 1)[0]);
-  return [...new Set(["origin", "upstream", ...remotes])].flatMap((remote) => {
+  return [...new Set([...USUAL_REMOTES, ...remotes])].flatMap((remote) => {
     const candidates = [byName.get(`${remote}/HEAD`)?.target, ...USUAL_BASES.map((name) => `${remote}/${name}`)];
     return candidates.find((name) => name !== undefined && byName.has(name)) ?? [];
   });
+}
+
+/**
+ * The remote branches that seem only to receive the user's work, as one for deployment does. As a base, such a branch
+ * would hide that work. None is on `origin` or `upstream`, or is followed by a local branch.
+ */
+async function mirrorsAmong(cwd: string, names: string[]): Promise<string[]> {
+  const followed = (await gitOutput(cwd, ["for-each-ref", "--format=%(upstream:lstrip=2)", "refs/heads"])).split("\n");
+  const mirrors: string[] = [];
+  for (const name of new Set(names)) {
+    if (USUAL_REMOTES.some((remote) => name.startsWith(`${remote}/`)) || followed.includes(name)) continue;
+    if ((await commitsSince(cwd, name)) === 0 || (await wasLastPushed(cwd, name))) mirrors.push(name);
+  }
+  return mirrors;
+}
+
+async function wasLastPushed(cwd: string, remoteBranch: string): Promise<boolean> {
+  const query = ["log", "--walk-reflogs", "--no-show-signature", "-1", "--format=%gs", `refs/remotes/${remoteBranch}`];
+  return (await gitOutput(cwd, [...query, "--"])) === "update by push\n";
 }
 
 /** `main`, for `origin/main` too. */
