@@ -1,3 +1,4 @@
+import { basename, dirname, parse } from "node:path";
 import { countOf, displayPath } from "pi-workbench-core/host";
 import type { Project } from "./project.ts";
 import type { Query } from "./query.ts";
@@ -30,8 +31,13 @@ export function caveatsFor({ lookups, resolver }: Query, project: Project, relat
   if (relation.isLocal) return [];
   const { isMember, isExposed } = relation.reach;
   const homes = new Set([...relation.declarations].map(({ source }) => source.real));
-  const reaches = { anywhere: isMember || isExposed, module: isExposed, member: isMember };
-  const sites = lookups.filter(({ reach, file }) => reaches[reach] && (reach === "anywhere" || homes.has(file.real)));
+  // A module is named for its file, or for the folder that it opens.
+  const homeNames = [...homes].flatMap((path) => [parse(path).name, basename(dirname(path))]);
+  const sites = lookups.filter(({ reach, file, imported = "" }) => {
+    if (reach === "anywhere") return isMember || isExposed;
+    if (reach === "import") return (isMember || isExposed) && homeNames.includes(imported);
+    return homes.has(file.real) && (reach === "module" ? isExposed : isMember);
+  });
   const caveats = unlistedGaps(project, resolver.bindings.server.isSource).map(
     (reason): Caveat => ({ reason, sites: [] }),
   );

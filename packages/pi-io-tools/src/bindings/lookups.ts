@@ -4,8 +4,11 @@ export interface Lookup {
   /**
    * `anywhere`: the name is built from pieces that fit ours.
    * `module`, `member`: it could be any name of this file's own module, or of one of its classes.
+   * `import`: it could be any name of the module `imported`.
    */
-  reach: "anywhere" | "module" | "member";
+  reach: "anywhere" | "module" | "member" | "import";
+  /** The last part of that module's name, without an extension. */
+  imported?: string | undefined;
 }
 
 export interface LookupForms {
@@ -14,6 +17,8 @@ export interface LookupForms {
   /** What is looked into, when it is the module itself or an object of the class. */
   module: RegExp;
   member: RegExp;
+  /** The names under which a file holds whole modules, each with the last part of the module's own name. */
+  importsIn(text: string): Map<string, string>;
 }
 
 const KEY_CHARS = 200;
@@ -27,6 +32,7 @@ const BUILT = [
 
 /** The lookups in a file that could reach `name`. */
 export function lookupsOf(forms: LookupForms, text: string, name: string): Lookup[] {
+  let imports: Map<string, string> | undefined;
   return [...text.matchAll(forms.lookup)].flatMap((match): Lookup[] => {
     const start = match.index + match[0].length;
     const key = text.slice(start, start + KEY_CHARS);
@@ -35,8 +41,12 @@ export function lookupsOf(forms: LookupForms, text: string, name: string): Looku
       const fits = name.startsWith(prefix) && name.endsWith(suffix) && name.length > prefix.length + suffix.length;
       return fits ? [{ offset: match.index, reach: "anywhere" }] : [];
     }
-    const holder = (match[1] ?? match[2] ?? "").trim();
+    if (CONSTANT.test(key)) return [];
+    const holder = match.slice(1).find(Boolean)?.trim() ?? "";
     const reach = (["module", "member"] as const).find((kind) => forms[kind].test(holder));
-    return reach && !CONSTANT.test(key) ? [{ offset: match.index, reach }] : [];
+    if (reach) return [{ offset: match.index, reach }];
+    imports ??= forms.importsIn(text);
+    const imported = imports.get(holder);
+    return imported ? [{ offset: match.index, reach: "import", imported }] : [];
   });
 }

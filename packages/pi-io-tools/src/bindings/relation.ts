@@ -71,7 +71,7 @@ export async function findRelation(resolver: Resolver, seed: Token, thorough: bo
         await takeDefinitions(resolver, relation, token, answer);
     }
     await joinLeftovers(resolver, relation);
-    await joinTwins(resolver, relation);
+    await joinTwins(resolver, relation, thorough);
     if (!families && relation.reach.isMember) await joinSharedMembers(resolver, relation, thorough);
     for (const token of (await families?.relativesOf(relation)) ?? []) await join(resolver, relation, token);
   }
@@ -124,11 +124,19 @@ async function joinLeftovers(resolver: Resolver, relation: Relation): Promise<vo
   }
 }
 
-async function joinTwins(resolver: Resolver, relation: Relation): Promise<void> {
-  for (const token of resolver.tokens.filter(({ twinAt }) => twinAt !== undefined)) {
-    const pair = token.source.tokens.filter((other) => other === token || other.offset === token.twinAt);
-    if (!pair.some((one) => relation.members.has(one))) continue;
-    for (const one of pair) if (!relation.members.has(one)) await join(resolver, relation, one);
+async function joinTwins(resolver: Resolver, relation: Relation, thorough: boolean): Promise<void> {
+  for (const variable of resolver.tokens.filter(({ twinAt }) => twinAt !== undefined)) {
+    const member = variable.source.tokens.find(({ offset }) => offset === variable.twinAt);
+    if (!member || !(relation.members.has(member) || relation.members.has(variable))) continue;
+    const { tokens, outside, others } = await resolver.definitions(member);
+    // A variable may part from a member that is not ours. Only a search for a function's callers needs both.
+    const standsAlone = tokens.length === 0 && (thorough || variable.scope !== undefined);
+    if (standsAlone && !relation.members.has(member)) continue;
+    for (const token of [member, variable]) if (!relation.members.has(token)) await join(resolver, relation, token);
+    if (tokens.length + outside.length + others.length > 0) continue;
+    // The variable's declaration proves nothing about the member, which any untyped value may hold.
+    relation.declarations.add(member);
+    relation.memberDoubts.set(member, "the server cannot tell whose member it is");
   }
 }
 

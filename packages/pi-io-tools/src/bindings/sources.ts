@@ -48,7 +48,7 @@ export interface Survey {
   lookups: LookupSite[];
 }
 
-type LookupSite = Site & Pick<Lookup, "reach">;
+type LookupSite = Site & Omit<Lookup, "offset">;
 
 /** What one file has to do with a name. */
 interface Examined {
@@ -176,12 +176,12 @@ async function examine(bindings: Bindings, path: string, size: number, name: str
   const file = { real, shown: displayPath(base, real), snapshot: new Snapshot(bytes) };
   const { document } = file.snapshot;
   const note = "the name is computed here";
-  const lookups = computed.map(({ offset, reach }) => ({
+  const lookups = computed.map(({ offset, ...target }) => ({
     file,
     line: document.lineAt(offset),
     column: 1,
     note,
-    reach,
+    ...target,
   }));
   if (!holds(bytes, name)) return { lookups };
 

@@ -1,5 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { open } from "node:fs/promises";
+import { basename } from "node:path";
 
 /** Formats that are not worth reading through for text. */
 const MEDIA =
@@ -7,12 +8,17 @@ const MEDIA =
   "bz2 xz zst 7z jar whl iso dmg o so dylib dll exe wasm class pyc parquet npy npz h5 ckpt onnx safetensors gguf";
 export const SKIP_MEDIA = [`--type-add=media:*.{${MEDIA.replaceAll(" ", ",")}}`, "--type-not=media"];
 
-const PROSE_OR_DATA =
-  /(?:^|[\\/])(?:\.[^\\/]*|[A-Z][A-Z_-]+)$|\.(?:md|markdown|rst|txt|adoc|json[c5l]?|ya?ml|toml|ini|cfg|lock|sum|csv|tsv|log|snap|map|svg|po|patch|diff)$/;
+const PROSE_OR_DATA = [
+  /\.(?:md|markdown|rst|txt|adoc|json[c5l]?|ya?ml|toml|ini|cfg|lock|sum|csv|tsv|log|snap|map|svg|po|patch|diff)$/,
+  /^(?:README|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CONTRIBUT|CHANGE|HISTORY|NEWS|TODO|VERSION|CODEOWNERS|INSTALL)[A-Z_-]*$/,
+  /^\.(?:\w*ignore|git\w+|editorconfig|mailmap|npmrc|nvmrc|\w+-versions?|env(?:\..*)?)$/,
+];
+const CODE_IN_TEXT_FILE = "CMakeLists.txt";
 
 /** By its name. Whatever is not known to be prose or data may be code. */
 export function mayBeCode(path: string): boolean {
-  return !PROSE_OR_DATA.test(path);
+  const name = basename(path);
+  return name === CODE_IN_TEXT_FILE || !PROSE_OR_DATA.some((form) => form.test(name));
 }
 
 const SAMPLE_BYTES = 64 * 1024;

@@ -239,6 +239,40 @@ describe("the closure is not called complete", () => {
     expect(await tools.refs({ name: "fresh", others: false })).toMatch(/degraded \(1 reference outside[\s\S]*left out/);
   });
 
+  test.each(["app", "App.prototype"])("for a function on %s, which the server cannot follow", async (holder) => {
+    const declaration = `${holder}.foo = function foo() {};`;
+    const tools = bench({
+      "u.js": `function App() {}\nvar app = (exports.app = {});\n${declaration}\n`,
+      "m.js": "exports.run = (app) => app.foo();\n",
+    });
+    const cursor = { name: "foo", path: "u.js", line: 3 };
+    for (const column of [declaration.indexOf("foo") + 1, declaration.lastIndexOf("foo") + 1])
+      expect(await tools.refs({ ...cursor, column })).toMatch(/Closure: degraded[\s\S]*app\.foo\(\)/);
+    expect(await tools.rename({ ...cursor, newName: "bar" })).toMatch(/^Rename blocked[\s\S]*app\.foo\(\)/);
+  });
+
+  test("for a member of a package that is not installed, whose variable is still free to change", async () => {
+    const tools = bench({ "a.js": "function run() {\nvar foo = require('absent').foo;\nfoo();\n}\n" });
+    const request = { name: "foo", path: "a.js", line: 2, newName: "bar" };
+    expect(await tools.rename({ ...request, column: 29 })).toMatch(/^Rename blocked/);
+    expect(await tools.rename({ ...request, column: 5 })).toContain("-> var bar = require('absent').foo;");
+  });
+
+  test.each(["BUILD", ".bashrc", ".hooks.rb", "CMakeLists.txt"])("where only %s holds the name", async (path) => {
+    const tools = bench({ [path]: "foo(1)\n", "a.js": "\n" });
+    expect(await tools.refs({ name: "foo" })).toContain(`degraded (not analysed: 1 line in ${path})`);
+    expect(await tools.search("foo($$$)")).toContain(`== ${path}`);
+  });
+
+  test("where another file looks into the declaring module", async () => {
+    const lookup = (from) => `import * as all from "${from}";\nexport const run = (key) => all[key]();\n`;
+    const tools = bench({ "a.js": "export function foo() {}\n", "b.js": lookup("./other.js") });
+    const cursor = { name: "foo", path: "a.js", line: 1 };
+    expect(await tools.refs(cursor)).toContain("Closure: complete");
+    tools.put({ "b.js": lookup("./a.js") });
+    expect(await tools.refs(cursor)).toMatch(/degraded \(1 lookup by a computed name[\s\S]*all\[key\]/);
+  });
+
   test("where code computes the name", async () => {
     const tools = bench({ "a.py": 'def _foo(): ...\ndef run(name):\n    return globals()[f"_{name}"]()\n' });
     const cursor = { name: "_foo", path: "a.py", line: 1 };
@@ -261,6 +295,14 @@ test.each([
   ["python", 'getattr(self, f"visit_{kind}")', undefined],
   ["python", 'getattr(self, "other", {})', undefined],
   ["python", "getattr(node, name)", undefined],
+  ["python", "eval('on_' + kind)", "anywhere"],
+  ["python", "eval(name)", "module"],
+  ["python", "model.eval()", undefined],
+  ["python", "from . import views, events as e\ngetattr(e, name)", "import"],
+  ["python", "import app.events\nvars(app.events)[name]", "import"],
+  ["javascript", "const events = require('./events'); events[name]", "import"],
+  ["javascript", "import * as events from './events'; (events as any)[name]", "import"],
+  ["javascript", "const rows = require('./events').rows; rows[index]", undefined],
   // biome-ignore lint/suspicious/noTemplateCurlyInString: this is source text
   ["javascript", "handlers[`on_${kind}`]()", "anywhere"],
   ["javascript", "handlers['on_' + kind]()", "anywhere"],

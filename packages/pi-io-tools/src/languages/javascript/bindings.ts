@@ -1,4 +1,4 @@
-import { extname } from "node:path";
+import { extname, posix } from "node:path";
 import type { Bindings, RenameRules } from "../../bindings/bindings.ts";
 import type { Language } from "../language.ts";
 import { declarationsBuiltFrom } from "./built-declarations.ts";
@@ -26,6 +26,12 @@ const RENAMING: RenameRules = {
     reach.isMember || tokens.some(({ role }) => role === "key") ? projectFiles : [],
 };
 
+const WHOLE_IMPORT = /\b(\w{1,80})\s*(?:\bfrom|=\s*(?:require|await import)\()\s*["']([^"'\n]+)["'](?!\)[.(])/g;
+
+function importsIn(text: string): Map<string, string> {
+  return new Map([...text.matchAll(WHOLE_IMPORT)].map(([, name = "", from = ""]) => [name, posix.parse(from).name]));
+}
+
 export function bindingsFor(dialects: readonly Language[]): Bindings {
   const dialectOf = (path: string): Language | undefined =>
     dialects.find(({ extensions }) => extensions.includes(extname(path).toLowerCase()));
@@ -43,9 +49,10 @@ export function bindingsFor(dialects: readonly Language[]): Bindings {
       shebang: /^#!.*\b(?:node|bun|deno|tsx|zx)\b/,
     },
     lookups: {
-      lookup: /(\b\w{1,80}|\))(?:\?\.)?\[\s*|\b(eval)\(\s*/g,
-      module: /^(?:exports|globalThis|eval)$/,
+      lookup: /(?:\((\w{1,80}) as [^()\n]{1,80}\)|(\b\w{1,80}|\)))(?:\?\.)?\[\s*|\b(eval)\(\s*/g,
+      module: /^(?:exports|globalThis|global|window|eval)$/,
       member: /^this$/,
+      importsIn,
     },
     importsMayRename: true,
     declarationFile: /\.d\.[cm]?ts$/,

@@ -27,6 +27,20 @@ const RENAMING: RenameRules = {
   },
 };
 
+const IMPORT_LIST = /^[ \t]*(?:from \S+ )?import (\([^()]*\)|.*)/gm;
+const IMPORTED = /([\w.]+)(?:\s+as\s+(\w+))?/g;
+
+function importsIn(text: string): Map<string, string> {
+  const imports = new Map<string, string>();
+  for (const [, list = ""] of text.matchAll(IMPORT_LIST)) {
+    for (const [, module = "", name = module] of list.matchAll(IMPORTED)) {
+      const ownName = module.slice(module.lastIndexOf(".") + 1);
+      for (const holder of [name, `vars(${name})`, `${name}.__dict__`]) imports.set(holder, ownName);
+    }
+  }
+  return imports;
+}
+
 export function bindingsFor({ extensions, grammar }: Language): Bindings {
   const isSource = (path: string): boolean => extensions.includes(extname(path).toLowerCase());
   return {
@@ -41,9 +55,10 @@ export function bindingsFor({ extensions, grammar }: Language): Bindings {
     },
     lookups: {
       lookup:
-        /(\b(?:globals|locals|vars)\([\w.]*\)|\b\w+\.__dict__)(?:\[|\.get\()\s*|\b(?:get|set|has|del)attr\(\s*([^,\n]{1,80}),\s*/g,
-      module: /^(?:(?:globals|vars)\(\)|sys\.modules\[__name__\])$/,
+        /(\b(?:globals|locals|vars)\([\w.]*\)|\b\w+\.__dict__)(?:\[|\.get\()\s*|\b(?:get|set|has|del)attr\(\s*([^,\n]{1,80}),\s*|(?<![\w.])(eval|exec)\(\s*/g,
+      module: /^(?:(?:globals|vars)\(\)|sys\.modules\[__name__\]|eval|exec)$/,
       member: /^(?:self|cls|vars\(self\))(?:\.__dict__)?$/,
+      importsIn,
     },
     areStubAndSource,
     families: (resolver) => new PythonFamilies(resolver, grammar),
