@@ -14,7 +14,8 @@ const words = (list: string): Set<string> => new Set(list.split(/\s+/));
 const VIEWERS = words(`cat tac bat batcat less more nl head tail sed awk gawk cut sort uniq column fold fmt paste join
   comm pr tr rev expand grep egrep fgrep rg ag ack zgrep zcat bzcat xzcat zstdcat jq yq xq xmllint xxd od hexdump strings
   base64 iconv pdftotext ls dir eza exa tree find fd fdfind locate du df wc stat file md5sum sha1sum sha256sum nm objdump
-  readelf ldd javap zipinfo ps lsof ss netstat printenv man pydoc curl sqlite3 psql mysql duckdb cloc tokei`);
+  readelf ldd javap zipinfo ps lsof ss netstat printenv man pydoc curl sqlite3 psql mysql duckdb cloc tokei
+  journalctl dmesg pstree lsblk mount realpath readlink basename dirname compgen`);
 const SELECTORS = words("head tail grep egrep rg jq yq");
 const DIFFERS = words("diff colordiff delta difft");
 const SILENT = words("cd pushd popd export set unset source . true false exit sleep mkdir test [ read echo printf");
@@ -22,11 +23,23 @@ const WRAPPERS = words(
   "sudo doas env time timeout nice nohup command exec xargs parallel stdbuf ssh bash sh zsh eval npx bunx uv poetry",
 );
 const INTERPRETERS = /^(?:python[\d.]*|node|bun|deno|ruby|perl|php)$/;
-const READS_A_FILE = /\bopen\(|read_text\(|readFile|readdir|listdir|File\.read|getsource\(|json\.tool|\bpydoc\b/;
+const READS_A_FILE =
+  /\bopen\(|read_(?:text|bytes|csv|excel|parquet)\(|readFile|readdir|listdir|File\.read|getsource\(|json\.tool|\bpydoc\b/;
 const QUERIES =
   words(`ls list show view get describe log logs cat tree status info inspect search freeze config help doc
   metadata api ps images why explain blame annotate history`);
-const QUERY_FLAGS = /^--(?:help|list|json|collect-only|list[A-Z-].*|show[A-Z-].*|print-config)$/;
+const QUERY_FLAGS = /^--(?:help|list|json|log|log-failed|collect-only|list[A-Z-].*|show[A-Z-].*|print-config)$/;
+/** Programs that print a file or a listing when they are given such an option. */
+const VIEWING_OPTIONS: [program: RegExp, option: RegExp][] = [
+  [/^(?:bsd)?tar$/, /^-?[a-zA-Z]{0,4}(?:t|O)[a-zA-Z]{0,4}$|^--to-stdout$/],
+  [/^unzip$/, /^-[lpcv]/],
+  [/^(?:g|b|un)?(?:un)?(?:zip2?|xz|zstd)$/, /^-d?cd?$|^--stdout$/],
+  [/^(?:perl|ruby)$/, /^-[\dal]*[np]\w*$/],
+  [/^node$/, /^(?:-p|--print)$/],
+  [/^wget$/, /^-q?O-$|^-$/],
+  [/^(?:dpkg|rpm)$/, /^-[lLq]/],
+];
+const TESTS = /^(?:test|pytest|vitest|jest|mocha|run)$/;
 const GIT_WORK = words("clone fetch pull push commit merge rebase am cherry-pick checkout switch gc fsck bisect");
 const GIT_OPTIONS_WITH_VALUES = words("-C -c --git-dir --work-tree");
 const GIT_DIFF_LISTS = /^--(?:stat|numstat|name-only|name-status|raw|summary)/;
@@ -38,6 +51,7 @@ export function intentsOf(command: string): Set<Intent> {
 
 function intentsIn(node: SyntaxNode): Intent[] {
   if ("redirects" in node && node.redirects?.some(divertsOutput)) return [];
+  if (node.type !== "Command" && echoesFile(node)) return ["content"];
   if (node.type === "Pipeline") return intentsOfPipeline(node.commands);
   if (node.type === "Command") return intentsOfCommand(node);
   return intentsBelow(node);
@@ -47,6 +61,12 @@ function intentsBelow(node: SyntaxNode): Intent[] {
   const intents: Intent[] = [];
   forEachChild(node, (child) => void intents.push(...intentsIn(child)));
   return intents;
+}
+
+/** As in `while read line; do echo "$line"; done < notes`. */
+function echoesFile(node: SyntaxNode): boolean {
+  const isFed = "redirects" in node && node.redirects?.some((one) => one.type === "Redirect" && one.operator === "<");
+  return isFed === true && intentsBelow(node).length === 0;
 }
 
 function divertsOutput(redirect: Redirection): boolean {
@@ -68,7 +88,8 @@ function intentsOfPipeline(stages: readonly SyntaxNode[]): Intent[] {
 }
 
 function intentsOfCommand(command: Command): Intent[] {
-  if (!command.name) return [];
+  // As in `$(<notes)`.
+  if (!command.name) return echoesFile(command) ? ["content"] : [];
   const program = basename(command.name.value);
   // As in `echo "$(cat notes)"`.
   if (program === "echo" || program === "printf") return intentsBelow(command);
@@ -84,14 +105,28 @@ function intentsOfProgram(program: string, args: readonly string[]): Intent[] {
   if (program === "git") return [intentOfGit(args)];
   if (INTERPRETERS.test(program) && args.some((text) => READS_A_FILE.test(text))) return ["content"];
   const operands = args.filter((text) => !text.startsWith("-")).slice(0, 2);
-  if (operands[0] !== "run" && operands.some((text) => QUERIES.has(text))) return ["content"];
-  if (args.some((text) => QUERY_FLAGS.test(text)) || listsArchive(program, args)) return ["content"];
+  if (isQuery(program, args) || hasViewingOption(program, args)) return ["content"];
   if (operands.includes("diff")) return ["selection"];
   return WRAPPERS.has(program) || operands.includes("exec") ? intentsOfWrapped(args) : ["report"];
 }
 
-function listsArchive(program: string, [mode = ""]: readonly string[]): boolean {
-  return (program === "tar" && /^-?[a-z]*t/.test(mode)) || (program === "unzip" && /^-[lp]/.test(mode));
+/** The subcommand is among the first words, apart from those that may be an option's value. */
+function isQuery(program: string, args: readonly string[]): boolean {
+  if (args.some((text) => QUERY_FLAGS.test(text))) return true;
+  let places = 2;
+  for (const [index, text] of args.entries()) {
+    if (text.startsWith("-")) continue;
+    // What follows is the name of a test or a script.
+    if (TESTS.test(text) || (TESTS.test(program) && args[0] !== "list")) return false;
+    if (QUERIES.has(text)) return true;
+    if (!args[index - 1]?.startsWith("-") && --places === 0) return false;
+  }
+  return false;
+}
+
+function hasViewingOption(program: string, args: readonly string[]): boolean {
+  const options = args.filter((text, index) => index === 0 || text.startsWith("-"));
+  return VIEWING_OPTIONS.some(([name, option]) => name.test(program) && options.some((text) => option.test(text)));
 }
 
 /** Wrappers have too many options to learn, so the first word that names a known program counts. */

@@ -26,9 +26,12 @@ export function trouble(line: string): "failure" | "mention" | undefined {
 const FAILED_TEST =
   /^\s*(?:[✕✖✗✘×●⨯] |not ok \d* ?-? ?|\d+\) |--- FAIL: |FAIL(?:ED)?:? +)(.+?)(?: \([\d.]+ ?m?s\))?$|^test (\S+) \.\.\. FAILED$/;
 
+/** Python's unittest, in its progress and in its recap. */
+const FAILED_CASE = /^(\w+ \([\w.]+\)) \.\.\. (?:FAIL|ERROR)$|^ERROR: (\w+ \([\w.]+\))$/;
+
 /** The test that a failure's line names, in the forms that runners share. */
 export function failedTestName(line: string): string | undefined {
-  const match = FAILED_TEST.exec(line);
+  const match = FAILED_TEST.exec(line) ?? FAILED_CASE.exec(line);
   return match?.[1] ?? match?.[2];
 }
 

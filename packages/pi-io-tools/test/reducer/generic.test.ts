@@ -150,3 +150,15 @@ describe("evidence", () => {
     expect(readdirSync(evidenceRoot())).toEqual(["recent", "session"]);
   });
 });
+
+it("names each of unittest's failures once, which leaves room for every message", async () => {
+  const numbers = Array.from({ length: 60 }, (_, n) => n);
+  const progress = numbers.map((n) => `test_${n} (a.T.test_${n}) ... FAIL\n`);
+  const recap = numbers.map(
+    (n) =>
+      `${"=".repeat(70)}\nFAIL: test_${n} (a.T.test_${n})\n${"-".repeat(70)}\nTraceback (most recent call last):\n` +
+      `  File "a.py", line 4, in test_${n}\nAssertionError: ${n} != ${n + 500}\n\n`,
+  );
+  const text = await reduce([...progress, ...recap, "FAILED (failures=60)\n"].join(""));
+  for (const n of numbers) expect(text).toMatch(new RegExp(`FAIL: test_${n} [\\s\\S]*: ${n} != ${n + 500}`));
+});

@@ -31,6 +31,18 @@ it.each([
   "tar -tzf a.tgz",
   "python3 - <<'PY'\nprint(open('a').read())\nPY",
   "cat a 2>/dev/null",
+  'echo "$(<notes)"',
+  'while read -r line; do echo "$line"; done < notes',
+  "perl -ne 'print if 1..300' a",
+  "gunzip -c a.gz",
+  "gzip -dc a.gz",
+  "tar -xOf a.tar notes",
+  "wget -qO- localhost/a",
+  "journalctl -u web",
+  "gh run view --log",
+  "kubectl --context a -n b logs web",
+  "docker compose -f a.yml logs",
+  "git ls-files | xargs -n1 basename",
 ])("never reduces %j", async (command) => {
   expect(await reduce(command, lines(400))).toBeUndefined();
   expect(await reduce(command, lines(4000))).toBeUndefined();
@@ -47,6 +59,11 @@ it.each(["git diff", "git show HEAD", "diff -u a b", "npm test 2>&1 | tail -n 30
 it.each([
   "npm test",
   "npm run list",
+  "cargo test config",
+  "pytest -k list",
+  "npx vitest run api",
+  "tar -xvf a.tar",
+  "while read -r t; do make $t; done < targets",
   "cd app && npx vitest run | tee log",
   "cat > a.test.js <<'JS'\ntest()\nJS\nnode --test",
   "cat input | python3 main.py",
