@@ -6,7 +6,7 @@ import { MAX_PARSE_BYTES, TOO_LARGE } from "../syntax/limits.ts";
 import type { Outline, SyntaxProblem } from "../syntax/outline.ts";
 import type { Shape } from "../syntax/pattern.ts";
 import type { Syntax } from "../syntax/syntax.ts";
-import { parseTree, syntaxErrors } from "../syntax/tree.ts";
+import { isTooDeep, parseTree, syntaxErrors } from "../syntax/tree.ts";
 import type { LineRange } from "../text/document.ts";
 import { textProblem } from "../text/encoding.ts";
 import { Snapshot } from "../text/snapshot.ts";
@@ -23,7 +23,8 @@ export interface SearchedFile extends FileName {
   /** For each node that only a variant matches, that variant. */
   nearMisses: Shape["variants"];
   errors: SyntaxProblem[];
-  outline(): Outline;
+  /** Undefined for a file that is nested too deeply to have one. */
+  outline(): Outline | undefined;
 }
 
 /** Undefined if the file is gone or lacks one of `words`. `skipped` is a clause that follows its name. */
@@ -68,7 +69,7 @@ export async function searchFile(
       endColumn: end.index - document.start(last) + 1,
     });
   }
-  const outline = (): Outline => outlineOf(declarations, root, document);
+  const outline = (): Outline | undefined => (isTooDeep(root) ? undefined : outlineOf(declarations, root, document));
   return {
     shown: file.shown,
     real: realpathSync.native(file.real),

@@ -15,10 +15,11 @@ export function globFilter(glob: string, { real, shown }: FileName): GlobFilter 
   const prefix = [`${shown}/`, `/${shown}/`, `${real}/`].find((start) => typed.startsWith(start));
   const readings = prefix ? [typed, typed.slice(prefix.length - 1)] : [typed];
   const patterns = readings.map((one) => {
-    const bare = one.replace(/\/$/, "");
+    // To picomatch these are syntax, and to ripgrep part of a name, as in `app/(auth)/`.
+    const bare = one.replace(/\/$/, "").replace(/\\.|[()|"+]/g, (part) => (part.length > 1 ? part : `[${part}]`));
     return bare.includes("/") ? bare.replace(/^\//, "") : `**/${bare}`;
   });
-  const options = { dot: true, nonegate: true };
+  const options = { dot: true, nonegate: true, posix: true };
   if (isNegated) {
     const excludes = picomatch([...patterns, ...patterns.map((pattern) => `${pattern}/**`)], options);
     return { accepts: (path) => !excludes(path), flags: readings.map((one) => `--glob=!${one}`) };

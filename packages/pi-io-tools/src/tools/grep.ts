@@ -127,7 +127,7 @@ async function explainNothing({ glob }: GrepInput, target: FoundFile, search: Te
   const count = await search.countFiles();
   const headline =
     count === 0 && glob
-      ? `No matches: the glob ${glob} selects no file under ${target.shown}.`
+      ? `No matches: the glob ${glob} selects no file${target.shown === "." ? "" : ` under ${target.shown}`}.`
       : `No matches in ${countOf(count, "file")}.`;
   return `${headline} Ignored and binary files are skipped, and so are symbolic links; to search one, give it or its folder as path.`;
 }

@@ -119,8 +119,9 @@ function showMatches(list: MatchList, file: SearchedFile, { ledger }: ToolContex
   let coveredTo = 0;
   for (const match of file.matches) {
     const { first, last, column, endColumn } = match;
-    const symbol = enclosingSymbol(outline, match);
-    const label = `-- span ${first}.${column}-${last}.${endColumn} in ${describeSymbol(symbol)}`;
+    const symbol = outline && enclosingSymbol(outline, match);
+    const span = `-- span ${first}.${column}-${last}.${endColumn}`;
+    const label = outline ? `${span} in ${describeSymbol(symbol)}` : span;
     const shownTo = last - first < MAX_MATCH_LINES ? last : first + MAX_MATCH_LINES - 3;
     const rows = rowsAround(list.listing, open, { first, last: shownTo }, new Map([[first, column - 1]]));
     if (!list.add(file.shown, rows, Math.max(0, last - Math.max(first - 1, coveredTo)), label)) break;

@@ -43,6 +43,18 @@ test("a glob may start from the working directory or from path", async () => {
   expect(await filesFor({ glob: "./src/*.ts" })).toEqual(["src/a.ts"]);
 });
 
+test.each([
+  ["app/(auth)/*", "app/(auth)/page.tsx"],
+  ["app/[id]/*", "app/[id]/page.tsx"],
+  ["c++/**", "c++/a.h"],
+  ["**/+page.*", "routes/+page.js"],
+  ["*.[!jt]*", "c++/a.h"],
+])("reads the glob %s as ripgrep does", async (glob, path) => {
+  const paths = ["app/(auth)/page.tsx", "app/auth/page.tsx", "app/[id]/page.tsx", "c++/a.h", "routes/+page.js"];
+  const tools = bench(Object.fromEntries(paths.map((one) => [one, "x\n"])));
+  expect((await tools.grep("x", { glob })).match(/(?<=^== ).*/gm)).toEqual([path]);
+});
+
 test("an empty result says what was searched, and its advice works", async () => {
   const tools = bench({ "a.ts": "a\n", ".gitignore": "dist\n", "dist/b.js": "built\n" });
   expect(await tools.grep("built")).toMatch(/^No matches in 2 files\. Ignored and binary files are skipped/);

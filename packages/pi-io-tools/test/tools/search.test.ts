@@ -88,3 +88,8 @@ test("the file set follows git, and works without it", async () => {
   expect(await filesFor(folder, {})).toEqual(["new.js"]);
   expect(await filesFor(folder, { ignored: true })).toEqual(["new.js", "node_modules/x.js", "out.js"]);
 });
+
+test("a file that is nested too deeply for a map is searched all the same", async () => {
+  const tools = bench({ "a.js": `x = ${"[".repeat(1500)}go(1)${"]".repeat(1500)};\n`, "b.js": "go(2);\n" });
+  expect(await tools.search("go($_)")).toMatch(/^2 matches in 2 files\n== a\.js\n-- span [\d.-]+\n[\s\S]*== b\.js/);
+});
