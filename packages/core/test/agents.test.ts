@@ -1,5 +1,5 @@
 import { afterEach, expect, it, onTestFinished, vi } from "vitest";
-import { withBreakpointAfter } from "../src/agents/breakpoint.ts";
+import { withBreakpointAfter, withResponsesBreakpointAfter } from "../src/agents/breakpoint.ts";
 import { maxConcurrentAgents, maxSpawnDepth } from "../src/agents/limits.ts";
 import { runAgent } from "../src/agents/run.ts";
 import { Transcript } from "../src/agents/transcript.ts";
@@ -91,4 +91,10 @@ it.each([
   ["no request in Google's format", { contents: [] }, undefined],
 ])("marks the shared text in %s", (_name, payload, marked) => {
   expect(withBreakpointAfter("diff", payload)).toEqual(marked);
+});
+
+it("marks nothing in OpenAI Responses where the user has switched the cache off", () => {
+  const input = [{ role: "user", content: [{ type: "input_text", text: "diff, then the job" }] }];
+  expect(withResponsesBreakpointAfter("diff", { input }).input[0].content).toHaveLength(2);
+  expect(withResponsesBreakpointAfter("diff", { input, prompt_cache_options: { mode: "explicit" } })).toBeUndefined();
 });

@@ -64,12 +64,15 @@ it("has Anthropic cache shared text once, and refuses another job's answer and a
   expect(results.map(({ answers }) => answers)).toEqual([[{}], [{ line: 2 }]]);
 });
 
-it("gives children one cache key on OpenAI, and goes on when the first fails", async () => {
+it("gives children one cache key and breakpoint on OpenAI, and goes on when the first fails", async () => {
   const { requests, results } = await runAgents(reviewers, {
     provider: "openai",
     script: [{ status: 400, message: "No" }, { tool: "verdict" }],
   });
   const keys = requests.map(({ wire }) => wire.body.prompt_cache_key);
   expect(keys).toEqual([expect.stringMatching(/^\w{32}$/), keys[0]]);
+  const marked = { type: "input_text", text: shared, prompt_cache_breakpoint: { mode: "explicit" } };
+  const firstBlocks = requests.map(({ wire }) => wire.body.input.find(({ role }) => role === "user").content[0]);
+  expect(firstBlocks).toEqual([marked, marked]);
   expect(results.map(({ status }) => status)).toEqual(["failed", "done"]);
 });

@@ -3,7 +3,7 @@
 import { type ToolCall, validateToolArguments } from "@earendil-works/pi-ai";
 import type { ExtensionAPI, ToolDefinition } from "@earendil-works/pi-coding-agent";
 import { withoutFillers } from "../entry/index.ts";
-import { withBreakpointAfter } from "./breakpoint.ts";
+import { withBreakpointAfter, withResponsesBreakpointAfter } from "./breakpoint.ts";
 import type { AnswerTool, Assignment } from "./job.ts";
 
 interface Schema {
@@ -21,11 +21,19 @@ export default function childAgent(pi: ExtensionAPI): void {
     for (const tool of answerTools) pi.registerTool(answerDefinition(tool, answerWith));
     limitTurns(pi, maxTurns, answerWith);
     const shared = prompt.slice(0, sharedLength);
-    if (shared) pi.on("before_provider_request", ({ payload }) => withBreakpointAfter(shared, payload));
+    if (shared) markForCache(pi, shared);
     // Pi goes on to expand a prompt that begins with the name of a template or skill.
     const [firstWord] = prompt.split(/\s/, 1);
     const expands = pi.getCommands().some(({ name, source }) => source !== "extension" && firstWord === `/${name}`);
     return { action: "transform", text: expands ? `\n${prompt}` : prompt };
+  });
+}
+
+function markForCache(pi: ExtensionAPI, shared: string): void {
+  pi.on("before_provider_request", ({ payload }, { model }) => {
+    const support = (model?.compat ?? {}) as { supportsExplicitPromptCacheMode?: boolean };
+    const withBreakpoint = support.supportsExplicitPromptCacheMode ? withResponsesBreakpointAfter : withBreakpointAfter;
+    return withBreakpoint(shared, payload);
   });
 }
 
