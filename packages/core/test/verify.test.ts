@@ -59,16 +59,20 @@ it("says that a check cannot start when its program is not installed, behind npm
       /^npm run check could not start: .* not installed \(.*no-such-checker.*not found\)$/,
     ),
   });
-  for (const line of ["echo built && no-such-checker", "./check.sh"]) {
+  for (const line of ["echo built && no-such-checker", "./check.sh", "node node_modules/mocha/bin/mocha.js"]) {
     expect(await runVerification(shellVerification(line, cwd))).toMatchObject({ cannotStart: true });
   }
-  expect(await runVerification(shellVerification("false", cwd))).toMatchObject({ cannotStart: false });
+  for (const line of ["false", "node deleted.js", `node -e "require('./node_modules/gone')"`]) {
+    expect(await runVerification(shellVerification(line, cwd))).toMatchObject({ cannotStart: false });
+  }
 });
 
 it.each([
   [true, 1, "> a@1 test /a\n> vitest\n\n\u2009ELIFECYCLE\u2009 Test failed.", "sh: 1: vitest: not found"],
   [true, 1, "> test\n> vitest", "'vitest' is not recognized as an internal or external command,\noperable program"],
   [true, 1, "", "/usr/bin/python3: No module named pytest"],
+  [true, 1, "All checks passed!", "/usr/bin/python3: No module named pytest"],
+  [false, 1, "", "FAIL: test_cli\n/usr/bin/python3: No module named mine"],
   [true, 2, "cc a.c\npytest", "make: pytest: No such file or directory\nmake: *** [Makefile:2: test] Error 127"],
   [true, 101, "", "error: no such command: `nextest`"],
   [false, 2, "pytest", "make: *** [Makefile:2: test] Error 1"],

@@ -16,16 +16,24 @@ const STATUSES: Record<number, string> = {
 // make exits 2 whatever its recipe did, and names the recipe's status.
 const MAKE_STATUS = /^g?make(?:\[\d+\])?: \*\*\* .*Error (\d+)$/m;
 
-/** How shells and launchers say that they have nothing to run. Some exit 1 then, as a failing check does. */
+// Node was told to run a package's program by its path. A failed `require` has a stack of the files that asked.
+const NO_NODE_PROGRAM = /^Error: (Cannot find module '.*[\\/]node_modules[\\/].*')\r?$(?=[\s\S]*requireStack: \[\])/m;
+
+/** Launchers that have nothing to run, and exit as a failing check does. */
+const LAUNCHER_COMPLAINTS = [
+  /^\S*python[\d.]*(?:\.exe)?: No module named /,
+  /^error: (?:no such (?:sub)?command:|Failed to spawn:|'cargo-\w+' is not installed)/,
+  /^npm (?:error|ERR!) (?:could not determine executable to run|npx canceled due to missing packages)/,
+];
+
+/** How shells and launchers say that they have nothing to run. */
 const COMPLAINTS = [
+  ...LAUNCHER_COMPLAINTS,
   /^\S*sh: .*(?:not found|No such file or directory|Permission denied)/,
   /^\S*env: .*No such file or directory/,
   /^g?make(?:\[\d+\])?: .*(?:No such file or directory|not found)/,
   /^'.+' is not recognized as an internal or external command/,
   /^command not found: /i,
-  /^\S*python[\d.]*(?:\.exe)?: No module named /,
-  /^error: (?:no such (?:sub)?command:|Failed to spawn:|'cargo-\w+' is not installed)/,
-  /^npm (?:error|ERR!) (?:could not determine executable to run|npx canceled due to missing packages)/,
   /^bundler: command not found: /,
   /ERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL.*not found/,
 ];
@@ -42,7 +50,14 @@ export function whyCannotStart({ outcome, stdout, stderr }: Ending): string | un
   if (meaning) return `${meaning} (${errors.findLast(isComplaint) ?? `exit status ${status}`})`;
   // A test that fails may print the same words, but not before all else.
   const [first] = [...ownLines(stdout), ...errors];
-  return first && isComplaint(first) ? `${STATUSES[127]} (${first})` : undefined;
+  const complaint = first && isComplaint(first) ? first : laterComplaint(errors, stderr);
+  return complaint && `${STATUSES[127]} (${complaint})`;
+}
+
+/** After steps that passed, as in `ruff check && python -m pytest`. */
+function laterComplaint([firstError = ""]: string[], stderr: string): string | undefined {
+  if (LAUNCHER_COMPLAINTS.some((pattern) => pattern.test(firstError))) return firstError;
+  return firstError.startsWith("node:internal/") ? NO_NODE_PROGRAM.exec(stderr)?.[1] : undefined;
 }
 
 function ownLines(output: string): string[] {
