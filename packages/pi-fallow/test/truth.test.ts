@@ -4,8 +4,10 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { commitFiles, createSandbox, git, runPi, testdir, writeFiles } from "pi-workbench-tooling/testkit";
 import { beforeAll, describe, expect, test } from "vitest";
+import { buildRequest } from "../src/commands/request.ts";
+import { readTrace } from "../src/reports/traces.ts";
 import { findOwnUses } from "../src/runner/own-uses.ts";
-import { callInProcess } from "./support/in-process.ts";
+import { callInProcess, withEnvironment } from "./support/in-process.ts";
 import { callTools, packages, reportPathIn } from "./support/pi.ts";
 import { NATIVE, shop, VERSIONS, wrapper } from "./support/project.ts";
 
@@ -38,6 +40,7 @@ describe.each(VERSIONS)("Fallow %s", (version, FALLOW_BIN) => {
   const env = { FALLOW_BIN };
   const calls = {
     pr: "pr",
+    audit: "audit",
     stale: "pr --base origin/main",
     helper: "trace-export src/helpers.ts:helper",
     callers: "trace src/helpers.ts:helper",
@@ -55,6 +58,7 @@ describe.each(VERSIONS)("Fallow %s", (version, FALLOW_BIN) => {
 
   test.each([
     ["pr", /against upstream\/main\)\n(?![\s\S]*(?:theirs|stale))[\s\S]*Introduced[\s\S]*src\/mine\.ts/],
+    ["audit", /against upstream\/main\)\n(?![\s\S]*theirs)/],
     ["stale", /Warning: origin\/main is stale: the change takes in 1 commit that upstream\/main already has/],
     [
       "helper",
@@ -96,6 +100,23 @@ describe.each(VERSIONS)("Fallow %s", (version, FALLOW_BIN) => {
     const { scan } = await callInProcess({ scan: "security" }, { cwd: testdir({ "main.py": "" }), env });
     expect(scan.text).toMatch(/INCOMPLETE[\s\S]*No source files were analysed/);
   });
+});
+
+test("an audit keeps Fallow's own base where that is the branch's upstream, or the user has chosen one", async () => {
+  const cwd = staleFork();
+  const optionsOf = async (...args: string[]) => (await buildRequest({ command: "audit", args }, cwd)).options;
+  expect(await optionsOf()).toEqual([{ name: "--base", value: "upstream/main" }]);
+  expect(await optionsOf("--staged")).toMatchObject([{ name: "--staged" }]);
+  expect(await withEnvironment({ FALLOW_AUDIT_BASE: "main" }, optionsOf)).toEqual([]);
+  git(cwd, "remote", "add", "origin", testdir());
+  git(cwd, "update-ref", "refs/remotes/origin/topic", "HEAD");
+  git(cwd, "branch", "--set-upstream-to", "origin/topic");
+  expect(await optionsOf()).toEqual([]);
+});
+
+test("a trace that did not search the export's own file, as in an older report, does not call it unused", () => {
+  const trace = { file: "a.js", export_name: "b", is_used: false, reason: "No references found, export is unused" };
+  expect(readTrace(trace, {})).toMatchObject({ headline: expect.stringContaining("was not searched"), answer: [] });
 });
 
 test("a trace is not complete when Fallow cannot say what it skipped", async () => {

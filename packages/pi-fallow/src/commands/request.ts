@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { detectBase } from "pi-workbench-core/git";
+import { chooseBase, detectBase, gitOutput, listBranches, staleBaseWarning } from "pi-workbench-core/git";
 import { joinArguments, messageOf } from "pi-workbench-core/host";
 import type { CommandName } from "../tool.ts";
 import { type Option, optionValue, parseArguments, toWords } from "./arguments.ts";
@@ -62,6 +62,7 @@ async function defaultOptions(command: CommandName, given: Option[], root: strin
   if (command === "coverage-analyze" && !optionValue(given, "--runtime-coverage")) {
     throw new Error("coverage-analyze needs --runtime-coverage with the path of a local V8 or Istanbul artifact.");
   }
+  if (command === "audit" || command === "decision-surface") return insteadOfStaleBase(given, root);
   if (command !== "pr" && command !== "check-changed") return [];
   const defaults: Option[] = [];
   if (!optionValue(given, "--base", "--changed-since")) {
@@ -81,4 +82,19 @@ async function defaultOptions(command: CommandName, given: Option[], root: strin
   }
   if (command === "pr" && !optionValue(given, "--gate")) defaults.push({ name: "--gate", value: "new-only" });
   return defaults;
+}
+
+/** Left to itself, Fallow takes the branch's upstream or else `origin`, which may be a stale fork. */
+async function insteadOfStaleBase(given: Option[], root: string): Promise<Option[]> {
+  const isChosen = given.some(({ name }) => ["--base", "--changed-since", "--staged"].includes(name));
+  if (isChosen || process.env.FALLOW_AUDIT_BASE) return [];
+  try {
+    const upstream = await gitOutput(root, ["rev-parse", "--abbrev-ref", "@{upstream}"]).catch(() => "");
+    const fallowsChoice = upstream.trim() || chooseBase(await listBranches(root));
+    const value = fallowsChoice && (await staleBaseWarning(root, fallowsChoice)) && (await detectBase(root));
+    return value ? [{ name: "--base", value }] : [];
+  } catch {
+    // Fallow says what is wrong with the repository.
+    return [];
+  }
 }

@@ -123,14 +123,10 @@ function exportTrace(trace: JsonObject, { ownUses }: RunRecord): Reading {
   const semantic = object(trace.semantic);
   const own = ownUses?.[target];
   const { uses = [], possibleUses = [], mentions = [] } = own ?? {};
-  const isInDoubt = !trace.is_used && !trace.is_entry_point && uses.length + possibleUses.length > 0;
-  const advice =
-    uses.length > 0 ? "Keep the declaration, even if you remove the export." : "Read those lines before you delete it.";
   return traceReading(
     `${target} ${exportUsage(trace, own)}`,
     [
-      // Fallow's reason calls an export unused that is only not imported.
-      isInDoubt ? advice : trace.reason,
+      reasonOrAdvice(trace, own),
       uses.length > 0 && "Uses in its own file are matched by name.",
       semantic.status && `Type-aware evidence (${semantic.status}): ${words(semantic.assertion)}.`,
     ],
@@ -151,6 +147,14 @@ function exportUsage(trace: JsonObject, own: OwnUses | undefined): string {
   ];
   const reasons = joinParts(reasonsToKeep, "; ");
   return reasons ? `is not imported; ${reasons}` : usage(false);
+}
+
+// Fallow's reason calls an export unused that is only not imported.
+function reasonOrAdvice(trace: JsonObject, own: OwnUses | undefined): string {
+  if (trace.is_used || trace.is_entry_point) return text(trace.reason);
+  if (!own) return "";
+  if (own.uses.length > 0) return "Keep the declaration, even if you remove the export.";
+  return own.possibleUses?.length ? "Read those lines before you delete it." : text(trace.reason);
 }
 
 function ownUsage({ uses, possibleUses = [] }: OwnUses): string | false {
