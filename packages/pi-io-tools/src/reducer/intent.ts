@@ -71,6 +71,7 @@ function echoesFile(node: SyntaxNode): boolean {
 
 function divertsOutput(redirect: Redirection): boolean {
   if (redirect.type !== "Redirect" || ![">", ">>", ">|", "&>", "&>>"].includes(redirect.operator)) return false;
+  if (/^\/dev\/std(?:out|err)$/.test(redirect.target?.value ?? "")) return false;
   const { descriptor } = redirect;
   return !descriptor || (descriptor.type === "FileDescriptor" && descriptor.value === 1);
 }

@@ -16,7 +16,7 @@ export interface TextQuery {
   ignoreCase?: boolean | undefined;
   multiline?: boolean | undefined;
   ignored?: boolean | undefined;
-  /** Takes an absolute path. */
+  /** Decides in place of `.ignore` and `.rgignore`, which git does not read. Takes an absolute path. */
   accepts?(path: string): boolean;
 }
 
@@ -134,7 +134,8 @@ async function scopeOf(query: TextQuery, target: FoundFile, signal: AbortSignal 
   const accepts = (path: string): boolean =>
     (glob?.accepts(path.slice("./".length)) ?? true) && (query.accepts?.(join(cwd, path)) ?? true);
   const narrowing = [...SKIP_MEDIA, ...(glob?.flags ?? [])];
-  const walk = [...walkFlags(cwd), ...narrowing, query.ignored ? "--no-ignore" : "--ignore", "--", "./"];
+  const ignoring = query.accepts ? "--no-ignore-dot" : "--ignore";
+  const walk = [...walkFlags(cwd), ...narrowing, query.ignored ? "--no-ignore" : ignoring, "--", "./"];
   return { cwd, walk, accepts, unwalked: trackedButIgnored(cwd, accepts, signal) };
 }
 

@@ -264,6 +264,11 @@ describe("the closure is not called complete", () => {
     expect(await tools.search("foo($$$)")).toContain(`== ${path}`);
   });
 
+  test("where the only holder is tracked, and hidden from ripgrep by .ignore", async () => {
+    const tools = bench({}, { cwd: testRepo({ ".ignore": "gen\n", "gen/a.go": "func foo() {}\n" }) });
+    expect(await tools.refs({ name: "foo" })).toContain("degraded (not analysed: 1 line in gen/a.go)");
+  });
+
   test("where another file looks into the declaring module", async () => {
     const lookup = (from) => `import * as all from "${from}";\nexport const run = (key) => all[key]();\n`;
     const tools = bench({ "a.js": "export function foo() {}\n", "b.js": lookup("./other.js") });

@@ -31,6 +31,7 @@ it.each([
   "tar -tzf a.tgz",
   "python3 - <<'PY'\nprint(open('a').read())\nPY",
   "cat a 2>/dev/null",
+  "cat a > /dev/stderr",
   'echo "$(<notes)"',
   'while read -r line; do echo "$line"; done < notes',
   "perl -ne 'print if 1..300' a",
