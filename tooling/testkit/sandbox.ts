@@ -8,6 +8,9 @@ import type { ModelRequest, Script } from "./model/script.ts";
 import { startModel } from "./model/server.ts";
 import { CURRENT_HOST, type Host, type PackageName, packageDirectory } from "./paths.ts";
 
+// Pi starts on an eighth less CPU when its heap need not grow first. Benchmarks run it as users do.
+const NODE_FLAGS = process.env.VITEST ? ["--min-semi-space-size=64"] : [];
+
 export interface SandboxOptions extends ModelChoice {
   script?: Script;
   /** Defaults to an empty folder. */
@@ -66,7 +69,7 @@ export async function preparePi(options: PiOptions): Promise<{ sandbox: Sandbox;
   const sandbox = options.sandbox ?? (await createSandbox(options));
   countPiStart();
   const extensions = [...(options.packages ?? []).map(packageDirectory), ...(options.extensions ?? [])];
-  const { node, cli, command = [node, cli] } = sandbox.host;
+  const { node, cli, command = [node, ...NODE_FLAGS, cli] } = sandbox.host;
   const [program, ...start] = command;
   return { sandbox, program, args: [...start, ...extensions.flatMap((path) => ["-e", path]), ...(options.args ?? [])] };
 }
