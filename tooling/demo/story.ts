@@ -1,5 +1,6 @@
 import {
   answerReviewer,
+  createSandbox,
   type ModelRequest,
   messageText,
   PACKAGES,
@@ -9,6 +10,7 @@ import {
   type SandboxOptions,
   type Step,
   spawnPi,
+  writeFiles,
 } from "../testkit/index.ts";
 import { createShop } from "./project.ts";
 
@@ -63,7 +65,7 @@ const TURNS: (Step | ((request: ModelRequest) => Step))[] = [
 
 /** Plans, approves, implements and reviews one change in the real Pi, with all five packages. Only the model is scripted. */
 export async function runStory(
-  setting: Pick<SandboxOptions, "host" | "provider"> = {},
+  { effort = "medium", ...setting }: Pick<SandboxOptions, "host" | "provider"> & { effort?: string } = {},
   onEvent?: (event: PiEvent) => void,
 ): Promise<PiResult> {
   const turns = [...TURNS];
@@ -75,7 +77,9 @@ export async function runStory(
     return typeof turn === "function" ? turn(request) : turn;
   };
   const args = ["--plan", "--mode", "json", "-p", "Add a bulk discount, and tidy the cart.", "/plan-approve flow"];
-  const pi = await spawnPi({ ...setting, packages: PACKAGES, cwd: createShop(), script, args }, onEvent);
+  const sandbox = await createSandbox({ ...setting, cwd: createShop(), script });
+  writeFiles(sandbox.agentDir, { "pi-review.json": JSON.stringify({ version: 1, effort }) });
+  const pi = await spawnPi({ sandbox, packages: PACKAGES, args }, onEvent);
   pi.child.stdin.end();
   return pi.done;
 }
