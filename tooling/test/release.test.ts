@@ -2,22 +2,39 @@ import { execFile } from "node:child_process";
 import { cpSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { publint } from "publint";
 import { describe, expect, it } from "vitest";
-import { commitFiles, git, PACKAGES, packageDirectory, REPO_ROOT, startRegistry, testRepo } from "../testkit/index.ts";
+import {
+  commitFiles,
+  git,
+  PACKAGES,
+  packageDirectory,
+  REPO_ROOT,
+  startRegistry,
+  testdir,
+  testRepo,
+} from "../testkit/index.ts";
 
 const run = promisify(execFile);
 const manifestIn = (folder) => JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
 
-describe.each(["core", ...PACKAGES])("the tarball of %s", (name) => {
+const NAMES = ["core", ...PACKAGES];
+const tarballs = testdir();
+const packing = await run("npm", ["pack", "--json", ...NAMES.map(packageDirectory)], { cwd: tarballs });
+const packed = JSON.parse(packing.stdout);
+
+describe.each(NAMES)("the tarball of %s", (name) => {
   const cwd = packageDirectory(name);
 
   it("holds what runs, the manual and the licence, and passes publint", async () => {
-    const [{ files }] = JSON.parse((await run("npm", ["pack", "--dry-run", "--json"], { cwd })).stdout);
+    const { files, filename } = packed[NAMES.indexOf(name)];
     const others = files
       .map(({ path }) => path)
       .filter((path) => !/^(?:src\/.*\.ts|(?:skills|docs)\/.*\.md)$/.test(path));
     expect(others.sort()).toEqual(["LICENSE", "README.md", "package.json"]);
-    await run(join(REPO_ROOT, "node_modules/.bin/publint"), ["--strict"], { cwd });
+    const tarball = new Uint8Array(readFileSync(join(tarballs, filename))).buffer;
+    const { messages } = await publint({ pack: { tarball }, strict: true, level: "error" });
+    expect(messages).toEqual([]);
   });
 
   it("takes the host as a peer, and runs no install script", () => {
