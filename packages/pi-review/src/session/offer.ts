@@ -23,3 +23,22 @@ export function withdrawTools({ pi, undeclared }: ReviewSession, names: string[]
   pi.setActiveTools(pi.getActiveTools().filter((name) => !names.includes(name)));
   for (const name of names) undeclared.delete(name);
 }
+
+/**
+ * Pi records a withdrawal only with the next request. So a session that is reopened before one comes back with the
+ * undeclared tools active, and would declare them.
+ */
+export function withdrawRestored(session: ReviewSession, ctx: ExtensionContext, names: string[]): void {
+  if (!reusesPrefix(ctx.model) || addsToolsInPlace(ctx.model)) return;
+  const messages = ctx.sessionManager.getBranch().flatMap((entry) => (entry.type === "message" ? [entry.message] : []));
+  const firstAnswer = messages.findIndex(({ role }) => role === "assistant");
+  if (firstAnswer === -1) return;
+  const addedLater = messages
+    .slice(firstAnswer)
+    .flatMap((message) => (message.role === "system" ? (message.toolsAdded ?? []) : []))
+    .map(({ name }) => name);
+  withdrawTools(
+    session,
+    names.filter((name) => addedLater.includes(name)),
+  );
+}

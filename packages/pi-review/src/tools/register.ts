@@ -1,4 +1,4 @@
-import type { ToolDefinition } from "@earendil-works/pi-coding-agent";
+import type { ExtensionContext, ToolDefinition } from "@earendil-works/pi-coding-agent";
 import { answer, lazy, withoutFillers } from "pi-workbench-core/entry";
 import { type Static, Type } from "typebox";
 import { oneOf, prepareReport, reportParameters, verifyParameters } from "../findings/schemas.ts";
@@ -41,6 +41,12 @@ export function registerTools(session: ReviewSession): void {
       (await loadOffer()).withdrawTools(session, REVIEW_TOOLS);
     }
   });
+  const withdrawRestored = async (_event: unknown, ctx: ExtensionContext): Promise<void> => {
+    if (!pi.getActiveTools().some((name) => REVIEW_TOOLS.includes(name))) return;
+    (await loadOffer()).withdrawRestored(session, ctx, REVIEW_TOOLS);
+  };
+  pi.on("session_start", withdrawRestored);
+  pi.on("session_tree", withdrawRestored);
   pi.on("input", async ({ text }, ctx) => {
     if (SKILL_COMMAND.test(text)) (await loadOffer()).offerTools(session, ctx, REVIEW_TOOLS);
   });
