@@ -82,6 +82,7 @@ describe.each(VERSIONS)("Fallow %s", (version, FALLOW_BIN) => {
     const answers = await callInProcess(
       {
         trace: "trace-export src/lib.ts:unused",
+        inspect: "inspect --symbol src/lib.ts:unused",
         dependency: "trace-dependency left-pad",
         deadCode: "dead-code --unresolved-imports --file src/lib.ts",
         dupes: "dupes --min-lines 500",

@@ -16,9 +16,9 @@ export function verdictOf(report: Report): string {
 }
 
 export function shortVerdictOf({ headline, findings, records, showRecords, degradations }: Report): string {
-  // Findings hold whatever else was skipped. A lack of them does not.
-  const isInDoubt =
-    findings.length === 0 ? !isComplete(degradations) : degradations.some(({ kind }) => kind === "partial");
+  // Findings hold whatever else was skipped. A lack of them does not, nor a headline such as "pass" or "NOT used".
+  const onlyCounts = findings.length > 0 && !headline;
+  const isInDoubt = onlyCounts ? degradations.some(({ kind }) => kind === "partial") : !isComplete(degradations);
   const prefix = isInDoubt ? "INCOMPLETE, " : "";
   if (headline) return prefix + headline;
   if (findings.length === 0 && showRecords && records.length > 0)
