@@ -2,11 +2,12 @@ import { Budget, FirstLines, inOrder, LastLines, type Line, type Size } from "./
 import { detached } from "./lines.ts";
 import { FULLY_COVERED, Repeats, trouble } from "./trouble.ts";
 
-const RANKS = ["summary", "main", "stray", "detail", "warning", "repeat"] as const;
+const RANKS = ["summary", "name", "main", "stray", "detail", "warning", "repeat"] as const;
 type Rank = (typeof RANKS)[number];
 
 const RANK_NAMES: Record<Rank, string> = {
   summary: "summary",
+  name: "failed-test",
   main: "main",
   stray: "error-like",
   detail: "detail",
@@ -15,6 +16,7 @@ const RANK_NAMES: Record<Rank, string> = {
 };
 /** So that the first failure can be understood even when there are hundreds. */
 const FIRST_DETAILS = 20;
+const FIRST_MAINS = 6;
 /** So that the totals of many passing runs cannot push out the failure of one. */
 const FIRST_SUMMARIES = 12;
 const MAX_MENTIONS = 20;
@@ -55,7 +57,12 @@ export class Digest {
     this.#ranked.summary.add(this.at, text);
   }
 
-  /** What the run is read for: a failure's name, message or place, a commit, a changed file. */
+  /** Names a failed test. All are named before more than the first few are explained. */
+  failedTest(text: string): void {
+    this.#ranked.name.add(this.at, text);
+  }
+
+  /** What the run is read for: a failure's message or place, a commit, a changed file. */
   main(text: string, at = this.at): void {
     this.#ranked.main.add(at, text);
   }
@@ -108,12 +115,14 @@ export class Digest {
       );
       for (const line of taken) shown.add(line);
     };
-    const { summary, main, stray, detail, warning, repeat } = this.#ranked;
+    const { summary, name, main, stray, detail, warning, repeat } = this.#ranked;
     take(summary.lines.slice(0, FIRST_SUMMARIES));
     take(detail.lines.slice(0, FIRST_DETAILS), 0.15);
     // A flood of the tool's own lines leaves some room for the failure of another command.
     take(stray.lines, 0.15);
-    for (const { lines } of [main, stray, summary]) take(lines);
+    take(name.lines.slice(0, 1));
+    take(main.lines.slice(0, FIRST_MAINS), 0.15);
+    for (const { lines } of [name, main, stray, summary]) take(lines);
     // Details and the user's own lines may both be plentiful. Each gets half, and what the other leaves.
     take([...detail.lines, ...warning.lines], 0.5);
     const others = this.#takeOthers(budget);

@@ -116,3 +116,34 @@ it("does not count the names of passing TAP tests as errors", async () => {
   const tap = repeat(300, (n) => `# Subtest: handles error: ${n}\nok ${n} - handles error: ${n}`);
   expect(await reduce(tap)).not.toContain("error-like");
 });
+
+it.each([
+  [
+    "pytest",
+    "=== FAILURES ===\n",
+    (n) => `___ case_${n} ___\nE   assert ${n} == 0\na.py:5: AssertionError`,
+    "=== 150 failed in 1.31s ===\n",
+  ],
+  [
+    "vitest",
+    "⎯⎯ Failed Tests 150 ⎯⎯\n",
+    (n) => ` FAIL  a.js > case_${n}\nAssertionError: assert ${n} == 0\n ❯ a.js:5:1`,
+    " Test Files  1 failed (1)\n      Tests  150 failed (150)\n",
+  ],
+  [
+    "jest",
+    "FAIL a.js\n",
+    (n) => `  ● case_${n}\n    assert ${n} == 0\n      at a.js:5:1`,
+    "Test Suites: 1 failed, 1 total\nTests:       150 failed, 150 total\n",
+  ],
+])("names every failure of %s before it explains the later ones", async (tool, start, failure, totals) => {
+  const text = await reduce(start + repeat(150, failure) + totals, FAILED);
+  expect(text).toContain(`[Reduced (${tool})`);
+  expect(new Set(text.match(/case_\d+/g)).size).toBe(150);
+  expect(text).toContain("assert 0 == 0");
+});
+
+it("keeps a test's own prints that end like pytest's verdicts", async () => {
+  const output = `${repeat(100, (n) => `check ${n} PASSED`)}=== 1 passed in 0.10s ===\n`;
+  expect((await reduce(output)) ?? output).toContain("check 50 PASSED");
+});

@@ -67,8 +67,9 @@ it("counts the failures that do not fit", async () => {
     outputBudget: { maxVisibleLines: 40 },
     passthrough: { maxLines: 10 },
   });
-  const shown = text.split("\n").filter((line) => /^FAIL|^AssertionError|^ ❯/.test(line)).length;
-  expect(text).toContain(`${3 * 40 - shown} main lines over the budget`);
+  const shown = (form) => text.split("\n").filter((line) => form.test(line)).length;
+  expect(text).toContain(`${40 - shown(/^FAIL/)} failed-test lines over the budget`);
+  expect(text).toContain(`${2 * 40 - shown(/^AssertionError|^ ❯ /)} main lines over the budget`);
   expect(text).toContain("40 failed | 252 passed");
 });
 

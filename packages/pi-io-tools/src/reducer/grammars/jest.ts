@@ -1,3 +1,4 @@
+import type { Digest } from "../digest.ts";
 import { countBefore, FOREIGN_FRAME, type Grammar, type Noise, outcomeOf, sift } from "../grammar.ts";
 
 const NOISE: Noise = [
@@ -12,7 +13,7 @@ export const jest: Grammar = {
   name: "jest",
   family: "testRunner",
   signature: /^Test Suites: .*\d total/m,
-  start(digest) {
+  start(digest: Digest) {
     let claimed: number | undefined;
     let seen = 0;
     const copies = { listed: 0, recapped: 0 };
@@ -56,7 +57,7 @@ export const jest: Grammar = {
           seen++;
           section = "failure";
           awaiting = "message";
-          digest.main(line);
+          digest.failedTest(line);
         } else if (section === "failure" && line.startsWith("    ")) readFailure(line);
         else {
           section = "progress";

@@ -1,3 +1,4 @@
+import type { Digest } from "../digest.ts";
 import { countBefore, type Grammar, type Noise, outcomeOf, sift } from "../grammar.ts";
 
 const SUMMARY =
@@ -16,7 +17,7 @@ const FAILED_PROGRESS = / (?:FAILED|ERROR) +\[ *\d+%\]$/;
 const LETTERS = /^(?:\S+ )?([.sxXFE]+) +\[ *\d+%\]$/;
 
 const NOISE: Noise = [
-  [/ (?:PASSED|XFAIL)(?: +\[ *\d+%\])?$|^\[gw\d+\] \[ *\d+%\] PASSED /, "passing lines"],
+  [/^[^:]+::.* (?:PASSED|XFAIL)$| (?:PASSED|XFAIL) +\[ *\d+%\]$|^\[gw\d+\] \[ *\d+%\] PASSED /, "passing lines"],
   [LETTERS, "progress lines"],
   [/ (?:FAILED|ERROR|SKIPPED.*) +\[ *\d+%\]$/, "progress lines"],
   [/^(?:platform |cachedir: |rootdir: |plugins: |configfile: )/, "header lines"],
@@ -26,7 +27,7 @@ export const pytest: Grammar = {
   name: "pytest",
   family: "testRunner",
   signature: SUMMARY,
-  start(digest) {
+  start(digest: Digest) {
     let claimed: number | undefined;
     let tracebacks = 0;
     let listed = 0;
@@ -56,7 +57,7 @@ export const pytest: Grammar = {
         tracebacks++;
         hasPlace = false;
         section = "traceback";
-        digest.main(line.replace(/^_+ (.*) _+$/, "FAILED $1").replace("FAILED ERROR", "ERROR"));
+        digest.failedTest(line.replace(/^_+ (.*) _+$/, "FAILED $1").replace("FAILED ERROR", "ERROR"));
       } else if (/^-+ Captured .* -+$/.test(line)) {
         section = "captured";
         digest.other(line.replace(/^-+ | -+$/g, ""));
@@ -68,7 +69,7 @@ export const pytest: Grammar = {
       listed++;
       // After tracebacks the list only adds the ids to rerun. With `--tb=no` it is all there is.
       if (tracebacks > 0) digest.detail(withoutMessage(line));
-      else digest.main(line);
+      else digest.failedTest(line);
     };
 
     const readProgress = (line: string): void => {

@@ -1,3 +1,4 @@
+import type { Digest } from "../digest.ts";
 import { countBefore, FOREIGN_FRAME, type Grammar, type Noise, outcomeOf, sift } from "../grammar.ts";
 
 const NOISE: Noise = [
@@ -11,7 +12,7 @@ export const vitest: Grammar = {
   name: "vitest",
   family: "testRunner",
   signature: /^ Test Files {2}\S/m,
-  start(digest) {
+  start(digest: Digest) {
     let claimed: number | undefined;
     let seen = 0;
     /** Failures as the progress gives them: one by one, and as a count for each file. */
@@ -23,7 +24,7 @@ export const vitest: Grammar = {
       if (/^ FAIL {2}/.test(line) || /^⎯+ (?:Unhandled (?:Error|Rejection)|Uncaught Exception) ⎯/.test(line)) {
         seen++;
         awaiting = "message";
-        digest.main(line.replaceAll("⎯", "").trim());
+        digest.failedTest(line.replaceAll("⎯", "").trim());
       } else if (/^(?:⎯.*|\s*|- Expected|\+ Received)$/.test(line)) {
         if (line === "- Expected") digest.detail("- expected, + received");
       } else if (awaiting === "message" || /^Caused by: /.test(line)) {
