@@ -5,7 +5,7 @@ const wordSet = (words: string): Set<string> => new Set(words.split(" "));
 
 /** Words for what was left out, for how it was left, and those that go with them. */
 const SUBJECTS = wordSet("rest remaining remainder existing other others previous original everything more etc");
-const STATES = wordSet("unchanged unmodified untouched same omitted elided truncated snip snipped brevity before");
+const STATES = wordSet("unchanged unmodified untouched same omitted elided truncated snip snipped brevity");
 const FILLERS = wordSet(
   "a above all and are as be been below body class classes code content contents continue continues definitions else " +
     "fields file follow follows for from function functions go goes has have here implementation imports in is it keep " +
@@ -15,6 +15,7 @@ const FILLERS = wordSet(
 const COMMENT = /(?:^|\s|\{)(?:\/\/+|\/\*+|#+|<!--|--|\(\*|;+|%+|"""|''')(.*)$|^\s*\*\s(.*)$/;
 /** Prose has no comments, and marks a gap with brackets or dots alone. */
 const GAP = /^\s*((?:[[(<]\s*)?(?:\.\.\.|…)\s.*|\[.*\]|\(.*\))\s*$/;
+const AS_IT_WAS = /\bas[ -](?:is|before|it was|they are)\b|\bno changes?\b/;
 const MAX_LINE_CHARS = 200;
 
 /** Throws if `after` is shorter than `before` and has a new comment that only stands for what is missing. */
@@ -27,24 +28,24 @@ export function refusePlaceholder(before: readonly string[], after: readonly str
   const added = placeholders.find((line) => countIn(placeholders, line) > countIn(old, line));
   if (added === undefined || filled(after) >= filled(before)) return;
   throw new Error(
-    `The new text has ${filled(after)} lines in place of ${filled(before)}, and ${JSON.stringify(oneLine(added, 80))} seems to stand for the rest, which would be lost. Send all of the text, or edit only the lines that change.`,
+    `The new text has ${filled(after)} lines in place of ${filled(before)}, and ${JSON.stringify(oneLine(added, 80))} seems to stand for the rest, which would be lost. Send all of the text, or edit only the lines that change. To keep such a comment, add it in an edit of its own.`,
   );
 }
 
 function isPlaceholder(line: string): boolean {
   if (line.length > MAX_LINE_CHARS) return false;
-  const [, comment, continued] = COMMENT.exec(line) ?? [];
-  const text = comment ?? continued ?? GAP.exec(line)?.[1];
-  if (text === undefined) return false;
-  const phrase = text.toLowerCase().replace(/\bas[ -](?:is|it was|they are)\b|\bno changes?\b/, "unchanged");
+  const [, opened, continued] = COMMENT.exec(line) ?? [];
+  const comment = opened ?? continued;
+  const phrase = (comment ?? GAP.exec(line)?.[1] ?? "").toLowerCase().replace(AS_IT_WAS, "unchanged");
   const words: string[] = phrase.match(/\p{L}[\p{L}\d_]*/gu) ?? [];
   const hasSubject = words.some((word) => SUBJECTS.has(word));
   const hasState = words.some((word) => STATES.has(word));
   // An ordinary comment says something of its own, which takes other words than these.
   const ownWords = words.filter((word) => !SUBJECTS.has(word) && !STATES.has(word) && !FILLERS.has(word)).length;
-  if (/^\W*(?:\.\.\.|…)|(?:\.\.\.|…)\W*$/.test(text)) return hasSubject || hasState ? ownWords <= 2 : ownWords === 0;
-  if (hasSubject && hasState) return ownWords <= 2 && !words.includes("before") ? true : ownWords === 0;
-  if (/\b(?:unchanged|omitted for brevity)\W*$/.test(phrase) && /\b(?:remains?|stays?|brevity)\b/.test(phrase))
-    return ownWords <= 1;
-  return ownWords === 0 && (hasState || /\b(?:rest of|existing|here)\b/.test(phrase)) && (hasSubject || hasState);
+  const hasDots = /^\W*(?:\.\.\.|…)|(?:\.\.\.|…)\W*$/.test(phrase);
+
+  if (!hasSubject && !hasState) return comment !== undefined && hasDots && ownWords === 0 && !/[\d|"']/.test(phrase);
+  if (hasDots || (hasSubject && hasState)) return ownWords <= 2;
+  if (/\b(?:(?:remains?|stays?) unchanged|for brevity)\W*$/.test(phrase)) return ownWords <= 1;
+  return ownWords === 0 && (hasState || /\b(?:rest of|existing|here)\b/.test(phrase));
 }

@@ -76,10 +76,9 @@ async function readMapOrLines(
   }
   assertInside(file, range, lineCount);
   const listing = new Listing(maxLineChars, isSmall && input.limit === undefined ? undefined : budgetFor(input, ctx));
-  const next = listing.offerRange(ctx.ledger.open(file, snapshot), {
-    ...range,
-    last: Math.min(range.last, lineCount),
-  });
+  const open = ctx.ledger.open(file, snapshot);
+  if (lineCount === 0) open.history.timeline.markKnownWhole();
+  const next = listing.offerRange(open, { ...range, last: Math.min(range.last, lineCount) });
   if (analysis && "skipped" in analysis) listing.note(noMap(file, analysis.skipped));
   return finish(listing, file, next, lineCount);
 }

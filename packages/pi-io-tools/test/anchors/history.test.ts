@@ -82,6 +82,16 @@ describe("after another program's change", () => {
     expect(await failure(tools.edit("f", { op: "delete", anchor: a[2], end: a[8] }))).toMatch(/A line inside/);
   });
 
+  test.each([
+    ["start", (old, fresh) => [old[2], fresh[9]]],
+    ["end", (old, fresh) => [fresh[3], old[8]]],
+  ])("a range is refused when only its %s dates from before the change inside it", async (_side, endsOf) => {
+    const { tools, a } = await shown(numbered(9));
+    tools.put({ f: `new\n${numbered(9).replace("line 5", "theirs")}` });
+    const [anchor, end] = endsOf(a, anchorsIn(await tools.grep("line [28]")));
+    expect(await failure(tools.edit("f", { op: "delete", anchor, end }))).toMatch(/A line inside/);
+  });
+
   test("the relocation settings govern the suggestions", async () => {
     const refusal = async (settings) => {
       const { tools, a } = await shown("const total = price * count;\nz\n", { settings });
@@ -148,6 +158,13 @@ describe("after a restart", () => {
     tools.restart();
     await tools.edit("f.js", mark(hit), mark(entry), mark(suggested));
     expect(tools.text("f.js")).toBe(`x;\ny;\nz;\n${BLOCKS.replace("}", "MARK").replace("}", "MARK")}MARK\n}\n`);
+  });
+
+  test("a unique line is refused when its text now stands among other neighbours", async () => {
+    const { tools, a } = await shown("def load():\n    return None\n");
+    tools.put({ f: "def save():\n    return None\n" });
+    tools.restart();
+    expect(await failure(tools.edit("f", mark(a[2])))).toMatch(/cannot be identified/);
   });
 
   test("a range is refused if a line inside it has changed, shown or not", async () => {

@@ -57,6 +57,13 @@ describe("a write over changes that the model has not seen", () => {
     await tools.write("f", "b\n");
   });
 
+  test("is refused for a file that was empty when it was read", async () => {
+    const tools = bench({ f: "" });
+    await tools.read("f");
+    tools.put({ f: "theirs\n" });
+    expect(await failure(tools.write("f", "mine\n"))).toContain("+ theirs");
+  });
+
   test("says how many lines went that were never read", async () => {
     const tools = bench({ never: numbered(120), partly: numbered(120) });
     expect(await tools.write("never", "x\n")).toContain("overwrote 120 lines that had not been read");
@@ -105,6 +112,10 @@ describe("a comment that stands for missing text", () => {
     "// TODO: more tests",
     "// ----------",
     "// Loading...",
+    "// Before:",
+    "...     left(10)",
+    "[[4], ...]",
+    "n = 400 * k  # ..., -399, 1, 401, ...",
   ])("%s passes", (comment) => {
     expect(() => refusePlaceholder(old, ["kept", comment])).not.toThrow();
   });

@@ -11,7 +11,8 @@ describe.skipIf(!hasTerminal())("on screen (needs tmux)", () => {
     const cwd = testdir({ "a.ts": "export const hidden = 1;\nlet b = 2;\n", "e.txt": "\x1b[2Jescape\n" });
     const script = [
       { tool: "read", args: { path: "a.ts" } },
-      { tool: "write", args: { path: "n.txt", content: numbered(30) } },
+      // Beside reasoning, the result leaves the content to the call, and the screen must still show it.
+      [{ thinking: "hm" }, { tool: "write", args: { path: "n.txt", content: numbered(30) } }],
       { tool: "grep", args: { pattern: "escape|let b" } },
       { tool: "edit", args: { path: "a.ts", edits: [{ oldText: "= 2", newText: "= (3" }] } },
       { tool: "edit", args: { path: "a.ts", edits: [{ op: "delete", anchor: "1:000" }] } },
