@@ -1,5 +1,11 @@
-import { type ExtensionAPI, type ExtensionContext, parseArgs, type ToolInfo } from "@earendil-works/pi-coding-agent";
-import { isChildAgent, lazy } from "pi-workbench-core/entry";
+import {
+  type ExtensionAPI,
+  type ExtensionContext,
+  parseArgs,
+  type ToolDefinition,
+  type ToolInfo,
+} from "@earendil-works/pi-coding-agent";
+import { isChildAgent, lazy, registerOrderedTool } from "pi-workbench-core/entry";
 import type { Session } from "./session.ts";
 import { prepareArguments, TOOLS, type Tool } from "./tools/definitions.ts";
 
@@ -18,7 +24,7 @@ export async function registerTools(
 ): Promise<Tool[]> {
   const screen = ctx.mode === "tui" ? await renderers() : undefined;
   for (const tool of TOOLS) {
-    pi.registerTool({
+    const definition: ToolDefinition = {
       name: tool.name,
       label: tool.name,
       parameters: tool.parameters,
@@ -26,7 +32,11 @@ export async function registerTools(
       ...screen?.renderersFor(tool),
       prepareArguments: (input) => prepareArguments(tool, input),
       execute: async (...args) => (await session()).execute(tool, ...args),
-    });
+    };
+    // A tool that writes only when asked to, as `rename` does, need not hold up a message that only reads.
+    const writesOnRequest = definition.executionMode === "sequential" && tool.effect({}).effect === "read";
+    if (writesOnRequest) registerOrderedTool(pi, definition);
+    else pi.registerTool(definition);
   }
   selectTools(pi, ctx);
   const rivals = pi

@@ -107,7 +107,6 @@ describe("a comment that stands for missing text", () => {
     "// other threads use the same lock",
     "const { a, ...rest } = b;",
     "    ...rest,",
-    "    ...",
     "[other]",
     "// TODO: more tests",
     "// ----------",
@@ -118,6 +117,19 @@ describe("a comment that stands for missing text", () => {
     "n = 400 * k  # ..., -399, 1, 401, ...",
   ])("%s passes", (comment) => {
     expect(() => refusePlaceholder(old, ["kept", comment])).not.toThrow();
+  });
+
+  test("may list the names that went, or be dots alone where those are no body", () => {
+    const source = ["parse", "render", "format", "save", "f1", "f39"].map((name) => `function ${name}() {}`);
+    for (const comment of [
+      "// ... parse, render, format and save unchanged ...",
+      "// f1..f39 omitted for brevity",
+      "...",
+    ])
+      expect(() => refusePlaceholder(source, ["kept();", comment])).toThrow(/stand for the rest/);
+    refusePlaceholder(source, ["def stub():", "    ..."]);
+    refusePlaceholder(source, ["    ..."]);
+    refusePlaceholder(source, ["kept();", "// callers parse, render and save the result"]);
   });
 
   test("is refused in every operation, and written with exact", async () => {

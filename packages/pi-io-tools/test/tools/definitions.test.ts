@@ -30,9 +30,13 @@ test("filler values count as not given, and every result names the lines that it
     { ...blank, op: "delete", anchor: anchorFor(2, "b") },
     { ...blank, op: "replace", oldText: "c" },
   ];
+  // One message with a write in it, so that the results come in order.
   const script = [
-    pairs.flatMap(([tool, given, filler]) => [call(tool, given), call(tool, { ...given, ...filler })]),
-    [call("edit", { path: "f", edits }), call("write", { path: "g", content: "", exact: false })],
+    [
+      ...pairs.flatMap(([tool, given, filler]) => [call(tool, given), call(tool, { ...given, ...filler })]),
+      call("edit", { path: "f", edits }),
+      call("write", { path: "g", content: "", exact: false }),
+    ],
   ];
   const { toolResults } = await runPi({ packages, cwd, script });
   expect(toolResults.filter(({ isError }) => isError)).toEqual([]);
@@ -55,6 +59,8 @@ test("the calls of a message take effect in their order, and one that only reads
   const meet = (own, other) => bash(`touch .git/${own}; until [ -e .git/${other} ]; do sleep 0.05; done`);
   const script = [
     [call("read", { path: "gone" }), bash("rm gone"), meet("x", "y"), call("grep", { pattern: "foo" }), meet("y", "x")],
+    [call("rename", { path: "a.ts", line: 1, name: "foo", newName: "bar" }), call("read", { path: "a.ts" })],
+    [call("rename", { path: "a.ts", line: 2, name: "f", newName: "g", apply: true }), bash("grep 'function g' a.ts")],
     [
       call("rename", { path: "a.ts", line: 1, name: "foo", newName: "bar", apply: true }),
       call("edit", { path: "a.ts", edits: [{ oldText: "return bar", newText: "return -bar" }] }),
@@ -64,6 +70,7 @@ test("the calls of a message take effect in their order, and one that only reads
   ];
   const { toolResults } = await runPi({ packages, cwd, script });
   expect(toolResults.filter(({ isError }) => isError)).toEqual([]);
+  expect(toolResults.slice(5, 7).map(({ toolName }) => toolName)).toEqual(["read", "rename"]);
   expect(git(cwd, "show", "HEAD:a.ts")).toContain("return -bar");
   expect(git(cwd, "status", "--short")).toBe("");
 });
