@@ -104,7 +104,7 @@ export function editsSentence({ result, command, failure, runs, irreversible = [
 }
 
 const IRREVERSIBLE_REASONS: Record<IrreversibleEdit["reason"], string> = {
-  "changed-by-user": "you changed the same lines meanwhile, so your version stands",
+  "changed-by-user": "you changed the same lines meanwhile, so what you did stands",
   "too-large": "untracked, and too large for the snapshot",
   unwatched: "ignored, or part of another repository",
   "name-not-utf8": "its name is not UTF-8",

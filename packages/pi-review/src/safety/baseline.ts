@@ -34,8 +34,8 @@ export async function withUserChanges(
   for (const { path, before, after } of changes) {
     entries.set(path, after);
     const edit = agentEdits.get(path);
-    // Deleting a file, or bringing one back, leaves nothing of the agent's edit.
-    if (!edit || !before || !after) continue;
+    // The user may have taken the agent's edit back themselves.
+    if (!edit || edit.before?.id === after?.id) continue;
 
     const read = ({ snapshot }: Checkpoint): Promise<Buffer> => readTreeFile(snapshot, path);
     const original = isPlainFile(edit.before) ? await read(baseline) : undefined;
@@ -43,8 +43,8 @@ export async function withUserChanges(
       original && isPlainFile(before) && isPlainFile(after)
         ? await applyChange(original, { from: await read(from), to: await read(to) }, to.snapshot.objectDirectory)
         : undefined;
-    if (merged && edit.before) {
-      const mode = after.mode === before.mode ? edit.before.mode : after.mode;
+    if (merged && edit.before && after) {
+      const mode = after.mode === before?.mode ? edit.before.mode : after.mode;
       entries.set(path, { mode, id: await inStore(to.snapshot, ["hash-object", "-w", "--stdin"], merged) });
     } else {
       const copy = original && (await saveFile(original, "original"));

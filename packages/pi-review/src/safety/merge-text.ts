@@ -9,7 +9,6 @@ export async function applyChange(
   { from, to }: { from: Buffer; to: Buffer },
   scratch: string,
 ): Promise<Buffer | undefined> {
-  if (target.equals(to)) return target;
   const folder = await mkdtemp(join(scratch, "merge-"));
   try {
     for (const [name, content] of Object.entries({ target, from, to })) await writeFile(join(folder, name), content);

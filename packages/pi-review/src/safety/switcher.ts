@@ -92,6 +92,7 @@ export class EditSwitcher {
 
   async #write(path: string, { mode }: TreeEntry, side: EditSide): Promise<void> {
     const absolute = join(this.#root, path);
+    if (await crossesLink(this.#root, path)) throw new Error(`A link has taken the place of a folder of ${path}.`);
     const content = await this.#content(path, side);
     const present = await lstat(absolute).catch(() => undefined);
     // A file is rewritten in place, which keeps its owner and its hard links.

@@ -3,7 +3,14 @@ import { changedFiles, type TreeChange } from "pi-workbench-core/git";
 import { displayPath, isInside } from "pi-workbench-core/host";
 import type { IrreversibleEdit } from "../findings/report.ts";
 import { withUserChanges } from "./baseline.ts";
-import { type AgentEdits, type Checkpoint, editsBetween, nextCheckpoint, whyIrreversible } from "./checkpoint.ts";
+import {
+  type AgentEdits,
+  type Checkpoint,
+  editsBetween,
+  nextCheckpoint,
+  pathsOf,
+  whyIrreversible,
+} from "./checkpoint.ts";
 
 /** Told the baseline whenever it moves. `edited` is absent while a call runs, which may change any file. */
 type BaselineListener = (baseline: Checkpoint, edited?: string[]) => Promise<void>;
@@ -52,10 +59,7 @@ export class EditTracker {
       if (this.#running.size > 0) return;
       await this.#look();
       const edits = await changedFiles(this.#baseline.snapshot, this.#latest.snapshot);
-      await this.#onBaseline?.(
-        this.#baseline,
-        edits.map(({ path }) => path),
-      );
+      await this.#onBaseline?.(this.#baseline, pathsOf([edits]));
     });
   }
 
@@ -64,10 +68,7 @@ export class EditTracker {
     for (const id of this.#running.keys()) await this.callEnds(id);
     await this.#look();
     const found = await editsBetween(this.#baseline, this.#latest);
-    await this.#onBaseline?.(
-      this.#baseline,
-      found.edits.flat().map(({ path }) => path),
-    );
+    await this.#onBaseline?.(this.#baseline, pathsOf(found.edits));
     return { ...found, irreversible: [...this.#irreversible.values()] };
   }
 

@@ -190,11 +190,14 @@ it("keeps the edits when the check's program is not installed, unless they are w
   });
 });
 
-it("deletes nothing through a link that the check put in a folder's place", async () => {
+it("deletes and writes nothing through a link that the check put in a folder's place", async () => {
   const root = testRepo({ a: "" });
   const elsewhere = testdir({ file: "mine" });
   const check = `rm -rf made; ln -s "${elsewhere}" made; false`;
   await guarded(root, check, () => writeFiles(root, { "made/file": "new" }));
+  writeFiles(root, { "kept/file": "old" });
+  const overwrite = guarded(root, check.replaceAll("made", "kept"), () => writeFiles(root, { "kept/file": "new" }));
+  await expect(overwrite).rejects.toThrow("A link has taken the place");
   expect(read(elsewhere, "file")).toBe("mine");
 });
 

@@ -45,7 +45,11 @@ it("leaves the user's deletions, modes, folders and change of branch, even when 
     git(root, "checkout", "other");
     await asAgent(() => writeFiles(root, { "empty/made": "" }));
   });
-  expect(edits).toMatchObject({ restored: ["a", "empty/made"], deleted: ["empty/made"] });
+  expect(edits).toMatchObject({
+    restored: ["a", "empty/made"],
+    deleted: ["empty/made"],
+    irreversible: [{ path: "edited" }],
+  });
   expect(readdirSync(root).sort()).toEqual([".git", "a", "empty", "theirs"]);
   expect(statSync(join(root, "a")).mode & 0o777).toBe(0o600);
 });
