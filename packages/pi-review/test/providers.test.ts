@@ -7,7 +7,6 @@ import {
   finding,
   messageText,
   packageDirectory,
-  reviewerOf,
   timesPaidFor,
 } from "pi-workbench-tooling/testkit";
 import { expect, it } from "vitest";
@@ -34,8 +33,8 @@ it.each([
   [{ provider: "github-copilot" }, "a call"],
   [{ provider: "google" }, "its answer"],
   [{ api: "anthropic-messages" }, "its answer"],
-])("on %j, --fix only adds to the conversation, and the agent reports in %s", async (model, how) => {
-  const report = { level: "low", findings: [], outcomes: [{ id: "F1", outcome: "fixed" }] };
+])("on %j, an edit under the net only adds to the conversation, and the agent reports in %s", async (model, how) => {
+  const report = { level: "simplify", findings: [finding({ ...OFF_BY_ONE, verdict: "unverified", outcome: "fixed" })] };
   const steps = [
     [thought, "Hello."],
     [thought, { tool: "write", args: { path: "src/cart.js", content: CART } }],
@@ -46,12 +45,13 @@ it.each([
   const sandbox = await createSandbox({
     ...model,
     cwd: buggyRepo(),
-    script: (request) => answerReviewer(request, { findings: [OFF_BY_ONE] }) ?? steps.shift(),
+    script: steps,
   });
-  const result = await run(["hello", "/code-review low --fix", "thanks"], { sandbox, session: true });
-  await run("and now?", { sandbox, session: true, args: ["--continue"] });
+  const args = ["--exclude-tools", "subagent"];
+  const result = await run(["hello", "/code-simplify", "thanks"], { sandbox, session: true, args });
+  await run("and now?", { sandbox, session: true, args: [...args, "--continue"] });
 
-  const own = sandbox.requests.filter((request) => !reviewerOf(request));
+  const own = sandbox.requests;
   expect(conversationFaults(own)).toEqual([]);
   expect(result.report.findings).toMatchObject([{ outcome: "fixed" }]);
   expect(toolsOf(own[1]).includes("review_report")).toBe(how === "a call");

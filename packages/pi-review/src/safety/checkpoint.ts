@@ -60,8 +60,7 @@ export async function nextCheckpoint(previous: Capture, baseline: Capture): Prom
   const gone = (await changedFiles(baseline.snapshot, visible.snapshot)).filter(({ status }) => status === "deleted");
   const include: string[] = [];
   for (const { path } of gone) {
-    const isThere = await lstat(join(root, path)).catch(() => undefined);
-    if (isThere && !(await crossesLink(root, path))) include.push(path);
+    if (await lstat(join(root, path)).catch(() => undefined)) include.push(path);
   }
   return include.length > 0 ? takeCheckpoint(root, objectDirectory, { previous: visible, include }) : visible;
 }
@@ -117,12 +116,4 @@ function isRealEdit({ path, status }: TreeChange, { ignored }: Checkpoint): bool
   // An edit to .gitignore makes ignored files seem created. Undoing that would delete the user's own.
   const wasIgnored = (entry: string): boolean => entry === path || (entry.endsWith("/") && path.startsWith(entry));
   return status !== "added" || !ignored.some(wasIgnored);
-}
-
-/** Whether a link stands where one of the path's folders was, so that the path now opens some other file. */
-export async function crossesLink(root: string, path: string): Promise<boolean> {
-  const folders = [...path.matchAll(/\//g)].map(({ index }) =>
-    lstat(join(root, path.slice(0, index))).catch(() => undefined),
-  );
-  return (await Promise.all(folders)).some((stats) => stats?.isSymbolicLink());
 }

@@ -2,7 +2,7 @@ import { chmod, lstat, mkdir, readFile, rm, rmdir, symlink, writeFile } from "no
 import { dirname, join, posix } from "node:path";
 import { readTreeFile, SYMLINK_MODE, type TreeChange, type TreeEntry } from "pi-workbench-core/git";
 import { saveFile } from "../store/files.ts";
-import { type AgentEdits, crossesLink, isPlainFile } from "./checkpoint.ts";
+import { type AgentEdits, isPlainFile } from "./checkpoint.ts";
 import { applyChange } from "./merge-text.ts";
 
 type EditSide = "before" | "after";
@@ -104,4 +104,12 @@ export class EditSwitcher {
     await writeFile(absolute, content, { mode: bits });
     if (((await lstat(absolute)).mode & 0o7777) !== bits) await chmod(absolute, bits);
   }
+}
+
+/** Whether a link stands where one of the path's folders was, so that the path now opens some other file. */
+async function crossesLink(root: string, path: string): Promise<boolean> {
+  const folders = [...path.matchAll(/\//g)].map(({ index }) =>
+    lstat(join(root, path.slice(0, index))).catch(() => undefined),
+  );
+  return (await Promise.all(folders)).some((stats) => stats?.isSymbolicLink());
 }

@@ -103,7 +103,7 @@ async function gh(root: string, args: string[], options: { input?: string; signa
   if (outcome.kind === "not-found") {
     throw new Error("The GitHub CLI, gh, was not found on PATH. Install it and log in.");
   }
-  const complaint = oneLine(stderr.trim(), 500);
+  const complaint = oneLine(stderr.trim().replace(/\s+/g, " "), 500);
   // With `--include`, standard output holds the status line, the headers and then GitHub's reason.
   const [, status, body = ""] = /^HTTP\/\S+ ([45]\d\d).*?\n\r?\n(.*)/s.exec(stdout) ?? [];
   if (status) throw new GitHubRefusal(Number(status), reasonIn(body) || complaint);

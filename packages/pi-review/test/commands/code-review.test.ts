@@ -140,19 +140,19 @@ it("is incomplete, never clean, when a finder errs, only talks, stays invalid or
 });
 
 it("lets a finder correct itself, and keeps a finding whose verifier failed", async () => {
-  const { report, code, text } = await run("/code-review", {
+  const { report, code, text } = await run("/code-review low --fix", {
     cwd: buggyRepo(),
     extensions: [fixture("neighbours.ts")],
     env: { STATIC: "fail" },
     script: (request) => {
-      const { role, name } = reviewerOf(request);
+      const { role } = reviewerOf(request);
       if (role === "verifier") return turnOf(request) === 0 ? submitVerdict("maybe") : { status: 400, message: "down" };
       const stumbles = [
         "Some prose.",
         submitFindings([{ ...OFF_BY_ONE, line: 0 }]),
         submitFindings([{ ...OFF_BY_ONE, severity: "HIGH", verdict: "refuted" }]),
       ];
-      return name === "behaviour" ? stumbles[turnOf(request)] : submitFindings([]);
+      return stumbles[turnOf(request)];
     },
   });
   expect(report).toMatchObject({ status: "findings", findings: [{ severity: "high", verdict: "unverified" }] });

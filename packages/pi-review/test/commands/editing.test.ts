@@ -13,7 +13,7 @@ import {
   writeFiles,
 } from "pi-workbench-tooling/testkit";
 import { describe, expect, it } from "vitest";
-import { BUGGY_CART, buggyRepo, CART, OFF_BY_ONE, promptOf, read, run, toolsOf, turnOf } from "../helpers.ts";
+import { BUGGY_CART, buggyRepo, CART, fixture, OFF_BY_ONE, promptOf, read, run, toolsOf, turnOf } from "../helpers.ts";
 
 const write = (path, content) => ({ tool: "write", args: { path, content } });
 const reportStep = (args) => ({ tool: "review_report", args: { level: "simplify", findings: [], ...args } });
@@ -160,6 +160,7 @@ describe("/code-simplify", () => {
   it("leaves what the user saves, adds and commits between the agent's calls", async () => {
     const cwd = buggyRepo({ ...project().files, "src/saved.js": "old\n" });
     const script = [
+      { tool: "read", args: { path: "src/cart.js" } },
       write("src/cart.js", `// BROKEN\n${BUGGY_CART}`),
       () => {
         writeFiles(cwd, {
@@ -176,7 +177,8 @@ describe("/code-simplify", () => {
         return reportStep({});
       },
     ];
-    const { report } = await run("/code-simplify", { cwd, args: ["--exclude-tools", "subagent"], script });
+    const extensions = [fixture("slow-permission.ts")];
+    const { report } = await run("/code-simplify", { cwd, args: ["--exclude-tools", "subagent"], extensions, script });
     expect(report.edits).toMatchObject({
       kept: [],
       restored: ["src/cart.js", "src/made.js"],

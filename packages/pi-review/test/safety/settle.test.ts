@@ -130,6 +130,14 @@ it("saves what someone else wrote to a file that it must restore", async () => {
   expect([read(root, "a"), readFileSync(edits.rescued[0].copy, "utf8")]).toEqual(["old", "typed\n"]);
 });
 
+it("saves what was written during the last run, and leaves the neighbours of a file that it deletes", async () => {
+  const root = testRepo({ a: "old", "lib/mine": "mine" });
+  const edits = await guarded(root, "grep old a && echo typed > a; false", () =>
+    writeFiles(root, { a: "new", "lib/made": "" }),
+  );
+  expect([readFileSync(edits.rescued[0].copy, "utf8"), readdirSync(join(root, "lib"))]).toEqual(["typed\n", ["mine"]]);
+});
+
 it("undoes a move as a whole, so that the user's file is not left in neither place", async () => {
   const root = testRepo({ other: "old" });
   const mine = "a line that was never committed\n".repeat(5);

@@ -22,6 +22,8 @@ const lines = (first, last, ending = "\n") => [first, "2", "3", "4", last, ""].j
 
 it.each(["\n", "\r\n"])("undoes the agent's lines of a file and keeps the user's, with %j endings", async (ending) => {
   const root = testRepo({ a: lines("1", "5", ending), b: "old" });
+  const repository = () => [readFileSync(join(root, ".git/index")), git(root, "count-objects")];
+  const untouched = repository();
   const edits = await guardedStory(root, CHECK, async (asAgent) => {
     writeFiles(root, { b: "saved first" });
     await asAgent(() => writeFiles(root, { a: lines("BROKEN", "5", ending), b: "BROKEN" }));
@@ -30,6 +32,7 @@ it.each(["\n", "\r\n"])("undoes the agent's lines of a file and keeps the user's
   });
   expect(edits).toMatchObject({ result: "restored", restored: ["a", "b"], irreversible: [] });
   expect([read(root, "a"), read(root, "b")]).toEqual([lines("1", "mine", ending), "saved first"]);
+  expect(repository()).toEqual(untouched);
 });
 
 it("leaves the user's deletions, modes, folders and change of branch, even when it undoes everything", async () => {
