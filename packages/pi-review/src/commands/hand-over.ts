@@ -47,6 +47,7 @@ export async function handOver(run: CommandRun, draft: Draft, task: EditTask): P
     // With nothing handed to it, the agent is the only finder, and its silence is no "nothing found".
     edited = withProblem(edited, "The agent never gave a valid review_report, so what it examined is not known");
   }
+  for (const failure of report.failures) edited = withProblem(edited, `The agent reported a failure: ${failure}`);
 
   try {
     return withEdits(edited, await checkEdits(run, net), report);

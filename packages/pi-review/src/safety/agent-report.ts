@@ -8,6 +8,8 @@ import { outcomeOf, type ReportedOutcome } from "./outcomes.ts";
 /** What the agent says, through `review_report`, about the findings that it was handed. */
 export class AgentReport {
   isGiven = false;
+  /** What it says that it could not examine. */
+  failures: string[] = [];
   readonly #outcomes = new Map<string, ReportedOutcome>();
   /** Findings of its own. */
   readonly #added: Finding[] = [];
@@ -20,7 +22,7 @@ export class AgentReport {
   }
 
   /** Records nothing when it throws. */
-  async record({ outcomes = [], findings }: ReportInput, code: CitableCode): Promise<void> {
+  async record({ outcomes = [], failures = [], findings }: ReportInput, code: CitableCode): Promise<void> {
     const ids = this.#handed.map(({ id }) => id);
     const unknown = outcomes.find(({ id }) => !ids.includes(id.toUpperCase()));
     if (unknown) throw new Error(`You were handed no finding ${unknown.id}. The ids are: ${ids.join(", ") || "none"}.`);
@@ -34,6 +36,7 @@ export class AgentReport {
     );
 
     this.isGiven = true;
+    this.failures = failures;
     for (const finding of findings) {
       const known = sameAs(finding);
       if (known) this.#outcomes.set(known.id, { outcome: finding.outcome });

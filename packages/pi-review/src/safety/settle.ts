@@ -65,8 +65,8 @@ async function keepWhatPasses(
     throw error;
   });
 
-  // A check that cannot start says nothing about the edits, unless it could without them.
-  const neverStarted = blame?.failedBeforehand && runs.every(({ cannotStart }) => cannotStart);
+  // A check that cannot start says nothing about the edits, unless it passes without them.
+  const neverStarted = blame?.failedBeforehand && first.cannotStart;
   const innocent = blame && !blame.failedBeforehand ? blame.keep : [];
   const keep = neverStarted ? edits : innocent;
   await switcher.finishWith(keep);

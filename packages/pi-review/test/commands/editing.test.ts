@@ -147,13 +147,14 @@ describe("/code-simplify", () => {
     expect(pi.requests).toHaveLength(2);
   });
 
-  it("is incomplete when its single pass never reports", async () => {
-    const { text, code } = await run("/code-simplify", {
+  it("is incomplete when its single pass never reports, or reports a failure", async () => {
+    const { text, code } = await run(["/code-simplify", "/code-simplify"], {
       cwd: buggyRepo(),
       args: ["--exclude-tools", "subagent"],
-      script: ["Lorem ipsum."],
+      script: ["Lorem ipsum.", reportStep({ failures: ["I could not read the diff"] }), "Sorry."],
     });
     expect(text).toMatch(/Simplify incomplete.*never gave a valid review_report/s);
+    expect(text).toMatch(/review_report.*Simplify incomplete.*could not read the diff/s);
     expect(code).toBe(2);
   });
 

@@ -192,6 +192,8 @@ it("keeps the edits when the check's program is not installed, unless they are w
     expect.stringMatching(/nothing verified.*could not start/),
     "new",
   ]);
+  const mended = await guarded(root, "grep -q mended a && no-such-linter .", () => writeFiles(root, { a: "mended" }));
+  expect([mended.result, read(root, "a")]).toEqual(["unchecked", "mended"]);
   chmodSync(join(root, "check.sh"), 0o755);
   expect(await guarded(root, "./check.sh", () => rmSync(join(root, "check.sh")))).toMatchObject({
     restored: ["check.sh"],
