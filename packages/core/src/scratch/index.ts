@@ -1,2 +1,3 @@
 export { explainTemporaryFailure, makeScratch, withScratch } from "./directory.ts";
 export { removeIfKilled } from "./leftovers.ts";
+export { isRunning } from "./sweep.ts";

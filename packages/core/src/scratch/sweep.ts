@@ -40,7 +40,7 @@ function isAbandoned(directory: string, name: string): boolean {
   return Date.now() - statSync(join(directory, name)).mtimeMs > FOREIGN_NOTE_MS;
 }
 
-function isRunning(pid: number): boolean {
+export function isRunning(pid: number): boolean {
   try {
     process.kill(pid, 0);
     // A zombie still takes signals, and lingers in a container whose init reaps nothing.

@@ -6,7 +6,7 @@ import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-a
 import { isChildAgent } from "pi-workbench-core/entry";
 import { countOf, isInside, messageOf, showOutput } from "pi-workbench-core/host";
 import { readVersioned, writeFileAtomically } from "pi-workbench-core/reports";
-import { makeScratch, removeIfKilled } from "pi-workbench-core/scratch";
+import { isRunning, makeScratch, removeIfKilled } from "pi-workbench-core/scratch";
 import { applyCommand, PACKAGE_NAME, savePatch } from "../store/files.ts";
 import { type Checkpoint, editsBetween, nextCheckpoint, pathsOf, takeCheckpoint } from "./checkpoint.ts";
 
@@ -82,7 +82,7 @@ export async function reportUnfinished(directory: string, pi: ExtensionAPI, ctx:
   for (const name of await readdir(directory)) {
     const path = join(directory, name);
     const entry = name.endsWith(".json") ? readEntry(path) : undefined;
-    if (!entry || isAlive(entry.pid) || !isInside(entry.checkpoint.snapshot.root, cwd)) continue;
+    if (!entry || (entry.pid && isRunning(entry.pid)) || !isInside(entry.checkpoint.snapshot.root, cwd)) continue;
     // In print mode an error stays out of standard output, which belongs to the prompt.
     const tell = (text: string): Promise<void> => showOutput(pi, ctx, { type: PACKAGE_NAME, level: "error", text });
     try {
@@ -117,14 +117,6 @@ async function waysBack({ checkpoint, edited, patch }: JournalEntry): Promise<st
 function readEntry(path: string): JournalEntry | undefined {
   const read = readVersioned(path, { 1: (entry: JournalEntry) => entry });
   return read.status === "ok" ? read.value : undefined;
-}
-
-function isAlive(pid: number | undefined): boolean {
-  try {
-    return pid !== undefined && process.kill(pid, 0);
-  } catch {
-    return false;
-  }
 }
 
 async function discard(path: string, { snapshot }: JournalEntry["checkpoint"]): Promise<void> {

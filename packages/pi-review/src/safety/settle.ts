@@ -36,13 +36,12 @@ async function keepWhatPasses(
   if (edits.length === 0 && irreversible.length === 0) return { ...allKept, result: "unchanged" };
   if (!command) return { ...allKept, result: "unchecked" };
 
-  const runs: Verification[] = [];
-  const check = async (subset: TreeChange[][]): Promise<Verification> => {
+  let runs = 0;
+  const check = (subset: TreeChange[][]): Promise<Verification> => {
     const inPlace = `${subset.length} of ${countOf(edits.length, "edit")} in place`;
-    onProgress?.([`Run ${runs.length + 1}: ${command.display}, with ${inPlace}`]);
-    const run = await runVerification(command, { signal });
-    runs.push(run);
-    return run;
+    runs++;
+    onProgress?.([`Run ${runs}: ${command.display}, with ${inPlace}`]);
+    return runVerification(command, { signal });
   };
   const first = await check(edits);
   if (first.passed) return { ...allKept, runs: 1, result: "passed" };
@@ -70,7 +69,7 @@ async function keepWhatPasses(
   const innocent = blame && !blame.failedBeforehand ? blame.keep : [];
   const keep = neverStarted ? edits : innocent;
   await switcher.finishWith(keep);
-  const facts = { command: command.display, runs: runs.length, failure, rescued: switcher.rescued };
+  const facts = { command: command.display, runs, failure, rescued: switcher.rescued };
   if (neverStarted) return { ...allKept, ...facts, result: "unchecked" };
   const restored = pathsOf(edits.filter((edit) => !keep.includes(edit)));
   const undone = keep.length > 0 ? "partly-restored" : "restored";

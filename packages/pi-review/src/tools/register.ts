@@ -1,5 +1,5 @@
-import type { ExtensionContext, ToolDefinition } from "@earendil-works/pi-coding-agent";
-import { answer, lazy, withoutFillers } from "pi-workbench-core/entry";
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { answer, lazy, registerOrderedTool, withoutFillers } from "pi-workbench-core/entry";
 import { type Static, Type } from "typebox";
 import { oneOf, prepareReport, reportParameters, verifyParameters } from "../findings/schemas.ts";
 import type { ReviewSession } from "../session/state.ts";
@@ -63,36 +63,20 @@ export function registerTools(session: ReviewSession): void {
     if (session.undeclared.size > 0) (await loadOffer()).withdrawTools(session, [...session.undeclared]);
   });
 
-  answer(pi.events, "callEffect", ({ toolName }) => {
+  answer(pi.events, "callEffect", ({ toolName, input }) => {
     if (REVIEW_TOOLS.includes(toolName)) return { effect: "read" };
     if (toolName !== "subagent" || !ownsSubagent) return undefined;
-    return loadSubagent().then(({ subagentEffect }) => subagentEffect(pi));
+    return loadSubagent().then(({ subagentEffect }) => subagentEffect(pi, input));
   });
 }
 
 function registerSubagent(session: ReviewSession): void {
-  // A call whose agents can write takes its turn in the message. Pi fixes that for a whole tool, so it is switched off,
-  // on Pi's own copy of the tool, for a message in which they can only read.
-  let registered: Pick<ToolDefinition, "executionMode"> | undefined;
-  session.pi.on("message_end", async ({ message }) => {
-    if (message.role !== "assistant" || !registered) return;
-    const calls = message.content.filter((part) => part.type === "toolCall").filter(({ name }) => name === "subagent");
-    if (calls.length === 0) return;
-    const canWrite = await (await loadSubagent()).canAnyWrite(session.pi, calls);
-    registered.executionMode = canWrite ? "sequential" : "parallel";
-  });
-  session.pi.registerTool({
+  registerOrderedTool(session.pi, {
     name: "subagent",
     label: "subagent",
     description:
       "Run each prompt in a new agent that cannot see this conversation. parallel: all at once. chain: in order, each given the previous answer.",
     parameters: subagentParameters,
-    executionMode: "sequential",
-    prepareLoadout: (loadout) => {
-      registered = loadout.registered.find(({ name }) => name === "subagent");
-      if (registered) registered.executionMode = "sequential";
-      return undefined;
-    },
     prepareArguments: (input) => withoutFillers(input, subagentParameters, { tools: true, maxTurns: true }),
     execute: async (_id, input, signal, onUpdate, ctx) =>
       (await loadSubagent()).subagent(session, input, { ctx, signal, onUpdate }),

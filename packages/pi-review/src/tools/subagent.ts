@@ -1,4 +1,3 @@
-import type { ToolCall } from "@earendil-works/pi-ai";
 import { type AgentToolResult, type ExtensionAPI, truncateHead } from "@earendil-works/pi-coding-agent";
 import { type AgentJob, type AgentResult, mayNest } from "pi-workbench-core/agents";
 import { countOf } from "pi-workbench-core/host/text";
@@ -51,15 +50,10 @@ export async function subagent(
   });
 }
 
-export async function subagentEffect(pi: ExtensionAPI): Promise<CallEffect> {
-  if (await isPlanning(pi)) return { effect: "read" };
+export async function subagentEffect(pi: ExtensionAPI, { tools }: Record<string, unknown>): Promise<CallEffect> {
+  const onlyReads = Array.isArray(tools) && tools.every((name) => READING_TOOLS.includes(name));
+  if (onlyReads || (await isPlanning(pi))) return { effect: "read" };
   return { effect: "unknown", reason: "starts agents whose tools can change files" };
-}
-
-export async function canAnyWrite(pi: ExtensionAPI, calls: ToolCall[]): Promise<boolean> {
-  const onlyReads = ({ arguments: { tools } }: ToolCall): boolean =>
-    Array.isArray(tools) && tools.every((name) => READING_TOOLS.includes(String(name)));
-  return !calls.every(onlyReads) && !(await isPlanning(pi));
 }
 
 function checkPrompts({ prompts }: SubagentInput): void {
