@@ -36,13 +36,19 @@ export function shownIn(entries: readonly SessionEntry[]): ShownFiles {
 function fromText(text: string, pathOfCall: unknown, reachesEnd: boolean): ShownFiles {
   const linesByPath = new Map<string, StoredLine[]>();
   let path = typeof pathOfCall === "string" ? pathOfCall : undefined;
-  for (const row of text.split("\n")) {
+  const rows = text.split("\n");
+  const isCut = /^\[(?:Omitted:|Lines \d+-\d+ omitted)/m.test(text);
+  for (const [index, row] of rows.entries()) {
     if (row.startsWith(FILE_HEADING)) path = row.slice(FILE_HEADING.length);
     const [, anchor, content = ""] = ANCHORED_LINE.exec(row) ?? [];
     if (!anchor || path === undefined) continue;
     const [line, hash] = anchor.split(":");
     const lines = linesByPath.get(path) ?? [];
-    lines.push({ line: Number(line), hash, print: printOf(content), mayHaveTwin: false });
+    // What was left out may hold its twin, and only a neighbour with words in it could tell the two apart.
+    const hasCompany = [-1, 1].some((side) =>
+      new RegExp(`^${Number(line) + side}:\\w{3}\\|.*\\w`).test(rows[index + side] ?? ""),
+    );
+    lines.push({ line: Number(line), hash, print: printOf(content), mayHaveTwin: isCut && !hasCompany });
     linesByPath.set(path, lines);
   }
   return [...linesByPath].map(([path, lines]) => ({

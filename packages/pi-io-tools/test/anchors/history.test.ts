@@ -191,6 +191,21 @@ describe("from a result that has no record, as those of version 0.1", () => {
     expect(await failure(slid.edit("f", mark(a[6])))).toMatch(/refused/);
   });
 
+  test("a line of a result that was cut is not taken for a twin that slid into its place", async () => {
+    const files = { f: "def load():\n    return None\n\ndef save():\n    return None\n\n" };
+    const results = [
+      ["grep", await bench(files).grep("return None", { limit: 1 })],
+      ["read", await bench(files).read("f", { offset: 2, limit: 2 })],
+    ];
+    for (const [tool, result] of results) {
+      const tools = bench(
+        { f: "def save():\n    return None\n\n" },
+        { entries: entriesOf(tool, { path: "f" }, result) },
+      );
+      expect(await failure(tools.edit("f", mark(anchorsIn(result)[2])))).toMatch(/cannot be identified/);
+    }
+  });
+
   test("a lone line stands only where it is unique and has not moved, whichever tool passed it on", async () => {
     const result = await bench({ f: BLOCKS, g: BLOCKS }).grep("^\\}|one");
     const a = anchorsIn(result);
