@@ -10,6 +10,9 @@ type Engine = typeof import("@ast-grep/napi");
 // Trees live in native memory that V8 does not count, so dead ones would pile up uncollected.
 // A buffer that is never written takes no real memory, and tells V8 that a tree is worth collecting.
 const BALLAST_PER_CHARACTER = 100;
+// Memory that several large trees once held together is not given back, so each gets enough to cause a collection.
+const LARGE_TEXT = 100_000;
+const LARGE_BALLAST = 96 * 1024 * 1024;
 const ballast = new WeakMap<SgNode, Buffer>();
 
 // Not imported: some hosts have no build of the parser, and what needs none must still load there.
@@ -53,7 +56,8 @@ function register(engine: Engine, wanted: Grammar): void {
 /** Parses off the main thread. Offsets in the tree count UTF-16 units, as JavaScript's strings do. */
 export async function parseTree(grammar: Grammar, text: string): Promise<SgNode> {
   const root = (await engineFor(grammar).parseAsync(grammar.name, text)).root();
-  ballast.set(root, Buffer.allocUnsafeSlow(text.length * BALLAST_PER_CHARACTER));
+  const bytes = text.length > LARGE_TEXT ? LARGE_BALLAST : text.length * BALLAST_PER_CHARACTER;
+  ballast.set(root, Buffer.allocUnsafeSlow(bytes));
   return root;
 }
 
