@@ -170,6 +170,15 @@ it.each(["upstream", "canonical"])("commits of %s are not the branch's own where
   expect(line).toContain(`, 0 ahead of and 2 behind ${name}/main |`);
 });
 
+it("a remote that the branch was deployed to is not its base", async () => {
+  const repo = cloneOf(testRepo());
+  git(repo, "checkout", "-b", "fix");
+  commitFiles(repo, { b: "" });
+  git(repo, "remote", "add", "--fetch", "deploy", testRepo());
+  git(repo, "update-ref", "refs/remotes/deploy/main", "HEAD");
+  expect(await iterLine(repo)).toContain(", 1 commit ahead of main");
+});
+
 it("commits that the local default branch has not pulled are not the branch's own", async () => {
   const origin = testRepo();
   const repo = cloneOf(origin);

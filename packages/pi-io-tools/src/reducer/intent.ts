@@ -12,7 +12,7 @@ export type Intent = "content" | "selection" | "report";
 const words = (list: string): Set<string> => new Set(list.split(/\s+/));
 
 const VIEWERS = words(`cat tac bat batcat less more nl head tail sed awk gawk cut sort uniq column fold fmt paste join
-  comm pr tr rev expand grep egrep fgrep rg ag ack zgrep zcat bzcat xzcat zstdcat jq yq xq xmllint xxd od hexdump strings
+  comm pr tr rev expand grep egrep fgrep rg ag ack zgrep zcat bzcat xzcat zstdcat jq yq xq xmllint xxd od dd hexdump strings
   base64 iconv pdftotext ls dir eza exa tree find fd fdfind locate du df wc stat file md5sum sha1sum sha256sum nm objdump
   readelf ldd javap zipinfo ps lsof ss netstat printenv man pydoc curl sqlite3 psql mysql duckdb cloc tokei
   journalctl dmesg pstree lsblk mount realpath readlink basename dirname compgen`);
@@ -113,7 +113,7 @@ function intentsOfProgram(program: string, args: readonly string[]): Intent[] {
 
 /** The subcommand is among the first words, apart from those that may be an option's value. */
 function isQuery(program: string, args: readonly string[]): boolean {
-  if (args.some((text) => QUERY_FLAGS.test(text))) return true;
+  if (args.some((text) => QUERY_FLAGS.test(text)) || args.at(-1) === "-h") return true;
   let places = 2;
   for (const [index, text] of args.entries()) {
     if (text.startsWith("-")) continue;

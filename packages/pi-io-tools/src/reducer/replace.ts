@@ -9,8 +9,8 @@ import type { BashToolResultEvent, PiResult, ReducedDetails } from "./pi-result.
 import { reduceOutput, rescueErrors } from "./reduce.ts";
 
 /** An object, or an array of objects, arrays or strings. A log that starts with `[12:00]` or `[INFO]` is neither. */
-const JSON_START = /^\s*(?:\{\s*"|\[\s*[[{"]|\[\s*(?:-?[\d.]+|true|false|null)\s*,)/;
-const JSON_END = /[\]}]\s*$/;
+const JSON_START = /^(?:\{\s*"|\[\s*[[{"]|\[\s*(?:-?[\d.]+|true|false|null)\s*,)/m;
+const JSON_END = /[\]}]\r?$/m;
 const EDGE_BYTES = 256;
 
 /** Decides how much of a long result the model gets. Undefined leaves it as Pi made it. */
@@ -53,9 +53,9 @@ async function isWithin(output: Output, { maxBytes, maxLines }: ShellReducerSett
   return output.bytes <= maxBytes && splitLines(await streamText(output.read())).length <= maxLines;
 }
 
+/** A few lines may stand around it, such as npm's banner or a closing message. */
 async function isJson(output: Output): Promise<boolean> {
   const start = await streamText(output.read(0, Math.min(output.bytes, EDGE_BYTES)));
   const end = await streamText(output.read(Math.max(0, output.bytes - EDGE_BYTES)));
-  // npm puts its banner before a script's output.
-  return JSON_START.test(start.replace(/^(?:\s*> .*\n)+/, "")) && JSON_END.test(end);
+  return JSON_START.test(start) && JSON_END.test(end);
 }

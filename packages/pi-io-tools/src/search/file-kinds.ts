@@ -21,6 +21,10 @@ export function mayBeCode(path: string): boolean {
   return name === CODE_IN_TEXT_FILE || !PROSE_OR_DATA.some((form) => form.test(name));
 }
 
+export function isTemplate(path: string): boolean {
+  return /\.(?:ejs|eta|hbs|handlebars|mustache|njk|pug|jade|liquid|jinja2?|j2|mako)$/i.test(path);
+}
+
 const SAMPLE_BYTES = 64 * 1024;
 const STRAY_NULS = { count: 3, share: 0.01 };
 

@@ -1,5 +1,4 @@
 import { unlistedGaps } from "../bindings/closure.ts";
-import type { Project } from "../bindings/project.ts";
 import { type Cursor, type QueryContext, surveyFor, tokenAt, withQuery } from "../bindings/query.ts";
 import { allReferences, type ReferenceReport, referencesOf } from "../bindings/references.ts";
 import { orderSites } from "../bindings/sites.ts";
@@ -8,7 +7,8 @@ import type { FoundFile } from "../files/locate.ts";
 import { hasBindings } from "../languages/index.ts";
 import { allBindings, openProject, openProjectOf } from "../languages/project.ts";
 import type { Tally } from "./match-list.ts";
-import { describeUnanalysed, findUnanalysed, type UnanalysedSearch } from "./unanalysed.ts";
+import { otherHolders } from "./other-holders.ts";
+import { describeUnanalysed, findUnanalysed } from "./unanalysed.ts";
 
 type Request = FileSetOptions & Cursor & { name: string };
 
@@ -26,8 +26,9 @@ export async function referencesAt(file: FoundFile, request: Request, context: Q
   );
   const references = merge([report]);
   if (report.isLocal) return references;
-  const { found: others } = await elsewhere(references, project, project.root, request, 0, context);
-  if (others) references.notes.push(`The name also stands in files of other types: ${describeUnanalysed(others)}.`);
+  const { notes, caveats } = await otherHolders(project, request, filesListedIn(references), context);
+  references.notes.push(...notes);
+  references.gaps.push(...caveats.map(({ reason }) => reason));
   return references;
 }
 
@@ -53,7 +54,10 @@ export async function referencesByName(
   const references = merge(reports);
   references.gaps.push(...unlistedGaps(project, hasBindings));
 
-  const { found: others, unreadable } = await elsewhere(references, project, scope, request, keep, context);
+  const listed = filesListedIn(references);
+  const accepts = (path: string): boolean => project.chosen.has(path) && !hasBindings(path) && !listed.has(path);
+  const filter = { accepts, ignored: request.ignored };
+  const { found: others, unreadable } = await findUnanalysed([request.name], scope, filter, keep, context);
   references.gaps.push(...unreadable);
   if (!others) return references;
   const about = "not analysed, as no language server here reads these files";
@@ -77,15 +81,6 @@ function merge(reports: readonly ReferenceReport[]): References {
   };
 }
 
-function elsewhere(
-  { sections }: References,
-  { chosen }: Project,
-  folder: string,
-  { name, ignored }: Request,
-  keep: number,
-  context: QueryContext,
-): Promise<UnanalysedSearch> {
-  const listed = new Set(sections.flatMap(({ sites }) => sites.map(({ file }) => file.real)));
-  const accepts = (path: string): boolean => chosen.has(path) && !hasBindings(path) && !listed.has(path);
-  return findUnanalysed([name], folder, { accepts, ignored }, keep, context);
+function filesListedIn({ sections }: References): Set<string> {
+  return new Set(sections.flatMap(({ sites }) => sites.map(({ file }) => file.real)));
 }

@@ -48,6 +48,7 @@ export async function rename(input: RenameInput, ctx: ToolContext): Promise<Tool
   listing.note(
     `${evidence} No new type error in ${countOf(proof.checkedFiles, "file")}.${unchecked}`,
     ...leftAlone(proof),
+    ...proof.notes,
   );
   showChanges(
     listing,

@@ -278,6 +278,14 @@ describe("the closure is not called complete", () => {
     expect(await tools.refs(cursor)).toMatch(/degraded \(1 lookup by a computed name[\s\S]*all\[key\]/);
   });
 
+  test("where a template holds the name", async () => {
+    const tools = bench({ ...FILES, "README.md": "foo\n" });
+    expect(await tools.rename(rename)).toMatch(/Closure: complete[\s\S]*other types: 1 line in README\.md/);
+    tools.put({ "page.ejs": "<%= foo() %>\n" });
+    expect(await tools.refs(CURSOR)).toMatch(/Closure: degraded \(a template holds the name.*page\.ejs/);
+    expect(await tools.rename(rename)).toMatch(/^Dry run[\s\S]*Warning: a template holds the name/);
+  });
+
   test("where code computes the name", async () => {
     const tools = bench({ "a.py": 'def _foo(): ...\ndef run(name):\n    return globals()[f"_{name}"]()\n' });
     const cursor = { name: "_foo", path: "a.py", line: 1 };

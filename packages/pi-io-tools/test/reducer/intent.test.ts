@@ -28,6 +28,8 @@ it.each([
   "kubectl get pods -A",
   "gh pr view 12",
   "cargo --help",
+  "gcc -h",
+  "dd if=notes",
   "tar -tzf a.tgz",
   "python3 - <<'PY'\nprint(open('a').read())\nPY",
   "cat a 2>/dev/null",
@@ -80,6 +82,7 @@ it("knows JSON whatever printed it, and not a log that starts with a bracket", a
   const rows = lines(3000).split("\n");
   expect(await reduce("./report", JSON.stringify({ rows }, null, 2))).toBeUndefined();
   expect(await reduce("npm run x", `\n> shop@1.0.0 x\n> node x\n\n${JSON.stringify(rows)}\n`)).toBeUndefined();
+  expect(await reduce("./report", `loading\n${JSON.stringify({ rows })}\ndone\n`)).toBeUndefined();
   expect(await reduce("./report", rows.map((row) => `[INFO] ${row} [done]`).join("\n"))).toMatch(/^\[Reduced/);
 });
 

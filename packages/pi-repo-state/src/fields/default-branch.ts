@@ -45,7 +45,14 @@ export async function findDefaultBranch(
     const [nearest] = fromHead.flat().sort((a, b) => a.ahead - b.ahead);
     return { remote, local: local && fromRemote && { ...local, ...fromRemote }, nearest };
   });
-  return (await Promise.all(compared)).sort((a, b) => (a.nearest?.ahead ?? 0) - (b.nearest?.ahead ?? 0))[0];
+  const all = await Promise.all(compared);
+  const sources = all.filter((candidate) => !mayOnlyReceive(candidate));
+  return (sources.length > 0 ? sources : all).sort((a, b) => (a.nearest?.ahead ?? 0) - (b.nearest?.ahead ?? 0))[0];
+}
+
+/** A remote for deployment holds all of HEAD, so it would always be the nearest. */
+function mayOnlyReceive({ remote, nearest }: DefaultBranch): boolean {
+  return !/^(?:origin|upstream)\//.test(remote.name) && nearest?.name === remote.name && nearest.ahead === 0;
 }
 
 function defaultOf(remoteName: string, branches: Branch[]): { remote: Branch; local?: Branch } | undefined {

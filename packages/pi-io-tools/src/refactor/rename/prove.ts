@@ -17,6 +17,7 @@ import { isText } from "../../bindings/token.ts";
 import type { FileSetOptions } from "../../files/file-set.ts";
 import { findFile } from "../../files/locate.ts";
 import { openProjectOf } from "../../languages/project.ts";
+import { otherHolders } from "../../search/other-holders.ts";
 import { accountBlockers, type Blocker, blocker, clashes } from "./blockers.ts";
 import { type FileChange, planRename } from "./plan.ts";
 import { rehearse } from "./rehearse.ts";
@@ -37,6 +38,7 @@ export interface Proof {
   /** Why some use of the old name may be unaccounted for. */
   gaps: string[];
   caveats: Caveat[];
+  notes: string[];
   otherBindings: number;
   /** Strings and comments that keep the old name. */
   mentions: Token[];
@@ -70,7 +72,9 @@ export async function proveRename(input: RenameRequest, context: QueryContext): 
     ]);
     const changes = planRename(tokens, name, newName);
     const gaps = accountBlockers(query, project, account, tokens, context.cwd);
-    const caveats = caveatsFor(query, project, relation);
+    const opaque = new Set(query.opaque.map(({ real }) => real));
+    const others = relation.isLocal ? undefined : await otherHolders(project, input, opaque, context);
+    const caveats = [...caveatsFor(query, project, relation), ...(others?.caveats ?? [])];
     const existing = await surveyFor(context, project, bindings, newName);
     const taken = existing.sources.flatMap(({ tokens }) => tokens);
     const hidden = await renaming.hiddenClashes?.(query.resolver, relation.members, taken, newName);
@@ -92,6 +96,7 @@ export async function proveRename(input: RenameRequest, context: QueryContext): 
       blockers,
       gaps: [...gaps, ...caveats].map(({ reason }) => reason),
       caveats,
+      notes: others?.notes ?? [],
       otherBindings: account.others.length,
       mentions: texts.filter((token) => !tokens.has(token)),
       checkedFiles: checked,
