@@ -25,7 +25,9 @@ it("reuses an answer until it is forced, old, or a call before it may have chang
   expect(results.map(({ details }) => details.cached)).toEqual([false, true, false, false, false, false, false]);
   expect(results.map(({ text }) => /(\d) untracked/.exec(text)[1]).join("")).toBe("0001122");
   expect(results.map(({ text }) => /(\d) modified/.exec(text)[1]).join("")).toBe("0000111");
-  expect(results.at(-1).text.split("\n")).toHaveLength(3);
+  // The last two run at once, so either may end first.
+  const lineCounts = results.slice(-2).map(({ text }) => text.split("\n").length);
+  expect(lineCounts.sort((a, b) => a - b)).toEqual([3, 9]);
   expect(JSON.stringify(run.requests)).not.toContain("[iter]");
   expect(run.stderr).toBe("");
 });
