@@ -11,6 +11,7 @@ import {
   writeFiles,
 } from "pi-workbench-tooling/testkit";
 import { expect, it } from "vitest";
+import { recordedRuns } from "../../../../tooling/reducer-fixtures/recorded.ts";
 
 const packages = ["pi-io-tools"];
 const bash = (command, timeout) => ({ tool: "bash", args: { command, timeout } });
@@ -51,6 +52,16 @@ it("reduces a live Vitest run behind `cd` and `npm test`", async () => {
   expect(text).toMatch(
     /^\[Reduced \(vitest\)[\s\S]*FAIL {2}bad\.test\.js[\s\S]*absent\.js[\s\S]*200 passed[\s\S]*code 1$/,
   );
+});
+
+it("keeps every failure and the user's own lines of recorded go, node:test, mocha and pytest runs", async () => {
+  const runs = recordedRuns().filter(({ name }) => /^(?:go|node-test|mocha|pytest-own-output)\/[^.]+$/.test(name));
+  const cwd = testdir({ replay: 'cat "$1"; exit "$2"\n' });
+  const script = runs.map(({ path, status }) => bash(`sh replay '${path}' ${/\d+/.exec(status)?.[0] ?? 0}`));
+  const { toolResults } = await runPi({ packages, cwd, script });
+  expect(toolResults.filter(({ text }) => text.startsWith("[Reduced")).length).toBeGreaterThanOrEqual(7);
+  const lost = runs.flatMap(({ facts }, index) => facts.filter((fact) => !toolResults[index].text.includes(fact)));
+  expect(lost).toEqual([]);
 });
 
 it("follows its own switch, whatever the file tools' says", async () => {

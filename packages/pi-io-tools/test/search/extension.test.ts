@@ -5,12 +5,14 @@ import {
   hasProgram,
   onCleanUp,
   runPi,
+  startRpc,
   testdir,
   testRepo,
   writeFiles,
 } from "pi-workbench-tooling/testkit";
 import { expect, test } from "vitest";
 import { bare } from "../harness.ts";
+import { serversIn } from "../lsp/processes.ts";
 
 test("through Pi, lookups miss nothing that they do not name", async () => {
   const cwd = testRepo({
@@ -77,3 +79,31 @@ test.skipIf(process.platform === "win32" || (isRoot && !hasProgram("setpriv")))(
     expect(toolResults.map(({ text }) => text).join()).not.toContain("EACCES");
   },
 );
+
+test.skipIf(process.platform !== "linux")("after Esc on a hung server, the next call gets a new one", async () => {
+  const cwd = testRepo({ "a.ts": "export const foo = 1;\n" });
+  const refs = { tool: "refs", args: { name: "foo", path: "a.ts", line: 1 } };
+  let next = refs;
+  const script = () => {
+    const step = next;
+    next = "done";
+    return step;
+  };
+  const pi = await startRpc({ packages: ["pi-io-tools"], cwd, script });
+  await pi.prompt("go");
+  const [hung] = serversIn(cwd);
+  process.kill(hung, "SIGSTOP");
+
+  next = refs;
+  const from = pi.events.length;
+  const interrupted = pi.prompt("again");
+  await pi.waitFor((event) => event.type === "tool_execution_update" && /Resolving/.test(JSON.stringify(event)), from);
+  await pi.send({ type: "abort" });
+  await interrupted;
+
+  next = refs;
+  await pi.prompt("once more");
+  const { toolResults } = await pi.close();
+  expect(toolResults.map(({ isError }) => isError)).toEqual([false, true, false]);
+  expect(toolResults[2].text).toContain("1 binding-proven");
+});
