@@ -133,6 +133,7 @@ function holdsAnything(directory: string): boolean {
 const MESSAGE_VERSIONS: Record<MessageName, number> = {
   reviewAvailable: 1,
   review: 1,
+  openFindings: 1,
   callEffect: 1,
   planMode: 1,
   staticFindings: 1,

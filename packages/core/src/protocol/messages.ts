@@ -22,12 +22,22 @@ export interface ReviewRequest {
   dirtyAtStart: string[];
   /** What the change is meant to do, such as the approved plan. */
   intent?: string;
+  /** Has each finding's verifier try to reproduce it. The first release of pi-review ignores this and the next three. */
+  prove?: boolean;
+  /** What the implementer said of the last answer's findings. The verifier of each that is still open is told. */
+  objection?: string;
+  /** Reviews the whole change. Otherwise a second request with one baseline covers only what has changed since. */
+  full?: boolean;
+  /** Files and folders that are no part of the change, from the top of the working tree. */
+  exclude?: string[];
   signal: AbortSignal;
-  /** Called only when a reviewer really did something, never by a timer. */
-  onProgress(status: string): void;
+  /** Called only when a reviewer really did something, never by a timer. `details` has a line for each reviewer and finding. */
+  onProgress(status: string, details?: string[]): void;
 }
 
 export interface ReviewFinding {
+  /** Such as `F1`, as `/findings` knows it. The first release of pi-review does not give it. */
+  id?: string;
   title: string;
   severity: "critical" | "high" | "medium" | "low";
   blocking: boolean;
@@ -41,6 +51,8 @@ export interface ReviewFinding {
   fix: string;
   acceptance: string[];
   verdict: "confirmed" | "plausible" | "unverified";
+  /** Present when proof was asked for. `output` is what the command printed on the change. */
+  proof?: { status: "reproduced" | "not-reproduced" | "not-run"; reason: string; command?: string; output?: string };
 }
 
 /** Paths are relative to the top of the working tree. */
@@ -53,13 +65,24 @@ export interface ReviewCoverage {
 export interface ReviewAnswer {
   /** `empty`: nothing reviewable changed. `incomplete`: a reviewer failed, so a lack of findings proves nothing. */
   status: "complete" | "incomplete" | "empty";
-  /** Without the refuted ones. */
+  /** Without those that were refuted, or that the user dismissed. */
   findings: ReviewFinding[];
   /** Why the review is incomplete or empty. */
   problems: string[];
   reportPath?: string;
   /** The first release of pi-review does not give it. */
   coverage?: ReviewCoverage;
+  /** How many findings the user has dismissed, and how many of the last answer's are gone. */
+  dismissed?: number;
+  resolved?: number;
+}
+
+export interface OpenFindingsAnswer {
+  /** Outside a terminal nothing opens, and this is `closed` at once. */
+  next: "closed" | "another-pass";
+  /** Those that stand now. */
+  findings: ReviewFinding[];
+  dismissed: number;
 }
 
 export interface ToolCall {
@@ -114,6 +137,8 @@ export interface Messages {
   reviewAvailable: { request: Record<string, never>; answer: true };
   /** pi-plan asks pi-review. */
   review: { request: ReviewRequest; answer: ReviewAnswer };
+  /** pi-plan asks pi-review to let the user work through the last review of this branch. */
+  openFindings: { request: { ctx: ExtensionContext; signal?: AbortSignal }; answer: OpenFindingsAnswer };
   /** pi-plan asks; only the tool's owner answers. */
   callEffect: { request: ToolCall; answer: CallEffect };
   /** pi-review asks pi-plan before it starts child agents. */
