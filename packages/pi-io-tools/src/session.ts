@@ -14,6 +14,7 @@ import { chooseCallRecord } from "./conversation/call-record.ts";
 import type { Servers } from "./lsp/servers.ts";
 import type { ToolOutput } from "./output/listing.ts";
 import { searchReadsOf } from "./output/search-reads.ts";
+import { ShownInMessage } from "./output/shown-in-message.ts";
 import type { ResolvedSettings } from "./settings/index.ts";
 import type { ToolContext } from "./tools/context.ts";
 import type { Tool } from "./tools/definitions.ts";
@@ -31,6 +32,7 @@ export class Session {
   /** Files that our tools changed for a codemode script, whose calls leave no result in the session. */
   readonly changedByScripts = new Set<string>();
   readonly #scriptCalls = new Set<string>();
+  readonly #shownInMessage = new ShownInMessage();
   readonly #pi: ExtensionAPI;
   readonly #settings: () => Promise<ResolvedSettings>;
   readonly #hasOwnRead: () => boolean;
@@ -66,6 +68,7 @@ export class Session {
       ledger: this.ledger,
       servers: () => this.#startServers(),
       callRecord: () => chooseCallRecord(settings.write.callRecordInContext, id, ctx.sessionManager.getBranch()),
+      shownLines: isForScript ? undefined : this.#shownInMessage.current(ctx.sessionManager.getBranch()),
       canRead: () => this.#hasOwnRead(),
       signal,
       progress: (text) => onUpdate?.({ content: [{ type: "text", text }], details: undefined }),
@@ -79,6 +82,7 @@ export class Session {
       }
       if (isForScript) for (const path of output.details?.modifiedFiles ?? []) this.changedByScripts.add(path);
       const { text, lines, data, details } = output;
+      context.shownLines?.add(lines);
       return {
         content: [{ type: "text", text }],
         // A script's results are not stored, so what it was shown waits for the next result that is.

@@ -29,7 +29,7 @@ export async function accountFor(
   const unresolved = new Map([...outsiders, ...relation.memberDoubts]);
   for (const [token, answer] of await resolver.allDefinitions(relation.candidatesAmong(resolver.tokens))) {
     const reason = doubtAbout(answer, project, bindings) ?? structuralDoubt(bindings, token, answer, relation);
-    if (reason) unresolved.set(token, reason);
+    if (reason && !relation.strangers.has(token)) unresolved.set(token, reason);
   }
   const rest = resolver.tokens.filter((token) => !relation.members.has(token));
   for (const token of rest) {

@@ -23,7 +23,9 @@ export interface Bindings {
   declarationFile?: RegExp;
   /** Whether one of two files is the other's stub. */
   areStubAndSource?(a: string, b: string): boolean;
-  /** For a server that keeps overrides apart. */
+  /** Whether members of types that are not related can share a use, as those of a union do. */
+  membersMeetInUses?: boolean;
+  /** For members that belong together though the server keeps them apart, such as overrides. */
   families?(resolver: Resolver): Families;
   renaming: RenameRules;
 }
@@ -33,6 +35,8 @@ export interface TokenRules {
   nameKinds: string[];
   /** Strings, comments and their like. */
   textKinds: string[];
+  /** Calls, in which the name may be the callee. */
+  callKinds: string[];
   describerFor(root: SgNode): TokenDescriber;
 }
 

@@ -26,18 +26,19 @@ export function embedsCode({ shebang }: EmbeddedCode, path: string): boolean {
   }
 }
 
-/** The first of `offsets`, which are in order, that is in code and not in the prose or data around it. */
-export function firstInCode(
+/** Those of `offsets`, which are in order, that are in code and not in the prose or data around it. */
+export function offsetsInCode(
   { hostName, code }: EmbeddedCode,
   path: string,
   text: string,
   offsets: readonly number[],
-): number | undefined {
-  if (!hostName.test(basename(path))) return offsets[0];
+): number[] {
+  if (!hostName.test(basename(path))) return [...offsets];
+  const inCode: number[] = [];
   let next = 0;
   for (const { index, 0: part } of text.matchAll(code)) {
     while ((offsets[next] ?? Number.POSITIVE_INFINITY) < index) next++;
-    if ((offsets[next] ?? Number.POSITIVE_INFINITY) < index + part.length) return offsets[next];
+    while ((offsets[next] ?? Number.POSITIVE_INFINITY) < index + part.length) inCode.push(offsets[next++] as number);
   }
-  return undefined;
+  return inCode;
 }

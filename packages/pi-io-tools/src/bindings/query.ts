@@ -1,13 +1,10 @@
 import { countOf } from "pi-workbench-core/host/text";
-import type { FileName } from "../files/locate.ts";
 import type { Servers } from "../lsp/servers.ts";
 import type { WorkContext, Workspace } from "../lsp/workspace.ts";
 import type { Bindings } from "./bindings.ts";
 import type { Project } from "./project.ts";
-import { findRelation } from "./relation.ts";
 import { Resolver } from "./resolver.ts";
-import { SourceCache, type Survey, type Token } from "./sources.ts";
-import { isText } from "./token.ts";
+import { SourceCache, type Survey } from "./sources.ts";
 
 export interface Query extends Survey {
   workspace: Workspace;
@@ -17,11 +14,6 @@ export interface Query extends Survey {
 export interface QueryContext extends WorkContext {
   cwd: string;
   servers(): Promise<Servers>;
-}
-
-export interface Cursor {
-  line?: number | undefined;
-  column?: number | undefined;
 }
 
 const caches = new WeakMap<Workspace, SourceCache>();
@@ -71,43 +63,6 @@ function cacheOf(workspace: Workspace, bindings: Bindings): SourceCache {
   caches.set(workspace, cache);
   workspace.onStop(() => cache.clear());
   return cache;
-}
-
-/** The token that a cursor means. Without a line, the file must hold only one binding of the name. */
-export async function tokenAt({ resolver }: Query, file: FileName, cursor: Cursor): Promise<Token> {
-  const line = cursor.line || undefined;
-  const column = cursor.column || undefined;
-  const { name } = resolver;
-  // In `{ name }` the variable is meant, and not the key.
-  const inFile = resolver.tokens.filter(
-    (token) => token.source.real === file.real && token.half !== "key" && !isText(token),
-  );
-  const onLine = inFile.filter((token) => line === undefined || token.line === line);
-  const atColumn = onLine.filter(
-    (token) => column === undefined || (token.column <= column && column < token.column + name.length),
-  );
-  // Models that must fill every field give 1 for a column that they do not know.
-  const matches = column === 1 && atColumn.length === 0 ? onLine : atColumn;
-  const [first] = matches;
-  const listed = (tokens: Token[], field: "line" | "column"): string =>
-    [...new Set(tokens.map((token) => token[field]))].slice(0, 20).join(", ");
-  if (!first) {
-    if (onLine.length > 0)
-      throw new Error(
-        `${name} is not at column ${column} of ${file.shown}:${line}. It starts at column ${listed(onLine, "column")}.`,
-      );
-    const elsewhere = inFile.length > 0 ? `It is on line ${listed(inFile, "line")}.` : "";
-    throw new Error(
-      `${name} is not in the code of ${file.shown}${line === undefined ? "" : `:${line}`}. ${elsewhere}`.trim(),
-    );
-  }
-  if (matches.length === 1) return first;
-  const { members } = await findRelation(resolver, first, false);
-  if (matches.every((token) => members.has(token))) return first;
-  const field = line === undefined ? "line" : "column";
-  throw new Error(
-    `${name} has more than one binding in ${file.shown}${line === undefined ? "" : `:${line}`}. Give ${field}: one of ${listed(matches, field)}.`,
-  );
 }
 
 /** `Provider: …; project: …`. */

@@ -4,7 +4,7 @@ import { caveatsFor, describeLookups } from "./closure.ts";
 import type { Project } from "./project.ts";
 import { describeAuthority, type Query } from "./query.ts";
 import { findRelation, type Relation } from "./relation.ts";
-import { opaqueSite, orderSites, type Site, siteAt, siteOf } from "./sites.ts";
+import { listPlaces, opaqueSite, orderSites, type Site, siteAt, siteOf } from "./sites.ts";
 import type { Token } from "./sources.ts";
 import { isText } from "./token.ts";
 
@@ -26,7 +26,7 @@ const MAX_BINDINGS = 40;
 /** The references of the binding at `seed`. */
 export async function referencesOf(query: Query, project: Project, seed: Token, cwd: string): Promise<ReferenceReport> {
   const account = await accountFor(query.resolver, seed, project, false);
-  const { relation, unresolved, others, mentions } = account;
+  const { relation, unresolved } = account;
   const outside = [...relation.outside.values()];
 
   const opaque = opaqueFor(query, account);
@@ -64,13 +64,21 @@ export async function referencesOf(query: Query, project: Project, seed: Token, 
     ],
     gaps,
     isLocal: relation.isLocal,
-    notes:
-      others.length + mentions.length > 0
-        ? [
-            `Not listed: ${countOf(others.length, "token")} of other bindings, ${mentions.length} in strings or comments.`,
-          ]
-        : [],
+    notes: [...describeInferred(relation), ...describeUnlisted(account)],
   };
+}
+
+function describeUnlisted({ others, mentions }: Account): string[] {
+  if (others.length + mentions.length === 0) return [];
+  return [
+    `Not listed: ${countOf(others.length, "token")} of other bindings, ${mentions.length} in strings or comments.`,
+  ];
+}
+
+export function describeInferred({ inferred }: Relation): string[] {
+  if (inferred.size === 0) return [];
+  const calls = `${countOf(inferred.size, "call")} on untyped values (${listPlaces([...inferred].map((token) => siteOf(token)))})`;
+  return [`By elimination: ${calls}. Nothing else in the project, its dependencies or the runtime has such a member.`];
 }
 
 /** Every binding of the name that has a token in `folder`. */
@@ -93,7 +101,7 @@ export async function allReferences(
   // Bindings that other files can use come first.
   const seeds = [...answers.keys()].sort((a, b) => Number(b.isExposed ?? false) - Number(a.isExposed ?? false));
   for (const token of seeds) {
-    if (proven.has(token) || doubts.get(token) || sections.length >= MAX_BINDINGS) continue;
+    if (proven.has(token) || (doubts.get(token) && !token.isAttached) || sections.length >= MAX_BINDINGS) continue;
     const relation = await findRelation(resolver, token, false);
     for (const member of relation.members) proven.add(member);
     for (const [key, { path }] of relation.outside)

@@ -15,6 +15,10 @@ export class Relation {
   readonly doubts = new Map<Token, string>();
   /** Members that may have to keep the name of something that cannot be seen, with the reason. */
   readonly memberDoubts = new Map<Token, string>();
+  /** Tokens that the server cannot place, and that are known to be other bindings. */
+  readonly strangers = new Set<Token>();
+  /** Members that the server cannot place, and that belong because they can be nothing else. */
+  readonly inferred = new Set<Token>();
 
   /** Which kinds of token could refer to the binding. All others are other bindings by syntax alone. */
   get reach(): { isMember: boolean; isParameter: boolean; isExposed: boolean } {
@@ -61,18 +65,19 @@ export class Relation {
  */
 export async function findRelation(resolver: Resolver, seed: Token, thorough: boolean): Promise<Relation> {
   const relation = new Relation();
+  const { membersMeetInUses } = resolver.bindings;
   const families = resolver.bindings.families?.(resolver);
   await join(resolver, relation, seed);
   for (let size = 0; size < relation.members.size; ) {
     size = relation.members.size;
-    if (thorough || families) {
+    if (thorough || !membersMeetInUses) {
       const members = [...relation.members].filter((token) => !isText(token));
       for (const [token, answer] of await resolver.allDefinitions(members))
         await takeDefinitions(resolver, relation, token, answer);
     }
     await joinLeftovers(resolver, relation);
     await joinTwins(resolver, relation, thorough);
-    if (!families && relation.reach.isMember) await joinSharedMembers(resolver, relation, thorough);
+    if (membersMeetInUses && relation.reach.isMember) await joinSharedMembers(resolver, relation, thorough);
     for (const token of (await families?.relativesOf(relation)) ?? []) await join(resolver, relation, token);
   }
   return relation;

@@ -1,6 +1,9 @@
+import type { SgNode } from "@ast-grep/napi";
 import { anyKind, kindOf, parseTree } from "../syntax/tree.ts";
 import type { TokenRules } from "./bindings.ts";
 import type { Occurrence } from "./token.ts";
+
+const MAX_CALL_LINE = 400;
 
 /** The offsets at which `name` stands as a whole word. `name` must be an identifier. */
 export function wordOffsets(text: string, name: string): number[] {
@@ -46,8 +49,24 @@ export async function scanName(rules: TokenRules, text: string, name: string): P
     const isName = rules.nameKinds.includes(kindOf(node));
     // Part of a longer name, such as `#name` or the attribute `data-name`.
     if (isName && end - start !== name.length) return [];
-    return (isName ? describe.name(node) : describe.text(node, name)).map((facts) => ({ offset, ...facts }));
+    if (!isName) return describe.text(node, name).map((facts) => ({ offset, ...facts }));
+    const callEnd = opensCall(text, end) ? endOfCall(rules, node) : undefined;
+    return describe.name(node).map((facts) => ({ offset, callEnd, ...facts }));
   });
+}
+
+/** Whether a bracket opens after a name and stays open on its line. Each step up the tree is dear, so the text is asked first. */
+function opensCall(text: string, from: number): boolean {
+  const [rest = ""] = text.slice(from, from + MAX_CALL_LINE).split("\n", 1);
+  return rest.split("(").length > rest.split(")").length;
+}
+
+function endOfCall({ callKinds }: TokenRules, name: SgNode): number | undefined {
+  const { index } = name.range().end;
+  const wider = name.ancestors().filter((ancestor) => ancestor.range().end.index > index);
+  // Type arguments may stand between a callee and its call.
+  const call = wider.slice(0, /^generic_/.test(kindOf(wider[0])) ? 2 : 1).at(-1);
+  return callKinds.includes(kindOf(call)) ? call?.range().end.index : undefined;
 }
 
 function literally(name: string): string {

@@ -10,12 +10,15 @@ export interface Site {
   file: FileName & { snapshot: Snapshot };
   line: number;
   column: number;
+  /** Where a call that starts here ends. */
+  last?: number | undefined;
   /** Said above the line. */
   note?: string | undefined;
 }
 
-export function siteOf({ source, line, column }: Token, note?: string): Site {
-  return { file: source, line, column, note };
+export function siteOf({ source, line, column, callEnd }: Token, note?: string): Site {
+  const last = callEnd === undefined ? undefined : source.snapshot.document.lineAt(callEnd - 1);
+  return { file: source, line, column, last, note };
 }
 
 /** Undefined if the file cannot be shown. */
@@ -31,10 +34,14 @@ export function siteAt(cwd: string, { path, line, character }: Place, note?: str
   }
 }
 
-export function opaqueSite({ real, shown, first, reason }: OpaqueFile): Site[] {
-  return first
-    ? [{ file: { real, shown, snapshot: first.snapshot }, line: first.line, column: 1, note: `this file ${reason}` }]
-    : [];
+export function opaqueSite({ mentions, reason }: OpaqueFile): Site[] {
+  return (mentions?.tokens ?? []).map((token) => siteOf(token, `this file ${reason}`));
+}
+
+/** `a.ts:1, b.ts:7, …`, as `include` and `exclude` take them. */
+export function listPlaces(sites: readonly Site[], most = 3): string {
+  const places = [...new Set(sites.map(({ file, line }) => `${file.shown}:${line}`))];
+  return [...places.slice(0, most), ...(places.length > most ? ["…"] : [])].join(", ");
 }
 
 /** In order of path and line, one for each line and note. */

@@ -10,7 +10,7 @@ import { textProblem } from "../text/encoding.ts";
 import { Snapshot } from "../text/snapshot.ts";
 import { applySplices } from "../text/splice.ts";
 import type { Bindings, TokenRules } from "./bindings.ts";
-import { embedsCode, firstInCode, mayEmbedCode } from "./embedded.ts";
+import { embedsCode, mayEmbedCode, offsetsInCode } from "./embedded.ts";
 import { type Lookup, lookupsOf } from "./lookups.ts";
 import { scanName, wordOffsets } from "./scan.ts";
 import type { Site } from "./sites.ts";
@@ -38,8 +38,10 @@ export interface Source extends FileName {
 /** A file that holds the name, or may, and that cannot be analysed. `reason` is a clause that follows its name. */
 export interface OpaqueFile extends FileName {
   reason: string;
-  /** Where the file is text that can be shown. */
-  first?: { snapshot: Snapshot; line: number } | undefined;
+  /** Where the name stands, if the file is text that can be shown. */
+  mentions?: Source | undefined;
+  /** Whether its text could be written back as it was read. */
+  isEditable?: boolean;
 }
 
 export interface Survey {
@@ -100,6 +102,19 @@ export async function readSource(rules: TokenRules, file: FileName, snapshot: Sn
       spelt,
       place: probeAt === undefined ? spelt : placeAt(probeAt, 1),
     };
+  });
+  return source;
+}
+
+/** A file that no server reads, in which the name stands at `offsets` as plain text. */
+export function textSource(file: FileName & { snapshot: Snapshot }, offsets: readonly number[]): Source {
+  const { document } = file.snapshot;
+  const source: Source = { ...file, view: document.text, tokens: [] };
+  source.tokens = offsets.map((offset) => {
+    const line = document.lineAt(offset);
+    const character = offset - document.start(line);
+    const place = { path: file.real, line: line - 1, character };
+    return { offset, role: "comment", source, line, column: character + 1, place, spelt: place };
   });
   return source;
 }
@@ -185,16 +200,15 @@ async function examine(bindings: Bindings, path: string, size: number, name: str
   }));
   if (!holds(bytes, name)) return { lookups };
 
-  const offset = firstInCode(bindings.embedded, path, document.text, wordOffsets(document.text, name));
-  const first = offset === undefined ? undefined : { snapshot: file.snapshot, line: document.lineAt(offset) };
+  const offsets = offsetsInCode(bindings.embedded, path, document.text, wordOffsets(document.text, name));
+  const mentions = (): Source | undefined => (offsets.length > 0 ? textSource(file, offsets) : undefined);
   const problem = textProblem(bytes);
-  if (problem) return { lookups, found: { ...file, reason: problem, first } };
-  if (!first) return { lookups };
+  if (problem) return { lookups, found: { ...file, reason: problem, mentions: mentions() } };
+  if (offsets.length === 0) return { lookups };
   const rules = bindings.tokenRules(real);
   if (rules && size <= MAX_PARSE_BYTES) return { lookups, found: await readSource(rules, file, file.snapshot, name) };
-  return {
-    found: { ...file, reason: rules ? TOO_LARGE : "is of a type that cannot be analysed", first },
-  };
+  const reason = rules ? TOO_LARGE : "is of a type that cannot be analysed";
+  return { found: { ...file, reason, mentions: mentions(), isEditable: true } };
 }
 
 function holds(bytes: Buffer, name: string): boolean {

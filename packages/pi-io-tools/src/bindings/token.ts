@@ -31,6 +31,10 @@ export interface Occurrence {
   isPatternKey?: boolean;
   /** For a member: it is called here. */
   isCalled?: boolean;
+  /** Where it is called, and the call ends on a later line: the offset of that end. */
+  callEnd?: number | undefined;
+  /** For a member: it is put on an object here, in a way that the server may not follow. */
+  isAttached?: boolean;
   /** In `a.name = function name() {}` and `var name = require("a").name`: the offset of the member, its twin. */
   twinAt?: number | undefined;
   /** For a key in `({ name } = value)`, which the server cannot place: the offset where `.name` reads the same member. */

@@ -56,6 +56,7 @@ export class LanguageClient {
   readonly spec: ServerSpec;
   /** With its version. */
   readonly name: string;
+  readonly program: ServerProgram;
   readonly connection: Connection;
   readonly #root: string;
   readonly #documents = new Map<string, string>();
@@ -67,6 +68,7 @@ export class LanguageClient {
   constructor(spec: ServerSpec, program: ServerProgram, root: string) {
     this.spec = spec;
     this.name = program.name;
+    this.program = program;
     this.#root = root;
     this.connection = new Connection(program, root, (method, params) => this.#answer(method, params));
   }

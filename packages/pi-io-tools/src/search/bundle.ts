@@ -7,6 +7,7 @@ import { languageOf } from "../languages/index.ts";
 import { openProjectOf } from "../languages/project.ts";
 import { type Place, serverText } from "../lsp/client.ts";
 import type { Listing } from "../output/listing.ts";
+import type { ShownLines } from "../output/shown-in-message.ts";
 import type { FileToolsSettings } from "../settings/schema.ts";
 import { describeSymbol, type Outline, type OutlineEntry, qualifiedName } from "../syntax/outline.ts";
 import { anyKind, parseTree, syntaxErrors } from "../syntax/tree.ts";
@@ -33,7 +34,9 @@ export async function findBundle(
   const bindings = await languageOf(file.real)?.bindings?.();
   const rules = bindings?.tokenRules(file.real);
   if (!bindings || !rules) return { dependencies: [], doubts: ["no language server here reads this file"] };
-  const apart = outline.filter(({ first, last }) => last < symbol.first || first > symbol.last);
+  const apart = outline.filter(
+    ({ first, last, isSecondary }) => !isSecondary && (last < symbol.first || first > symbol.last),
+  );
   const nameOf = ({ path }: OutlineEntry): string => path.at(-1) ?? "";
   const view = new TextDocument(serverText(snapshot.document.text));
   const { uses, hasErrors } = await usesIn(rules, file, view, symbol, new Set(apart.map(nameOf)));
@@ -73,28 +76,38 @@ export function showBundle(
   file: OpenFile,
   { dependencies, doubts }: Bundle,
   budget: FileToolsSettings["localBundleBudget"],
+  elsewhere: ShownLines | undefined,
 ): string {
   listing.allow({ maxLines: budget.maxSourceLines, maxBytes: budget.maxBytes });
   const shown: OutlineEntry[] = [];
   const omitted: OutlineEntry[] = [];
+  const repeated: OutlineEntry[] = [];
   for (const entry of dependencies) {
     if (shown.some(({ first, last }) => first <= entry.first && entry.last <= last)) continue;
     const rows = listing.rows(file, entry);
+    if (elsewhere?.hasAll(rows)) {
+      repeated.push(entry);
+      continue;
+    }
     const fits = shown.length < budget.maxSymbols && listing.fits(rows);
     (fits ? shown : omitted).push(entry);
     if (!fits) continue;
     listing.note(`-- uses ${describeSymbol(entry)}`);
     listing.add(rows);
+    elsewhere?.add(rows);
   }
   const label = omitted.length > 0 ? "incomplete" : doubts.length > 0 ? "degraded" : "complete";
-  const names = omitted.slice(0, 20).map((entry) => `${qualifiedName(entry)} ${formatRange(entry)}`);
-  const parts = [
-    countOf(shown.length, "dependency", "dependencies"),
-    ...(omitted.length > 0 ? [`${omitted.length} over budget, to read by symbol: ${names.join(", ")}`] : []),
-    ...doubts.slice(0, 5),
-  ];
+  const parts = [countOf(shown.length + repeated.length, "dependency", "dependencies")];
+  if (repeated.length > 0) parts.push(`shown by another call of this message: ${namesOf(repeated)}`);
+  if (omitted.length > 0) parts.push(`${omitted.length} over budget, to read by symbol: ${namesOf(omitted)}`);
+  parts.push(...doubts.slice(0, 5));
   listing.note(`[Local Symbol Bundle ${label}: ${parts.join("; ")}]`);
   return label;
+}
+
+function namesOf(entries: Outline): string {
+  const names = entries.slice(0, 20).map((entry) => `${qualifiedName(entry)} ${formatRange(entry)}`);
+  return names.join(", ");
 }
 
 async function usesIn(

@@ -1,5 +1,6 @@
 import { unlistedGaps } from "../bindings/closure.ts";
-import { type Cursor, type QueryContext, surveyFor, tokenAt, withQuery } from "../bindings/query.ts";
+import { type Cursor, tokenAt } from "../bindings/cursor.ts";
+import { type QueryContext, surveyFor, withQuery } from "../bindings/query.ts";
 import { allReferences, type ReferenceReport, referencesOf } from "../bindings/references.ts";
 import { orderSites } from "../bindings/sites.ts";
 import type { FileSetOptions } from "../files/file-set.ts";
@@ -7,7 +8,7 @@ import type { FoundFile } from "../files/locate.ts";
 import { hasBindings } from "../languages/index.ts";
 import { allBindings, openProject, openProjectOf } from "../languages/project.ts";
 import type { Tally } from "./match-list.ts";
-import { otherHolders } from "./other-holders.ts";
+import { describeHolders, otherHolders } from "./other-holders.ts";
 import { describeUnanalysed, findUnanalysed } from "./unanalysed.ts";
 
 type Request = FileSetOptions & Cursor & { name: string };
@@ -21,12 +22,14 @@ export interface References extends Pick<ReferenceReport, "sections" | "gaps" | 
 /** The references of the binding at a cursor. */
 export async function referencesAt(file: FoundFile, request: Request, context: QueryContext): Promise<References> {
   const { project, bindings } = await openProjectOf(file, context, request);
-  const report = await withQuery(context, project, bindings, request.name, async (query) =>
-    referencesOf(query, project, await tokenAt(query, file, request), context.cwd),
-  );
+  const report = await withQuery(context, project, bindings, request.name, async (query) => {
+    const { token, notes } = await tokenAt(query.resolver, file, request);
+    const found = await referencesOf(query, project, token, context.cwd);
+    return { ...found, notes: [...notes, ...found.notes] };
+  });
   const references = merge([report]);
   if (report.isLocal) return references;
-  const { notes, caveats } = await otherHolders(project, request, filesListedIn(references), context);
+  const { notes, caveats } = describeHolders(await otherHolders(project, request, filesListedIn(references), context));
   references.notes.push(...notes);
   references.gaps.push(...caveats.map(({ reason }) => reason));
   return references;

@@ -10,11 +10,13 @@ import { mayBeCode } from "./file-kinds.ts";
 import { escapeRegex, findText, type TextQuery } from "./find-text.ts";
 import type { Tally } from "./match-list.ts";
 
+/** A file that holds the words, on `count` lines. */
+export type Holder = FileName & { count: number; isCode: boolean };
+
 /** Lines that hold some words, in files that no parser of ours reads. Only their text is known to match. */
 export interface UnanalysedLines {
   total: Tally;
-  /** As results show them. */
-  files: { shown: string; isCode: boolean }[];
+  files: Holder[];
   /** The first lines, from the files that are small enough to hold. */
   lines: { file: FileName & { snapshot: Snapshot }; line: number; column: number }[];
 }
@@ -51,17 +53,23 @@ export async function findUnanalysed(
   });
   const found = {
     total: { files: files.length, matches: count, lines: count },
-    files: files.map(({ path }) => ({ shown: displayPath(base, path), isCode: mayBeCode(path) })),
+    files: files.map(({ path, count }) => ({
+      real: path,
+      shown: displayPath(base, path),
+      count,
+      isCode: mayBeCode(path),
+    })),
     lines: lines.filter(({ file, line }) => line <= file.snapshot.document.lineCount),
   };
   return { found, unreadable };
 }
 
 /** `3 lines in a.go, b.rs`. */
-export function describeUnanalysed({ total, files }: UnanalysedLines): string {
+export function describeUnanalysed({ files }: Pick<UnanalysedLines, "files">): string {
+  const lines = files.reduce((sum, { count }) => sum + count, 0);
   const names = files.slice(0, 3).map(({ shown }) => shown);
   const more = files.length > names.length ? ` and ${countOf(files.length - names.length, "more file")}` : "";
-  return `${countOf(total.lines, "line")} in ${names.join(", ")}${more}`;
+  return `${countOf(lines, "line")} in ${names.join(", ")}${more}`;
 }
 
 function openSmall(file: FileName): (FileName & { snapshot: Snapshot }) | undefined {

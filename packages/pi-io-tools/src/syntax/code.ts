@@ -44,7 +44,7 @@ export function outlineOf(rules: DeclarationRules, root: SgNode, document: TextD
 
 function entryFor(
   rules: DeclarationRules,
-  { name, kind, callable }: Declaration,
+  { name, kind, owners = [], parameters, isSecondary }: Declaration,
   node: SgNode,
   parents: string[],
   document: TextDocument,
@@ -61,13 +61,16 @@ function entryFor(
   const lead = document.text.slice(document.start(first), from);
   const trail = document.text.slice(to, document.start(last + 1));
   const ownsLines = !lead.trim() && rules.trailer.test(trail) && !rules.sharesStatement?.(node);
-  const parameters = callable?.field("parameters")?.text() ?? "";
   const detail = oneLine(
-    parameters.replace(/\s+/g, " ").replace(/^\( | ?,? ?(?=\)$)/g, (part) => (part === "( " ? "(" : "")),
+    (parameters?.text() ?? "")
+      .replace(/\s+/g, " ")
+      .replace(/^\( | ?,? ?(?=\)$)/g, (part) => (part === "( " ? "(" : "")),
     MAX_DETAIL_CHARS,
   );
   return {
-    path: [...parents, name],
+    path: [...parents, ...owners, name],
+    ownNames: owners.length + 1,
+    isSecondary,
     kind,
     detail,
     first,

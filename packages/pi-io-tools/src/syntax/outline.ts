@@ -1,10 +1,13 @@
 import { formatRange, type LineRange, type TextDocument } from "../text/document.ts";
-import { nearNames } from "../text/similarity.ts";
 
 /** A declaration, a heading or a key. Its lines take in decorators and `export`. */
 export interface OutlineEntry extends LineRange {
   /** Its own name, after those of the entries around it. */
   path: string[];
+  /** How many names at the end of `path` its own declaration spells out. One, unless this says otherwise. */
+  ownNames?: number;
+  /** It gives way to another entry of its name. */
+  isSecondary?: boolean | undefined;
   kind: string;
   /** A signature or a short value. */
   detail: string;
@@ -32,44 +35,15 @@ export interface Parsed {
   commentOpening?: RegExp;
 }
 
-const TOP_LEVEL = "top-level";
-const MAX_CANDIDATES = 20;
+export const TOP_LEVEL = "top-level";
 
 export function qualifiedName({ path }: OutlineEntry): string {
   return path.join(".").replaceAll(".[", "[");
 }
 
-/** Finds `helper`, `Class.method`, `top-level.helper`, or `name@12` for the one that holds line 12. */
-export function findSymbol(outline: Outline, query: string, file: string): OutlineEntry {
-  const [, name = query, line] = /^(.+)@(\d+)$/s.exec(query) ?? [];
-  const rooted = (entry: OutlineEntry): string => `${TOP_LEVEL}.${qualifiedName(entry)}`;
-  const endsWithName = (entry: OutlineEntry): boolean =>
-    entry.path.some((_, from) => qualifiedName({ ...entry, path: entry.path.slice(from) }) === name);
-  const matches = outline
-    .filter((entry) => rooted(entry) === name || endsWithName(entry))
-    .filter((entry) => !line || (entry.commentFirst <= Number(line) && Number(line) <= entry.last));
-  const [match] = matches;
-  if (match && matches.length === 1) return match;
-  if (!match) {
-    const near = nearNames(
-      name.split(".").at(-1) ?? name,
-      outline.map(({ path }) => path.at(-1) ?? ""),
-    );
-    const names = outline
-      .filter(({ path }) => near.includes(path.at(-1) ?? ""))
-      .slice(0, 5)
-      .map(qualifiedName);
-    const advice = names.length > 0 ? `Did you mean ${names.join(" or ")}?` : "Read it with map: true to list them.";
-    throw new Error(`${file} has no symbol ${query}. ${advice}`);
-  }
-  const candidates = matches.slice(0, MAX_CANDIDATES).map((entry) => {
-    const plain = qualifiedName(entry);
-    const isSuffix = entry.path.length === 1 || matches.some((other) => qualifiedName(other).endsWith(`.${plain}`));
-    const hasTwin = matches.some((other) => other !== entry && qualifiedName(other) === plain);
-    return `${isSuffix ? rooted(entry) : plain}${hasTwin ? `@${entry.first}` : ""} (${entry.kind}, line ${formatRange(entry)})`;
-  });
-  const more = matches.length > MAX_CANDIDATES ? [`and ${matches.length - MAX_CANDIDATES} more`] : [];
-  throw new Error([`${query} is ambiguous in ${file}. Use one of:`, ...candidates, ...more].join("\n"));
+/** How many entries hold it, itself included. */
+export function depthOf({ path, ownNames = 1 }: OutlineEntry): number {
+  return path.length - ownNames + 1;
 }
 
 /** The smallest entry that holds a whole range. */

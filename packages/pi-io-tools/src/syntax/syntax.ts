@@ -11,8 +11,12 @@ export interface Syntax {
 export interface Declaration {
   name: string;
   kind: string;
-  /** The node that holds the parameters, if it has any. */
-  callable?: SgNode;
+  /** The names that it is written with before its own, such as the type that a method is declared for. */
+  owners?: string[];
+  /** Its list of parameters, if it has one. */
+  parameters?: SgNode | null | undefined;
+  /** It only borrows its name, as a test's title does, and gives way to a declaration of that name. */
+  isSecondary?: boolean;
   /** It has no body, and is one symbol with the like-named declaration that follows it. */
   isOverload?: boolean;
 }
@@ -57,6 +61,12 @@ export interface PatternRules {
   accidentalKinds: string[];
   nearMisses: NearMiss[];
 }
+
+/** `a.f()` for `f()`. */
+export const QUALIFIED_CALL: NearMiss = {
+  reason: "a qualifier",
+  vary: (pattern) => pattern.replace(/^((?:new|await)\s+)?(?=[\p{ID_Start}_][\p{ID_Continue}.]*\()/u, "$1$$_."),
+};
 
 export const OTHER_QUOTES: NearMiss = {
   reason: "the other quotes",

@@ -1,6 +1,7 @@
 import type { Ledger } from "../anchors/ledger.ts";
 import type { CallRecord } from "../conversation/call-record.ts";
 import type { Servers } from "../lsp/servers.ts";
+import type { ShownLines } from "../output/shown-in-message.ts";
 import type { FileToolsSettings } from "../settings/schema.ts";
 
 /** What a tool needs besides its arguments. */
@@ -11,6 +12,8 @@ export interface ToolContext {
   servers(): Promise<Servers>;
   /** What becomes of a `write` call in later requests. Without a model's message, the result is whole. */
   callRecord?(): CallRecord;
+  /** What other calls of the same message have shown. A script's calls have none, since the model sees no result of theirs. */
+  shownLines?: ShownLines | undefined;
   /** Whether the model has our `read`. It has, unless this says otherwise. */
   canRead?(): boolean;
   signal?: AbortSignal | undefined;

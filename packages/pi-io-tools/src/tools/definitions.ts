@@ -61,6 +61,7 @@ const choice = <T extends string>(...values: T[]): TOptional<TUnsafe<T>> =>
   Type.Optional(Type.Unsafe<T>({ type: "string", enum: values }));
 
 const path = Type.String();
+const places = Type.Optional(Type.Array(Type.String()));
 const fileSet = { cached: flag(), others: flag(), ignored: flag() };
 
 const LISTED_LINE = Type.Object({ path, line: Type.Integer(), anchor: Type.String(), text: Type.String() });
@@ -258,14 +259,17 @@ const refs: Tool<typeof REFS> = {
 
 const RENAME = Type.Object({
   path,
-  line: Type.Integer(),
+  line: count(),
   name: Type.String(),
-  column: count("Only if name has two bindings on the line"),
+  column: count(),
   newName: Type.String(),
   apply: flag(),
   detail: choice("summary", "sample", "full"),
-  strings: flag("Also rename in strings"),
-  comments: flag("Also rename in comments"),
+  strings: flag(),
+  comments: flag(),
+  docs: flag(),
+  include: places,
+  exclude: places,
   ...fileSet,
 });
 
@@ -274,7 +278,8 @@ const rename: Tool<typeof RENAME> = {
   parameters: RENAME,
   definition: {
     ...WRITES,
-    description: `Rename the ${listLanguages(WITH_BINDINGS, "shortTitle")} binding at path and line across the project. A dry run unless apply is true. Blocks on unproven uses and collisions. File set as in search.`,
+    description:
+      "Rename a binding of path across the project, as refs finds it. A dry run unless apply is true. strings, comments and docs add mentions there. Blocks on collisions, and on unproven uses until include or exclude lists their path:line.",
   },
   effect: ({ apply }) => (apply ? { effect: "write", reason: "it applies a rename" } : { effect: "read" }),
   title: ({ name = "", newName = "", path, line, apply }) => [

@@ -1,31 +1,38 @@
 import { closeSync, openSync, readSync } from "node:fs";
-import { DEFAULT_MAX_BYTES } from "@earendil-works/pi-coding-agent";
+import { DEFAULT_MAX_BYTES, DEFAULT_MAX_LINES } from "@earendil-works/pi-coding-agent";
 import { lazy } from "pi-workbench-core/entry";
 import { countOf } from "pi-workbench-core/host/text";
-import { type FoundFile, findFile, MAX_SNAPSHOT_BYTES, readBytes, reasonOf } from "../files/locate.ts";
+import { type FoundFile, findPath, MAX_SNAPSHOT_BYTES, readBytes, reasonOf } from "../files/locate.ts";
 import { streamLines } from "../files/stream-lines.ts";
-import { analyse, requireParsed } from "../languages/analyse.ts";
-import { hasParser, languageOf } from "../languages/index.ts";
+import { analyse } from "../languages/analyse.ts";
+import { hasParser } from "../languages/index.ts";
 import { callText } from "../output/format.ts";
 import { type Budget, Listing, type ToolOutput } from "../output/listing.ts";
 import { streamedRows } from "../output/streamed-rows.ts";
-import { structureMap } from "../output/structure-map.ts";
+import { saysLittle, structureMap } from "../output/structure-map.ts";
 import { MAX_PARSE_BYTES, TOO_LARGE } from "../syntax/limits.ts";
-import { describeSymbol, errorNear, findSymbol } from "../syntax/outline.ts";
 import type { LineRange } from "../text/document.ts";
 import { isBinary, textProblem } from "../text/encoding.ts";
 import { Snapshot } from "../text/snapshot.ts";
 import type { ToolContext } from "./context.ts";
 import type { ReadInput } from "./definitions.ts";
+import { readSymbol } from "./read-symbol.ts";
 
-const bundles = lazy(() => import("../search/bundle.ts"));
+const folders = lazy(() => import("./read-folder.ts"));
+
+/** Of Pi's line budget to our default one. */
+const PLAIN_PI_RATIO = 8;
 
 // PNG, JPEG, GIF, WebP and BMP, as hex.
 const IMAGE_SIGNATURE = /^(?:89504e470d0a1a0a|ffd8ff|474946383[79]61|52494646.{8}57454250|424d.{8}00000000)/;
 
 /** An image is for Pi's own tool to attach. */
 export async function read(input: ReadInput, ctx: ToolContext): Promise<ToolOutput | { image: string }> {
-  const file = findFile(ctx.cwd, input.path);
+  const file = findPath(ctx.cwd, input.path);
+  if (file.stats.isDirectory()) {
+    if (input.symbol) throw new Error(`${file.shown} is a directory, not a file; name a file inside it.`);
+    return (await folders()).readFolder(file, ctx);
+  }
   const head = firstBytes(file);
   if (IMAGE_SIGNATURE.test(head.toString("hex"))) return { image: file.real };
   if (input.symbol && file.stats.size > MAX_PARSE_BYTES) {
@@ -69,13 +76,15 @@ async function readMapOrLines(
   const range = rangeOf(input);
   const wantsMap = input.map ?? (isUnranged(input) && !isSmall && hasParser(file.shown));
   const analysis = wantsMap ? await analyse(file.shown, snapshot.document) : undefined;
+  let isWhole = isSmall && input.limit === undefined;
   if (analysis && !("skipped" in analysis)) {
     const outline = analysis.outline();
-    if (input.map || outline.length > 0)
+    isWhole = fitsPlainPi(snapshot, ctx) && saysLittle(outline, { first: 1, last: lineCount }, defaultMaxLines * grace);
+    if (input.map || (outline.length > 0 && !isWhole))
       return structureMap(ctx.ledger.open(file, snapshot), outline, analysis.errors(), range, budgetFor({}, ctx));
   }
   assertInside(file, range, lineCount);
-  const listing = new Listing(maxLineChars, isSmall && input.limit === undefined ? undefined : budgetFor(input, ctx));
+  const listing = new Listing(maxLineChars, isWhole ? undefined : budgetFor(input, ctx));
   const open = ctx.ledger.open(file, snapshot);
   if (lineCount === 0) open.history.timeline.markKnownWhole();
   const next = listing.offerRange(open, { ...range, last: Math.min(range.last, lineCount) });
@@ -83,32 +92,11 @@ async function readMapOrLines(
   return finish(listing, file, next, lineCount);
 }
 
-async function readSymbol(
-  file: FoundFile,
-  snapshot: Snapshot,
-  name: string,
-  wantsBundle: boolean,
-  ctx: ToolContext,
-): Promise<ToolOutput> {
-  const parsed = requireParsed(await analyse(file.shown, snapshot.document), file.shown);
-  const outline = parsed.outline();
-  const symbol = findSymbol(outline, name, file.shown);
-  const bundler = wantsBundle && languageOf(file.shown) ? await bundles() : undefined;
-  const bundle = await bundler?.findBundle(file, snapshot, outline, symbol, ctx);
-
-  const open = ctx.ledger.open(file, snapshot);
-  const { defaultMaxLines, defaultMaxBytes, smallFileGraceMultiplier: grace, maxLineChars } = ctx.settings.read;
-  const listing = new Listing(maxLineChars, { maxLines: defaultMaxLines * grace, maxBytes: defaultMaxBytes * grace });
-  listing.note(`[${describeSymbol(symbol)}]`);
-  listing.show(open, { first: symbol.commentFirst, last: symbol.last });
-  const error = errorNear(symbol, parsed, snapshot.document);
-  if (error) {
-    const rest = callText("read", { path: file.shown, offset: symbol.last + 1 });
-    const advice = symbol.last < snapshot.document.lineCount ? ` What follows: ${rest}` : "";
-    listing.note(`[This range may be wrong: the parser failed at line ${error.line} (${error.message}).${advice}]`);
-  }
-  const status = bundle && bundler?.showBundle(listing, open, bundle, ctx.settings.localBundleBudget);
-  return listing.output({ lineCount: snapshot.document.lineCount, ...(status && { bundle: status }) });
+/** Whether Pi's own `read` would show it whole. Lowered budgets lower this in proportion. */
+function fitsPlainPi({ bytes, document }: Snapshot, { settings: { read } }: ToolContext): boolean {
+  const maxLines = Math.min(DEFAULT_MAX_LINES, read.defaultMaxLines * PLAIN_PI_RATIO);
+  const maxBytes = Math.min(DEFAULT_MAX_BYTES, read.defaultMaxBytes * PLAIN_PI_RATIO);
+  return document.lineCount <= maxLines && bytes.length <= maxBytes;
 }
 
 async function readStreamed(file: FoundFile, head: Buffer, input: ReadInput, ctx: ToolContext): Promise<ToolOutput> {

@@ -1,15 +1,17 @@
 import { describeClosure } from "../bindings/closure.ts";
 import { assertName } from "../bindings/query.ts";
+import type { Site } from "../bindings/sites.ts";
 import { describeNarrowing } from "../files/file-set.ts";
 import { type FoundFile, findPath } from "../files/locate.ts";
 import { hasBindings } from "../languages/index.ts";
 import type { Json, ToolOutput } from "../output/listing.ts";
 import { type References, referencesAt, referencesByName } from "../search/find-references.ts";
-import { MatchList } from "../search/match-list.ts";
+import { MatchList, rowsAround } from "../search/match-list.ts";
 import type { ToolContext } from "./context.ts";
 import type { RefsInput } from "./definitions.ts";
 
 const TIERS = ["binding-proven", "name match", "unresolved"] as const;
+const MAX_CALL_LINES = 10;
 
 export async function refs(input: RefsInput, ctx: ToolContext): Promise<ToolOutput> {
   assertName(input.name);
@@ -31,23 +33,34 @@ export async function refs(input: RefsInput, ctx: ToolContext): Promise<ToolOutp
   listing.note(headline(found, input, folder), ...found.authorities, describeClosure(gaps), ...found.notes);
   listing.note(...describeNarrowing(input));
   const references: Json[] = [];
+  const all = sections.flatMap(({ sites }) => sites);
+  // Whole calls never push a reference out.
+  const wholeLines = all.slice(0, list.maxMatches).reduce((sum, site) => sum + lastLineOf(site) - site.line + 1, 0);
+  const showsCalls = wholeLines <= ctx.settings.searchResultBudget.maxVisibleLines;
   for (const { tier, about, sites } of sections) {
     if (list.isFull) break;
     list.section(about ? `[${tier}: ${about}]` : `[${tier}]`);
-    for (const [index, { file, line, column, note }] of sites.entries()) {
-      const row = listing.row(ctx.ledger.open(file, file.snapshot), line, column - 1);
+    for (const [index, site] of sites.entries()) {
+      const { file, line, column, note } = site;
+      const range = { first: line, last: showsCalls ? lastLineOf(site, sites[index + 1]) : line };
+      const rows = rowsAround(listing, ctx.ledger.open(file, file.snapshot), range, new Map([[line, column - 1]]));
       const previous = sites[index - 1];
       const isNoted = note === previous?.note && file.real === previous?.file.real;
       const labels = note && !isNoted ? [`-- ${note}`] : [];
-      if (!list.add(file.shown, [row], 1, ...labels)) break;
+      if (!list.add(file.shown, rows, 1, ...labels)) break;
       references.push({ path: file.shown, line, column, tier });
     }
   }
-  const all = sections.flatMap(({ sites }) => sites);
   const lines = all.length + unlisted.lines;
   const files = new Set(all.map((site) => site.file.shown)).size + unlisted.files;
   const omitted = list.finish({ files, matches: lines, lines });
   return listing.output({ closure: gaps.length > 0 ? "degraded" : "complete", gaps, references, omitted });
+}
+
+/** A short call is shown to its end, or up to the next reference. */
+function lastLineOf({ file, line, last = line }: Site, next?: Site): number {
+  if (last - line >= MAX_CALL_LINES) return line;
+  return next?.file.real === file.real ? Math.max(line, Math.min(last, next.line - 1)) : last;
 }
 
 function headline({ sections, gaps, unlisted }: References, input: RefsInput, folder: FoundFile | undefined): string {

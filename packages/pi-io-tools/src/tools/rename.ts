@@ -1,11 +1,13 @@
 import { countOf, messageOf } from "pi-workbench-core/host/text";
 import { describeClosure } from "../bindings/closure.ts";
 import { assertName } from "../bindings/query.ts";
+import { listPlaces } from "../bindings/sites.ts";
 import { commit } from "../changes/commit.ts";
 import { OutdatedPlan, PartialChange } from "../changes/write-all.ts";
 import { Listing, type ToolOutput } from "../output/listing.ts";
 import type { FileChange } from "../refactor/rename/plan.ts";
 import { type Proof, proveRename } from "../refactor/rename/prove.ts";
+import { describeByHand, describeLeft } from "../refactor/rename/remarks.ts";
 import { showBlockers, showChanges } from "../refactor/rename/report.ts";
 import { Snapshot } from "../text/snapshot.ts";
 import type { ToolContext } from "./context.ts";
@@ -29,7 +31,7 @@ export async function rename(input: RenameInput, ctx: ToolContext): Promise<Tool
     blockers: blockers.map(({ reason }) => reason),
   };
   // The blockers and warnings below give the reasons.
-  const evidence = `${proof.authority} ${proof.gaps.length > 0 ? "Closure: degraded." : describeClosure(proof.gaps)}`;
+  const evidence = `${proof.authority} ${closureOf(proof)}`;
 
   if (blockers.length > 0) {
     listing.note(`Rename blocked: ${title} (${size}). Nothing was written.`, evidence);
@@ -47,7 +49,8 @@ export async function rename(input: RenameInput, ctx: ToolContext): Promise<Tool
   const unchecked = proof.uncheckedFiles > 0 ? ` ${proof.uncheckedFiles} more were not checked; run the compiler.` : "";
   listing.note(
     `${evidence} No new type error in ${countOf(proof.checkedFiles, "file")}.${unchecked}`,
-    ...leftAlone(proof),
+    ...describeByHand(proof.choice),
+    ...describeLeft(proof),
     ...proof.notes,
   );
   showChanges(
@@ -58,26 +61,17 @@ export async function rename(input: RenameInput, ctx: ToolContext): Promise<Tool
     ctx.ledger,
     budget,
   );
-  const warnings = proof.caveats.map(({ reason, sites }) => {
-    const places = [...new Set(sites.map(({ file, line }) => `${file.shown}:${line}`))];
-    return `Warning: ${reason}${places.length > 0 ? `. Check ${places.slice(0, 10).join(", ")}${places.length > 10 ? ", …" : ""} by hand` : ""}.`;
-  });
+  const warnings = proof.caveats.map(
+    ({ reason, sites }) => `Warning: ${reason}${sites.length > 0 ? `. Check ${listPlaces(sites, 10)} by hand` : ""}.`,
+  );
   listing.note(...warnings);
   if (!input.apply) return listing.output({ ...data, status: "ready" });
   return { ...listing.output({ ...data, status: "applied" }), details: { modifiedFiles: data.files } };
 }
 
-function leftAlone({ otherBindings, mentions, stale }: Proof): string[] {
-  const parts = (["string", "comment"] as const).flatMap((role) => {
-    const tokens = mentions.filter((token) => token.role === role);
-    const places = [...new Set(tokens.map(({ source, line }) => `${source.shown}:${line}`))];
-    return tokens.length > 0
-      ? `${tokens.length} in ${role}s (${places.slice(0, 3).join(", ")}${places.length > 3 ? ", …" : ""}; ${role}s: true renames them)`
-      : [];
-  });
-  if (otherBindings > 0) parts.unshift(`${countOf(otherBindings, "token")} of other bindings`);
-  if (stale.length > 0) parts.push(`built declarations, which need a rebuild (${stale.slice(0, 3).join(", ")})`);
-  return parts.length > 0 ? [`Left unchanged: ${parts.join("; ")}.`] : [];
+function closureOf({ gaps, choice }: Proof): string {
+  if (gaps.length > 0) return "Closure: degraded.";
+  return describeByHand(choice).length > 0 ? "Closure: settled by hand." : describeClosure(gaps);
 }
 
 async function apply(title: string, changes: readonly FileChange[], ctx: ToolContext): Promise<void> {

@@ -54,9 +54,16 @@ test("a name alone gives every binding and all three tiers, in both languages", 
 
 test("a cursor that is unclear is refused with the choices", async () => {
   const tools = bench({ ...FILES, "c.ts": "export const x = 1, y = (x: number) => x;\n" });
-  expect(await failure(tools.refs({ ...CURSOR, line: 3 }))).toMatch(/not in the code of a.ts:3\. It is on line 1, 2\./);
+  expect(await failure(tools.refs({ ...CURSOR, line: 30 }))).toMatch(
+    /not in the code of a.ts:30\. It is on line 1, 2\./,
+  );
+  expect(await failure(tools.refs({ ...CURSOR, line: 3 }))).toMatchInlineSnapshot(`
+    "foo is not on a.ts:3, and has more than one binding near it. Give line: one of 1, 2.
+    line 1, column 17: \`function foo(\`, a function declared here
+    line 2, column 12: \`g(foo:\`, a parameter declared here"
+  `);
   expect(await failure(tools.refs({ name: "foo", path: "a.ts" }))).toMatch(/Give line: one of 1, 2/);
-  expect(await failure(tools.refs({ name: "x", path: "c.ts", line: 1 }))).toMatch(/Give column: one of 14, 26, 40/);
+  expect(await failure(tools.refs({ name: "x", path: "c.ts", line: 1 }))).toMatch(/Give column: one of 14, 26\./);
   expect(await tools.refs({ name: "x", path: "c.ts", line: 1, column: 26 })).toMatch(/1 token of other bindings/);
   expect(await failure(tools.refs({ name: "A.foo" }))).toMatch(/bare name/);
   expect(await tools.refs({ ...CURSOR, column: 1 })).toMatch(/^Lines with foo: 3 binding-proven/);
@@ -280,7 +287,7 @@ describe("the closure is not called complete", () => {
 
   test("where a template holds the name", async () => {
     const tools = bench({ ...FILES, "README.md": "foo\n" });
-    expect(await tools.rename(rename)).toMatch(/Closure: complete[\s\S]*other types: 1 line in README\.md/);
+    expect(await tools.rename(rename)).toMatch(/Closure: complete[\s\S]*1 in docs \(README\.md:1/);
     tools.put({ "page.ejs": "<%= foo() %>\n" });
     expect(await tools.refs(CURSOR)).toMatch(/Closure: degraded \(a template holds the name.*page\.ejs/);
     expect(await tools.rename(rename)).toMatch(/^Dry run[\s\S]*Warning: a template holds the name/);

@@ -9,6 +9,8 @@ import { conforms } from "./conformance.ts";
 const TSCONFIG = { "tsconfig.json": '{"compilerOptions":{"strict":true,"module":"preserve"}}' };
 const FOO = "export function foo() { return 1; }\n";
 
+const PROTOTYPE = "function A() {}\nA.prototype.§ = function () {};\n";
+
 const user = (from) => `import { § } from "${from}";\n§();\n`;
 const declaration = FOO.replace("foo", "§");
 
@@ -57,6 +59,24 @@ conforms({
     [
       "the same, from the variable",
       { "b.js": 'var § = require("./a").§;\n§();\n', "a.js": "exports.§ = function () {};\n" },
+    ],
+    [
+      "a prototype's method, apart from another's",
+      {
+        "a.js": `${PROTOTYPE}A.prototype.g = function () { var self = this; self.§(); this.§(); };\nmodule.exports = A;\n`,
+        "b.js":
+          'var A = require("./a");\nvar a = new A();\na.§();\nfunction B() {}\nB.prototype = { foo() {} };\nnew B().foo();\n',
+      },
+    ],
+    [
+      "a prototype's method with its overrides",
+      {
+        "a.js": `${PROTOTYPE}function B() {}\nB.prototype = Object.create(A.prototype);\nB.prototype.§ = function () { A.prototype.§.call(this); };\nclass C extends A { §() {} }\n`,
+      },
+    ],
+    [
+      "a plain object's method, and the calls that can be nothing else",
+      { "a.js": "var res = Object.create(null);\nres.§ = function §() {};\nexports.f = (x) => x.§() + res.§();\n" },
     ],
     ["an alias alone", { ...TSCONFIG, "b.ts": 'import { x as § } from "./a";\n§;\n', "a.ts": "export const x = 1;\n" }],
     [
@@ -194,9 +214,37 @@ conforms({
       /1 token unresolved[\s\S]*\n2:/,
     ],
     [
-      "ES5 prototype members",
-      { "a.js": "function A() {}\nA.prototype.§ = function () {};\nnew A().foo();\n" },
-      /unresolved|no declaration/,
+      "an untyped call that either of two prototypes could take",
+      { "a.js": `${PROTOTYPE}function B() {}\nB.prototype.foo = function () {};\nexports.f = (x) => x.foo();\n` },
+      /1 token unresolved[\s\S]*\n5:/,
+    ],
+    [
+      "an untyped call that a dependency could take",
+      { "a.js": `${PROTOTYPE}exports.f = (x) => x.foo();\n`, "node_modules/d/index.js": "exports.foo = () => 1;\n" },
+      /1 token unresolved[\s\S]*\n3:/,
+    ],
+    [
+      "an untyped call where dependencies are not installed",
+      { "a.js": `${PROTOTYPE}exports.f = (x) => x.foo();\n`, "package.json": '{"dependencies":{"d":"1"}}' },
+      /1 token unresolved[\s\S]*\n3:/,
+    ],
+    [
+      "an untyped read, which could be of data",
+      { "a.js": `${PROTOTYPE}exports.f = (text) => JSON.parse(text).foo;\n` },
+      /1 token unresolved[\s\S]*\n3:/,
+    ],
+    [
+      "a prototype's override of a dependency's method",
+      {
+        "a.js": `${PROTOTYPE}require("util").inherits(A, require("d"));\n`,
+        "node_modules/d/index.js": "module.exports = function () { this.foo(); };\n",
+      },
+      /may override a member/,
+    ],
+    [
+      "an existing method of a prototype",
+      { "a.js": `${PROTOTYPE}A.prototype.bar = function () {};\n` },
+      /Collision[\s\S]*\n3:/,
     ],
     [
       "a destructuring assignment that the server cannot place",

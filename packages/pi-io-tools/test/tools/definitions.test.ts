@@ -49,7 +49,7 @@ test("filler values count as not given, and every result names the lines that it
     details.searchReads.map((read) => `${read.startLine}-${read.endLine}`),
   );
   const distinct = reads.filter((_, index) => index % 2 === 0).map((ranges) => ranges.join(" "));
-  expect(distinct).toEqual(["1-4", "2-4 1-1", "1-2", "1-1 3-3", "3-3", "1-1 3-3", "1-1 3-3", "1-1 3-3", "1-2"]);
+  expect(distinct).toEqual(["1-4", "2-4", "1-2", "1-1 3-3", "3-3", "1-1 3-3", "1-1 3-3", "1-1 3-3", "1-2"]);
   expect(toolResults[0].details.searchReads[0].file).toBe(join(cwd, "a.ts"));
 });
 

@@ -75,7 +75,8 @@ describe("read", () => {
       loop: /loop/,
       "data/x": /not a folder/,
     };
-    for (const [path, message] of Object.entries(cases)) expect(await failure(tools.read(path))).toMatch(message);
+    for (const [path, message] of Object.entries(cases))
+      expect(await failure(tools.read(path, { symbol: "a" }))).toMatch(message);
     for (const path of ["src", "pipe", "data/x"]) expect(await failure(tools.write(path, "x"))).toMatch(cases[path]);
     expect(await failure(tools.write("latin", "x"))).toMatch(/0xE9/);
     expect(await failure(tools.grep("x", { path: "pipe" }))).toMatch(/FIFO/);
@@ -149,7 +150,9 @@ describe("maps", () => {
       "bad.ts": "function a() {}\nf(1;\n",
       "big.ts": "//\n".repeat(800_000),
     });
-    expect(await tools.read("a.ts")).toMatch(/class C199\n\[200 nested entries omitted/);
+    expect(await tools.read("a.ts")).toMatch(
+      /C49\n.* method m\(\)\n.*C50\n.*C51\n[\s\S]*C199\n\[150 nested entries omitted: read \{"path":"a.ts","map":true,"offset":152\}/,
+    );
     expect(await tools.read("a.ts", { map: true, offset: 4, limit: 3 })).toMatch(/class C1\n.* method m\(\)\n\[For/);
     expect(await tools.read("b.ts")).toContain(
       '[50 more entries omitted: read {"path":"b.ts","map":true,"offset":751}]',

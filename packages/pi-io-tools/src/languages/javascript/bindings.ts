@@ -1,6 +1,7 @@
 import { extname, posix } from "node:path";
 import type { Bindings, RenameRules } from "../../bindings/bindings.ts";
 import type { Language } from "../language.ts";
+import { AttachedMembers } from "./attached-members.ts";
 import { declarationsBuiltFrom } from "./built-declarations.ts";
 import { typescriptServer } from "./server.ts";
 import { starClashes } from "./star-exports.ts";
@@ -54,6 +55,8 @@ export function bindingsFor(dialects: readonly Language[]): Bindings {
       member: /^this$/,
       importsIn,
     },
+    membersMeetInUses: true,
+    families: (resolver) => new AttachedMembers(resolver),
     importsMayRename: true,
     declarationFile: /\.d\.[cm]?ts$/,
     renaming: RENAMING,

@@ -1,6 +1,6 @@
 import type { SgNode } from "@ast-grep/napi";
 import type { Grammar } from "../../syntax/grammar.ts";
-import { type NearMiss, OTHER_QUOTES, type PatternContext, type Syntax } from "../../syntax/syntax.ts";
+import { type NearMiss, OTHER_QUOTES, type PatternContext, QUALIFIED_CALL, type Syntax } from "../../syntax/syntax.ts";
 import { kindOf } from "../../syntax/tree.ts";
 import { describeDeclaration, TYPED_KINDS, UNTYPED_KINDS } from "./declarations.ts";
 
@@ -39,6 +39,7 @@ const TYPE_MISSES: NearMiss[] = [
 const NEAR_MISSES: NearMiss[] = [
   { reason: "an optional call", vary: (pattern) => pattern.replace(/(?<=[\w$])\(/, "?.(") },
   { reason: "optional chaining", vary: (pattern) => pattern.replace(/(?<=[\w$])\.(?=[A-Za-z_$])/, "?.") },
+  QUALIFIED_CALL,
   OTHER_QUOTES,
 ];
 

@@ -30,6 +30,7 @@ export function tokenRulesFor({ id, grammar }: Language): TokenRules {
     grammar,
     nameKinds: id === "javascript" ? NAME_KINDS : [...NAME_KINDS, "type_identifier"],
     textKinds: id === "typescript" ? TEXT_KINDS : [...TEXT_KINDS, "jsx_text"],
+    callKinds: ["call_expression", "new_expression"],
     describerFor(root) {
       const isModule = isEsModule(root);
       return { name: (node) => describeName(node, isModule), text: describeText };
@@ -87,7 +88,7 @@ function describeName(node: SgNode, isModule: boolean): Facts[] {
         ? keyFacts(node, parentKind === "enum_body" ? parent : parent.parent())
         : parentKind === "pair_pattern"
           ? patternKeyFacts(parent)
-          : { role: "member", isCalled: /^(?:call|new)_expression$/.test(kindOf(parent.parent())) },
+          : memberFacts(parent),
     ];
   }
   if (parentKind.startsWith("nested_") && parent.child(0)?.id() !== node.id()) return [{ role: "member" }];
@@ -102,6 +103,30 @@ function describeName(node: SgNode, isModule: boolean): Facts[] {
   return [
     isBinding(node, parent) ? bindingFacts(node, isModule) : { role: "variable", isExposed: isExposed(node, isModule) },
   ];
+}
+
+function memberFacts(access: SgNode): Facts {
+  const outer = access.parent();
+  const isAssigned = kindOf(outer) === "assignment_expression" && isField(outer, "left", access);
+  return {
+    role: "member",
+    isCalled: /^(?:call|new)_expression$/.test(kindOf(outer)),
+    isAttached: isAssigned && isAttachment(access),
+  };
+}
+
+/** The server follows CommonJS exports and the fields of classes, but little else that is assigned to an object. */
+function isAttachment(target: SgNode): boolean {
+  const owner = target.field("object")?.text() ?? "";
+  if (/^(?:module(?:\.exports)?|exports)$/.test(owner)) return false;
+  return owner !== "this" || target.ancestors().every((ancestor) => kindOf(ancestor) !== "class_body");
+}
+
+/** Whether an object literal becomes a prototype, or is copied onto one. */
+function isPrototypeLiteral(object: SgNode | null): boolean {
+  const parent = object?.parent();
+  const target = kindOf(parent) === "arguments" ? parent?.namedChildren()[0] : parent?.field("left");
+  return target?.text().endsWith(".prototype") ?? false;
 }
 
 /** Describes a string that consists of the name alone. */
@@ -146,6 +171,7 @@ function keyFacts(node: SgNode, container: SgNode | null): Facts {
     role: "key",
     scope: container ? startOf(container) : undefined,
     isLiteralKey,
+    isAttached: isLiteralKey && isPrototypeLiteral(container),
     isOptional: kindOf(node.next()) === "?",
     reflects: isMocked ? "member" : undefined,
     convention: IMPLICIT_MEMBERS.has(node.text()) ? "the language itself calls a member of this name" : undefined,

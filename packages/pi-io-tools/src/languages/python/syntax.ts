@@ -1,6 +1,6 @@
 import type { SgNode } from "@ast-grep/napi";
 import type { Grammar } from "../../syntax/grammar.ts";
-import { type Declaration, OTHER_QUOTES, type PatternRules, type Syntax } from "../../syntax/syntax.ts";
+import { type Declaration, OTHER_QUOTES, type PatternRules, QUALIFIED_CALL, type Syntax } from "../../syntax/syntax.ts";
 import { kindOf } from "../../syntax/tree.ts";
 
 const PATTERNS: PatternRules = {
@@ -13,6 +13,7 @@ const PATTERNS: PatternRules = {
   nearMisses: [
     { reason: "a return type", vary: (pattern) => pattern.replace(/^((?:async\s+)?def\b.*?\))\s*:/s, "$1 -> $$_:") },
     { reason: "base classes", vary: (pattern) => pattern.replace(/^(class\s+[\w$]+)\s*:/, "$1($$$$$$):") },
+    QUALIFIED_CALL,
     OTHER_QUOTES,
   ],
 };
@@ -47,8 +48,12 @@ function describeDeclaration(node: SgNode): Declaration | undefined {
   const name = nameNode?.text() ?? "";
   if (type === "class_definition") return { name, kind: "class" };
   if (type === "function_definition")
-    return { name, kind: scope === "class_definition" ? "method" : "function", callable: node };
+    return { name, kind: scope === "class_definition" ? "method" : "function", parameters: node.field("parameters") };
   if (type === "type_alias_statement") return { name: name.replace(/\[.*/s, ""), kind: "type" };
+  if (kindOf(nameNode) === "attribute" && !scope && kindOf(node.field("right")) === "lambda") {
+    const owners = name.split(".");
+    return { name: owners.pop() ?? name, owners, kind: "method" };
+  }
   if (kindOf(nameNode) !== "identifier" || (scope && scope !== "class_definition")) return undefined;
   return { name, kind: scope ? "field" : "variable" };
 }

@@ -17,6 +17,7 @@ export function tokenRulesFor(grammar: Grammar): TokenRules {
     grammar,
     nameKinds: ["identifier"],
     textKinds: ["comment", "string_content"],
+    callKinds: ["call"],
     describerFor: () => ({ name: (node) => [describeName(node)], text: (node) => [describeText(node)] }),
   };
 }

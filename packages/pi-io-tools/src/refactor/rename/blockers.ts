@@ -1,11 +1,10 @@
 import { countOf, displayPath } from "pi-workbench-core/host";
-import type { Account } from "../../bindings/account.ts";
 import type { Project } from "../../bindings/project.ts";
-import type { Query } from "../../bindings/query.ts";
-import { opaqueFor } from "../../bindings/references.ts";
+import type { Relation } from "../../bindings/relation.ts";
 import { opaqueSite, type Site, siteAt, siteOf } from "../../bindings/sites.ts";
 import type { Token } from "../../bindings/sources.ts";
 import { isText } from "../../bindings/token.ts";
+import type { Choice } from "./choose.ts";
 
 /** One reason why a rename cannot go ahead, with the lines that show it. */
 export interface Blocker {
@@ -14,35 +13,32 @@ export interface Blocker {
 }
 
 const MAX_NAMED = 10;
+const BY_HAND = "Settle each as path:line, or a whole path, in include (renamed) or exclude (left)";
 
 export function blocker(reason: string, sites: readonly (Site | undefined)[]): Blocker[] {
   return sites.length > 0 ? [{ reason, sites: sites.filter((site) => site !== undefined) }] : [];
 }
 
-/** What keeps the account of the old name from being complete. `renamed` includes the strings that were opted in. */
-export function accountBlockers(
-  query: Query,
-  project: Project,
-  account: Account,
-  renamed: ReadonlySet<Token>,
-  cwd: string,
-): Blocker[] {
-  const { relation } = account;
+/** What keeps the account of the old name from being complete. */
+export function accountBlockers(project: Project, relation: Relation, choice: Choice, cwd: string): Blocker[] {
+  const { opaque } = choice;
   const members = [...relation.members];
   const outside = [...relation.outside.values()];
   const foreign = outside.filter(({ path }) => !project.isOwn(path));
   const unlisted = outside.filter(({ path }) => project.isOwn(path));
   const unchosen = members.filter(({ source }) => !project.chosen.has(source.real));
   const inDependency = members.filter(({ source }) => !project.isOwn(source.real));
-  const unresolved = [...account.unresolved].filter(([token]) => !isText(token) || !renamed.has(token));
-  const opaque = opaqueFor(query, account);
+  const conventional = [...choice.unresolved.keys()]
+    .filter(({ convention }) => convention)
+    .filter((token) => relation.members.has(token));
+  const unresolved = [...choice.unresolved].filter(([token]) => !conventional.includes(token));
   const stringsHint = unresolved.some(([token]) => isText(token) && token.reflects)
     ? " (strings: true renames those in strings)"
     : "";
-  const isUndeclared = relation.declarations.size === 0 && outside.length === 0;
+  const isUndeclared = relation.declarations.size + outside.length + choice.byHand.include.size === 0;
   return [
     ...blocker(
-      "It has no declaration in the project that the server can find",
+      "It has no declaration in the project that the server can find. Start from its declaration, or list that in include",
       isUndeclared ? members.slice(0, 3).map((token) => siteOf(token)) : [],
     ),
     ...blocker(
@@ -57,18 +53,18 @@ export function accountBlockers(
       ...unchosen.filter((token) => !inDependency.includes(token)).map((token) => siteOf(token)),
     ]),
     ...blocker(
-      "Its name is used without being mentioned",
-      members.filter(({ convention }) => convention).map((token) => siteOf(token, token.convention)),
+      "Its name is used without being mentioned. To rename it all the same, list these in include",
+      conventional.map((token) => siteOf(token, token.convention)),
     ),
     ...blocker(
-      `${countOf(unresolved.length, "token")} unresolved: proven neither to belong nor to be another binding${stringsHint}`,
+      `${countOf(unresolved.length, "token")} unresolved: proven neither to belong nor to be another binding${stringsHint}. ${BY_HAND}`,
       unresolved.map(([token, reason]) => siteOf(token, reason)),
     ),
     ...(opaque.length > MAX_NAMED
       ? [{ reason: `${opaque.length} files cannot be analysed; the first follow`, sites: [] }]
       : []),
     ...opaque.slice(0, MAX_NAMED).map((file) => ({
-      reason: `${file.shown} ${file.first ? "holds" : "may hold"} the name, and ${file.reason}`,
+      reason: `${file.shown} ${file.mentions ? "holds" : "may hold"} the name, and ${file.reason}. ${file.isEditable ? BY_HAND : "To leave it, list its path in exclude"}`,
       sites: opaqueSite({ ...file, reason: "" }).map((site) => ({ ...site, note: undefined })),
     })),
   ];

@@ -2,32 +2,25 @@ import { displayPath } from "pi-workbench-core/host";
 import { accountFor } from "../../bindings/account.ts";
 import type { RenameRules } from "../../bindings/bindings.ts";
 import { type Caveat, caveatsFor } from "../../bindings/closure.ts";
-import {
-  type Cursor,
-  describeAuthority,
-  type QueryContext,
-  surveyFor,
-  tokenAt,
-  withQuery,
-} from "../../bindings/query.ts";
+import { type Cursor, tokenAt } from "../../bindings/cursor.ts";
+import { describeAuthority, type QueryContext, surveyFor, withQuery } from "../../bindings/query.ts";
+import { describeInferred } from "../../bindings/references.ts";
 import { wordOffsets } from "../../bindings/scan.ts";
 import { siteOf } from "../../bindings/sites.ts";
-import type { Token } from "../../bindings/sources.ts";
-import { isText } from "../../bindings/token.ts";
 import type { FileSetOptions } from "../../files/file-set.ts";
 import { findFile } from "../../files/locate.ts";
 import { openProjectOf } from "../../languages/project.ts";
-import { otherHolders } from "../../search/other-holders.ts";
+import { describeHolders, otherHolders } from "../../search/other-holders.ts";
 import { accountBlockers, type Blocker, blocker, clashes } from "./blockers.ts";
+import { type Choice, chooseTokens, type Options } from "./choose.ts";
+import { isDoc, mentionsInDocs } from "./docs.ts";
 import { type FileChange, planRename } from "./plan.ts";
 import { rehearse } from "./rehearse.ts";
 
-interface RenameRequest extends FileSetOptions, Cursor {
+interface RenameRequest extends FileSetOptions, Cursor, Options {
   path: string;
   name: string;
   newName: string;
-  strings?: boolean | undefined;
-  comments?: boolean | undefined;
 }
 
 export interface Proof {
@@ -40,8 +33,7 @@ export interface Proof {
   caveats: Caveat[];
   notes: string[];
   otherBindings: number;
-  /** Strings and comments that keep the old name. */
-  mentions: Token[];
+  choice: Choice;
   checkedFiles: number;
   uncheckedFiles: number;
   /** Built declaration files that keep the old name until the next build. */
@@ -57,24 +49,22 @@ export async function proveRename(input: RenameRequest, context: QueryContext): 
   const problem = nameProblem(renaming, name, newName);
   if (problem) throw new Error(`Rename blocked: ${problem}. Choose another newName.`);
   return withQuery(context, project, bindings, name, async (query) => {
-    const seed = await tokenAt(query, file, input);
+    const { token: seed, notes } = await tokenAt(query.resolver, file, input);
     const account = await accountFor(query.resolver, seed, project, true);
     const { relation } = account;
-    // What a local name's strings and comments refer to can only be in its own file.
-    const isInScope = ({ source }: Token): boolean =>
-      relation.isLocal ? source === seed.source : project.chosen.has(source.real);
-    const texts = query.resolver.tokens.filter(
-      (token) => isText(token) && !relation.members.has(token) && isInScope(token),
-    );
-    const tokens = new Set([
-      ...relation.members,
-      ...texts.filter(({ role }) => (role === "string" ? input.strings : input.comments)),
-    ]);
-    const changes = planRename(tokens, name, newName);
-    const gaps = accountBlockers(query, project, account, tokens, context.cwd);
     const opaque = new Set(query.opaque.map(({ real }) => real));
-    const others = relation.isLocal ? undefined : await otherHolders(project, input, opaque, context);
-    const caveats = [...caveatsFor(query, project, relation), ...(others?.caveats ?? [])];
+    const holders = relation.isLocal ? [] : await otherHolders(project, input, opaque, context);
+    const docs = holders.filter(({ real }) => isDoc(real));
+    const others = describeHolders(holders.filter((holder) => !docs.includes(holder)));
+    const choice = chooseTokens(
+      { query, project, account, seed, inDocs: mentionsInDocs(docs, name) },
+      input,
+      context.cwd,
+    );
+    const changes = planRename(choice.renamed, name, newName);
+    const inCode = changes.filter(({ source }) => query.sources.includes(source));
+    const gaps = accountBlockers(project, relation, choice, context.cwd);
+    const caveats = [...caveatsFor(query, project, relation), ...others.caveats];
     const existing = await surveyFor(context, project, bindings, newName);
     const taken = existing.sources.flatMap(({ tokens }) => tokens);
     const hidden = await renaming.hiddenClashes?.(query.resolver, relation.members, taken, newName);
@@ -83,22 +73,22 @@ export async function proveRename(input: RenameRequest, context: QueryContext): 
       ...blocker(`Collision: ${hidden?.reason}`, hidden?.tokens.map((token) => siteOf(token)) ?? []),
       ...gaps,
     ];
-    const paths = changes.map(({ source }) => source.real);
+    const paths = inCode.map(({ source }) => source.real);
     const built = paths.length > 1 ? await renaming.builtFrom?.(project.root, paths, context.signal) : [];
     const stale = (built ?? []).filter((path) => wordOffsets(query.resolver.textOf(path), name).length > 0);
     const { blockers, checked, unchecked } =
       known.length > 0
         ? { blockers: known, checked: 0, unchecked: 0 }
-        : await rehearse({ query, seed, relation, changes, newName, existing, stale }, context);
+        : await rehearse({ query, seed, relation, changes: inCode, newName, existing, stale }, context);
     return {
       authority: describeAuthority(query, paths),
       changes,
       blockers,
       gaps: [...gaps, ...caveats].map(({ reason }) => reason),
       caveats,
-      notes: others?.notes ?? [],
+      notes: [...notes, ...describeInferred(relation), ...others.notes],
       otherBindings: account.others.length,
-      mentions: texts.filter((token) => !tokens.has(token)),
+      choice,
       checkedFiles: checked,
       uncheckedFiles: unchecked,
       stale: stale.map((path) => displayPath(context.cwd, path)),

@@ -96,7 +96,7 @@ async function captures(
   const expected = new Set(counterparts.values());
   const gained = [...after.members].filter((token) => !expected.has(token) && !isText(token));
   const lost = [...relation.members].filter(
-    (token) => !isText(token) && !after.members.has(counterparts.get(token) as Token),
+    (token) => !isText(token) && !relation.inferred.has(token) && !after.members.has(counterparts.get(token) as Token),
   );
   const captors = await resolver.allDefinitions(lost.flatMap((token) => counterparts.get(token) ?? []));
 
