@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 import { costReporter } from "./tooling/testkit/cost-reporter.ts";
+import { skipReporter } from "./tooling/testkit/skip-reporter.ts";
 import projects from "./vitest.workspace.ts";
 
 export default defineConfig({
@@ -8,6 +9,6 @@ export default defineConfig({
     projects,
     // Tests also wait, for time-outs and screens, so one worker more than there are cores keeps them all busy.
     maxWorkers: availableParallelism() + 1,
-    reporters: ["default", costReporter],
+    reporters: ["default", costReporter, skipReporter],
   },
 });

@@ -11,6 +11,10 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-latest
+    # `.ci/install` names Debian 12's packages, and bubblewrap must be allowed to make namespaces.
+    container:
+      image: buildpack-deps:bookworm
+      options: --privileged --init
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4

@@ -12,6 +12,10 @@ jobs:
   release:
     if: github.ref == 'refs/heads/main'
     runs-on: ubuntu-latest
+    # `.ci/install` names Debian 12's packages, and bubblewrap must be allowed to make namespaces.
+    container:
+      image: buildpack-deps:bookworm
+      options: --privileged --init
     timeout-minutes: 75
     steps:
       - uses: actions/checkout@v4
@@ -21,6 +25,8 @@ jobs:
         with:
           node-version: 24
           cache: npm
+      - uses: mamba-org/setup-micromamba@v2
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: .ci/run
       - run: npm run certify
       - name: Publish what the registry lacks, and tag it

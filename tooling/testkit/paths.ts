@@ -1,6 +1,10 @@
+import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 
 export const REPO_ROOT: string = resolve(import.meta.dirname, "../..");
+
+// Outside the checkout and outside any node_modules, both of which change how tools treat a folder.
+export const CACHE: string = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "pi-workbench");
 
 export const PACKAGES = ["pi-io-tools", "pi-fallow", "pi-review", "pi-plan", "pi-repo-state"] as const;
 export type PackageName = (typeof PACKAGES)[number];

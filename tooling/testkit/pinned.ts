@@ -1,11 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, renameSync, writeFileSync } from "node:fs";
-import { homedir } from "node:os";
 import { join } from "node:path";
-import type { Host } from "./paths.ts";
-
-// Outside the checkout and outside any node_modules, both of which change how tools treat a folder.
-const CACHE = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "pi-workbench");
+import { CACHE, type Host } from "./paths.ts";
 
 /**
  * Installs exact versions that only benchmarks, certification or fixture recording need, once for each machine.

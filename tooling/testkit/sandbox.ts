@@ -7,6 +7,7 @@ import { type ModelChoice, modelConfiguration } from "./model/providers.ts";
 import type { ModelRequest, Script } from "./model/script.ts";
 import { startModel } from "./model/server.ts";
 import { CURRENT_HOST, type Host, type PackageName, packageDirectory } from "./paths.ts";
+import { TOOLCHAIN_ENV } from "./toolchains.ts";
 
 // Pi starts on an eighth less CPU when its heap need not grow first. Benchmarks run it as users do.
 const NODE_FLAGS = process.env.VITEST ? ["--min-semi-space-size=64"] : [];
@@ -59,6 +60,7 @@ export async function createSandbox(options: SandboxOptions = {}): Promise<Sandb
     LANG: "C.UTF-8",
     PI_CODING_AGENT_DIR: agentDir,
     ...QUIET_ENV,
+    ...TOOLCHAIN_ENV,
     ...options.env,
   };
   return { home, agentDir, cwd: options.cwd ?? testdir(), env, host, requests };

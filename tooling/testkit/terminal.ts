@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { onCleanUp } from "./cleanup.ts";
 import { testdir } from "./files.ts";
+import { hasProgram } from "./programs.ts";
 import { type PiOptions, preparePi, type Sandbox } from "./sandbox.ts";
-import { hasProgram, waitUntil } from "./wait.ts";
+import { waitUntil } from "./wait.ts";
 
 export interface Terminal extends Sandbox {
   /** Presses keys by their tmux names: `Enter`, `Down`, `Escape`, `C-o`, `C-M-p`. */
@@ -29,7 +30,7 @@ const TMUX_CONFIG = [
 
 /** Use as `describe.skipIf(!hasTerminal())("… (needs tmux)")`. */
 export function hasTerminal(): boolean {
-  return hasProgram("tmux", "-V");
+  return hasProgram("tmux");
 }
 
 /** Starts the real Pi in a private tmux server, and waits until it takes input. */

@@ -1,4 +1,3 @@
-import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 
@@ -32,11 +31,4 @@ export function isRunning(pid: number): boolean {
   } catch {
     return false;
   }
-}
-
-/** For `describe.skipIf`. Under `.ci/run`, which installs every such program, a missing one is an error instead. */
-export function hasProgram(name: string, versionFlag = "--version"): boolean {
-  const found = spawnSync(name, [versionFlag], { stdio: "ignore" }).status === 0;
-  if (!found && process.env.PI_WORKBENCH_NO_SKIPS) throw new Error(`${name} is needed, and does not run.`);
-  return found;
 }

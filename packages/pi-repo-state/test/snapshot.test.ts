@@ -1,6 +1,14 @@
 import { readdirSync, readFileSync, rmSync, statSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { commitFiles, git, testdir, testRepo, writeFiles } from "pi-workbench-tooling/testkit";
+import {
+  commitFiles,
+  git,
+  needs,
+  pathWithLatestGit,
+  testdir,
+  testRepo,
+  writeFiles,
+} from "pi-workbench-tooling/testkit";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { publicAddress } from "../src/fields/remotes.ts";
 import { iterLine } from "../src/iter-line.ts";
@@ -138,13 +146,10 @@ describe("states", () => {
     expect(await full(repo)).not.toContain("submodules:");
   });
 
-  it.for(["cherry-pick", "revert"])("%s with refs in a reftable", async (command, { skip }) => {
+  it.for(["cherry-pick", "revert"])("%s with refs in a reftable", needs("git 2.45"), async (command) => {
+    vi.stubEnv("PATH", pathWithLatestGit());
     const repo = testdir();
-    try {
-      git(repo, "init", "--ref-format=reftable");
-    } catch {
-      skip("needs git 2.45");
-    }
+    git(repo, "init", "--ref-format=reftable");
     for (const a of ["1", "2", "3"]) commitFiles(repo, { a });
     expect(await full(repo)).not.toContain("in progress");
     stopsOnConflict(repo, command, "HEAD~2");
