@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 import { costReporter } from "./tooling/testkit/cost-reporter.ts";
+import { LongFilesFirst } from "./tooling/testkit/sequencer.ts";
 import { skipReporter } from "./tooling/testkit/skip-reporter.ts";
 import projects from "./vitest.workspace.ts";
 
@@ -9,6 +10,7 @@ export default defineConfig({
     projects,
     // Tests also wait, for time-outs and screens, so one worker more than there are cores keeps them all busy.
     maxWorkers: availableParallelism() + 1,
+    sequence: { sequencer: LongFilesFirst },
     reporters: ["default", costReporter, skipReporter],
   },
 });
