@@ -20,6 +20,8 @@ const elision = lazy(() => import("./conversation/elide-writes.ts"));
 const compaction = lazy(() => import("./conversation/compaction.ts"));
 const reducer = lazy(() => import("./reducer/index.ts"));
 const reducedOutput = lazy(() => import("./screen/reduced-output.ts"));
+const undoCommand = lazy(() => import("./screen/undo-command.ts"));
+const prompts = lazy(() => import("./conversation/prompts.ts"));
 const recovery = lazy(() => import("./changes/recover.ts"));
 
 export default function ioTools(pi: ExtensionAPI): void {
@@ -28,6 +30,7 @@ export default function ioTools(pi: ExtensionAPI): void {
   /** Set once the file tools are registered. */
   let openSession: (() => Promise<Session>) | undefined;
   let tools: Tool[] = [];
+  let stopSharing: (() => void) | undefined;
   const toolNamed = (wanted: string): Tool | undefined => tools.find(({ name }) => name === wanted);
   const hasOwnRead = (): boolean => toolNamed("read") !== undefined && pi.getActiveTools().includes("read");
 
@@ -71,9 +74,15 @@ export default function ioTools(pi: ExtensionAPI): void {
 
   // Pi runs this for every call of a message before it starts any. A tool that loaded only then would read
   // its file after a later `bash` call had changed it.
-  pi.on("tool_call", async (event) => {
+  pi.on("tool_call", async (event, ctx) => {
     const tool = toolNamed(event.toolName);
     if (tool) await (await openSession?.())?.prepare(tool, event);
+    else if (event.toolName === "subagent") stopSharing ??= (await prompts()).shareUndoKey(ctx.sessionManager);
+  });
+
+  pi.on("turn_end", () => {
+    stopSharing?.();
+    stopSharing = undefined;
   });
 
   pi.on("session_before_compact", async (event) => {
@@ -85,6 +94,13 @@ export default function ioTools(pi: ExtensionAPI): void {
     if (!isBashToolResult(event) || event.parentToolCallId) return undefined;
     const { shellReducer } = await settingsFor(ctx);
     return shellReducer && (await reducer()).reduceBashResult(event, ctx, shellReducer);
+  });
+
+  // The model sees no result of a script's calls, so the script's own result has to do.
+  pi.on("tool_result", async (event, ctx) => {
+    if (event.parentToolCallId) return undefined;
+    const open: Session | undefined = await session;
+    return open?.finish(event, ctx, toolNamed(event.toolName) !== undefined);
   });
 
   pi.registerCommand("io-tools-settings", {
@@ -100,6 +116,11 @@ export default function ioTools(pi: ExtensionAPI): void {
         onSaved: forget,
       });
     },
+  });
+
+  pi.registerCommand("undo-edits", {
+    description: "Take back what the file tools wrote for the last prompt",
+    handler: async (args, ctx) => (await undoCommand()).undoEdits(pi, ctx, args, (await openSession?.())?.ledger),
   });
 
   answer(pi.events, "callEffect", ({ toolName, input }) => toolNamed(toolName)?.effect(input));

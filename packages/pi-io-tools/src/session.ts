@@ -4,13 +4,19 @@ import {
   type ExtensionContext,
   type ToolCallEvent,
   type ToolDefinition,
+  type ToolResultEvent,
+  type ToolResultEventResult,
   VERSION,
 } from "@earendil-works/pi-coding-agent";
-import { lazy } from "pi-workbench-core/entry";
+import { isChildAgent, lazy } from "pi-workbench-core/entry";
 import { messageOf } from "pi-workbench-core/host/text";
 import { Ledger } from "./anchors/ledger.ts";
-import { shownLines } from "./anchors/record.ts";
+import { type AnchorRecord, shownLines } from "./anchors/record.ts";
 import { chooseCallRecord } from "./conversation/call-record.ts";
+import { currentUndoKey } from "./conversation/prompts.ts";
+import type { WriteWatch } from "./diagnostics/write-watch.ts";
+import { nameFile } from "./files/locate.ts";
+import { hasBindings } from "./languages/index.ts";
 import type { Servers } from "./lsp/servers.ts";
 import type { ToolOutput } from "./output/listing.ts";
 import { searchReadsOf } from "./output/search-reads.ts";
@@ -23,8 +29,11 @@ type Execute = ToolDefinition["execute"];
 
 // Older hosts take a returned `isError` for a success.
 const TAKES_RETURNED_ERRORS = Number.parseInt(VERSION, 10) >= 1;
+// Time for the next request to leave, since loading the checks holds up the process for a moment.
+const WARM_UP_DELAY_MS = 50;
 
 const serversModule = lazy(() => import("./lsp/servers.ts"));
+const writeErrors = lazy(() => import("./tools/write-errors.ts"));
 
 /** What the file tools keep for one Pi session: the anchors that they showed, and their language servers. */
 export class Session {
@@ -36,7 +45,9 @@ export class Session {
   readonly #pi: ExtensionAPI;
   readonly #settings: () => Promise<ResolvedSettings>;
   readonly #hasOwnRead: () => boolean;
+  readonly #closing = new AbortController();
   #servers: Promise<Servers> | undefined;
+  #watch: WriteWatch | undefined;
 
   constructor(
     pi: ExtensionAPI,
@@ -62,6 +73,7 @@ export class Session {
     const { fileTools: settings } = await this.#settings();
     if (!settings) throw new Error("The file tools have been switched off in /io-tools-settings. Run /reload.");
     const run = await tool.load();
+    const watch = tool.isWatched && settings.errorCheck.enabled ? await this.#startWatch(ctx.cwd) : undefined;
     const context: ToolContext = {
       cwd: ctx.cwd,
       settings,
@@ -70,6 +82,8 @@ export class Session {
       callRecord: () => chooseCallRecord(settings.write.callRecordInContext, id, ctx.sessionManager.getBranch()),
       shownLines: isForScript ? undefined : this.#shownInMessage.current(ctx.sessionManager.getBranch()),
       canRead: () => this.#hasOwnRead(),
+      noteWrite: (path, before) => watch?.noteWrite(path, before),
+      undoKey: currentUndoKey(ctx.sessionManager),
       signal,
       progress: (text) => onUpdate?.({ content: [{ type: "text", text }], details: undefined }),
     };
@@ -99,13 +113,55 @@ export class Session {
     }
   }
 
+  /** Lets a result of any tool carry news of the errors that writes have added. */
+  async finish(
+    event: ToolResultEvent,
+    ctx: ExtensionContext,
+    isOurs: boolean,
+  ): Promise<ToolResultEventResult | undefined> {
+    const { fileTools: settings } = await this.#settings();
+    if (!settings?.errorCheck.enabled) return undefined;
+    if (event.toolName === "read" && !event.isError) this.#warmUp(ctx.cwd, String(event.input.path));
+    if (!this.#watch) return undefined;
+    const watcher = { watch: this.#watch, ledger: this.ledger, settings };
+    const report = await (await writeErrors()).reportOnWrites(event, ctx, watcher);
+    if (!report) return undefined;
+    const result = { content: report.content, structuredContent: event.structuredContent };
+    // Another tool's details are its own, so the anchors then wait for the next result of ours.
+    if (!isOurs) return result;
+    const details = event.details as { anchors?: AnchorRecord; searchReads?: object[] } | undefined;
+    const added = this.#whatWasShown(ctx.cwd);
+    const anchors = { ...added.anchors, files: [...(details?.anchors?.files ?? []), ...added.anchors.files] };
+    const searchReads = [...(details?.searchReads ?? []), ...added.searchReads];
+    return { ...result, details: { ...details, anchors, searchReads, errorReport: report.block } };
+  }
+
   async close(): Promise<void> {
+    this.#closing.abort();
     await (await this.#servers)?.stopAll();
   }
 
-  #whatWasShown(cwd: string, lines?: ToolOutput["lines"]): object {
+  #whatWasShown(cwd: string, lines?: ToolOutput["lines"]): { anchors: AnchorRecord; searchReads: object[] } {
     const anchors = this.ledger.takeRecord();
     return { anchors, searchReads: searchReadsOf(lines ?? shownLines(anchors), cwd) };
+  }
+
+  /** A reviewer reads much and writes nothing, so it is spared a server. */
+  #warmUp(cwd: string, path: string): void {
+    if (!hasBindings(path) || isChildAgent() || !this.#pi.getActiveTools().includes("edit")) return;
+    const start = async (): Promise<void> => {
+      const watch: WriteWatch = await this.#startWatch(cwd);
+      await watch.warmUp(nameFile(cwd, path).real);
+    };
+    // Whatever stops a server is said when a check needs it.
+    setTimeout(() => start().catch(() => {}), WARM_UP_DELAY_MS).unref();
+  }
+
+  async #startWatch(cwd: string): Promise<WriteWatch> {
+    const { WriteWatch } = await writeErrors();
+    const { signal } = this.#closing;
+    this.#watch ??= new WriteWatch({ cwd, signal, servers: () => this.#startServers(), progress: () => {} });
+    return this.#watch;
   }
 
   #startServers(): Promise<Servers> {

@@ -4,6 +4,7 @@ import { onCleanUp, testdir, writeFiles } from "pi-workbench-tooling/testkit";
 import { Ledger } from "../src/anchors/ledger.ts";
 import { Servers } from "../src/lsp/servers.ts";
 import { mergeSettings } from "../src/settings/resolve.ts";
+import { diagnostics } from "../src/tools/diagnostics.ts";
 import { edit } from "../src/tools/edit.ts";
 import { grep } from "../src/tools/grep.ts";
 import { read } from "../src/tools/read.ts";
@@ -51,6 +52,7 @@ export function bench(files = {}, { settings = {}, cwd = testdir(), entries = []
     search: (pattern, options) => run(search)({ pattern, ...options }),
     refs: run(refs),
     rename: run(rename),
+    diagnostics: (paths) => run(diagnostics)({ paths }),
     text: (path) => readFileSync(join(cwd, path), "utf8"),
     /** Changes files as another program would. */
     put: (changed) => writeFiles(cwd, changed),

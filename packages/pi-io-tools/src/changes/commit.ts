@@ -1,12 +1,16 @@
+import { join, posix } from "node:path";
 import type { Ledger } from "../anchors/ledger.ts";
 import type { FileName } from "../files/locate.ts";
 import type { ChangeSet, FileChange } from "./change-set.ts";
 import { withLocks } from "./lock.ts";
+import { keepForUndo, undoStepFor } from "./undo-store.ts";
 import { writeAll } from "./write-all.ts";
 
 interface Committer {
   ledger: Ledger;
   signal?: AbortSignal | undefined;
+  /** Names the prompt under which the change is kept for an undo. Without it, it is not kept. */
+  undoKey?: string | undefined;
 }
 
 /** The one way in which our tools write: it locks, compares, journals, writes, and tells the ledger. */
@@ -19,20 +23,29 @@ export async function commit(changes: ChangeSet, committer: Committer): Promise<
 export function planAndCommit<Plan extends { changes: ChangeSet }>(
   files: readonly FileName[],
   makePlan: () => Promise<Plan>,
-  { ledger, signal }: Committer,
+  { ledger, signal, undoKey }: Committer,
 ): Promise<Plan> {
   return withLocks(files, signal, async () => {
     const plan = await makePlan();
     signal?.throwIfAborted();
+    const steps = undoKey ? plan.changes.files.map(undoStepFor) : [];
     writeAll(plan.changes);
+    if (undoKey) keepForUndo(undoKey, steps);
     for (const change of plan.changes.files) tell(ledger, change);
     return plan;
   });
 }
 
 function tell(ledger: Ledger, change: FileChange): void {
-  if (change.kind === "move") ledger.recordMove(change.file, change.to);
+  if (change.kind === "move") {
+    for (const member of change.members ?? [""])
+      ledger.recordMove(within(change.file, member), within(change.to, member));
+  }
   if (change.kind === "create") ledger.history(change.file).timeline.recordChange(change.after);
   if (change.kind === "modify")
     ledger.open(change.file, change.before).history.timeline.recordChange(change.after, change.hunks);
+}
+
+function within({ real, shown }: FileName, member: string): FileName {
+  return { real: join(real, member), shown: posix.join(shown, member) };
 }

@@ -6,7 +6,7 @@ import { readVersioned, type VersionedFile } from "pi-workbench-core/reports/ver
 import { replaceFile, temporaryPath } from "../files/replace.ts";
 
 /** Text as it is, so that a person can take it from a journal. */
-type Content = string | { base64: string };
+export type Content = string | { base64: string };
 
 /** A deletion is a move to a temporary name, which is removed once every step is done. */
 export type Step =
@@ -51,7 +51,7 @@ export function contentOf(bytes: Buffer): Content {
   return isUtf8(bytes) ? bytes.toString() : { base64: bytes.toString("base64") };
 }
 
-function bytesOf(content: Content): Buffer {
+export function bytesOf(content: Content): Buffer {
   return typeof content === "string" ? Buffer.from(content) : Buffer.from(content.base64, "base64");
 }
 

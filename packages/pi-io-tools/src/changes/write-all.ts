@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, renameSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { foldersUpFrom } from "pi-workbench-core/entry";
 import { messageOf } from "pi-workbench-core/host/text";
@@ -27,7 +27,7 @@ export class PartialChange extends Error {
 }
 
 /** Makes every change or none. Nothing here waits, so only the end of the process can come between two. */
-export function writeAll({ title, files }: ChangeSet): void {
+export function writeAll({ title, files, emptied = [] }: ChangeSet): void {
   const tag = randomBytes(6).toString("hex");
   const path = join(journalDirectory(), `${tag}.json`);
   let journal: Journal | undefined;
@@ -36,7 +36,7 @@ export function writeAll({ title, files }: ChangeSet): void {
     const steps = files.map((change) => stepFor(change, tag));
     journal = save(path, { version: 2, pid: process.pid, tag, title, files: steps });
   };
-  for (const { file } of files) assertWritable(file);
+  for (const { kind, file } of files) if (kind !== "move") assertWritable(file);
   // One file that is replaced by a rename is whole at every moment, and needs no journal.
   if (files.length > 1 || files.some(({ kind }) => kind === "delete" || kind === "move")) keepJournal();
 
@@ -63,6 +63,15 @@ export function writeAll({ title, files }: ChangeSet): void {
   if (!journal) return;
   removeTemporaries(journal);
   rmSync(path, { force: true });
+  for (const folder of emptied) removeIfEmpty(folder);
+}
+
+function removeIfEmpty(folder: string): void {
+  try {
+    rmdirSync(folder);
+  } catch {
+    // It holds something.
+  }
 }
 
 /** `begin` is called at the last moment before the file changes, since locks hold back no editor. */
@@ -83,7 +92,7 @@ function apply(change: FileChange, tag: string, keepJournal: () => void, begin: 
 
 function isAsPlanned(change: FileChange): boolean {
   if (change.kind === "create") return change.overwrites === true || !existsSync(change.file.real);
-  return existsSync(change.file.real) && readBytes(change.file).equals(change.before.bytes);
+  return existsSync(change.file.real) && (!change.before || readBytes(change.file).equals(change.before.bytes));
 }
 
 function stepFor(change: FileChange, tag: string): Step {
@@ -103,7 +112,7 @@ function stepFor(change: FileChange, tag: string): Step {
 }
 
 /** The outermost folder that a new file needs made. */
-function newFolderOf(path: string): string | undefined {
+export function newFolderOf(path: string): string | undefined {
   return foldersUpFrom(dirname(path)).findLast((folder) => !existsSync(folder));
 }
 

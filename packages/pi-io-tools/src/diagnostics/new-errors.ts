@@ -1,36 +1,65 @@
 import { countOf } from "pi-workbench-core/host/text";
 import type { Checked, CompileError, LanguageClient } from "../lsp/client.ts";
 import type { WorkContext } from "../lsp/workspace.ts";
+import { withoutOldErrors } from "./old-errors.ts";
 
-/** The texts of some files on both sides of a change that moves no line. A file that is not in `after` is unchanged. */
+type Texts = ReadonlyMap<string, string>;
+
+/** The texts of some files on both sides of a change. A file that is not in `after` is unchanged. */
 export interface Comparison {
-  before: ReadonlyMap<string, string>;
-  after: ReadonlyMap<string, string>;
+  before: Texts;
+  after: Texts;
   /** The files to check, all of which are in `before`. */
   paths: readonly string[];
+  /** By default the change only respells names, so that any new error at all speaks against it. */
+  changesCode?: boolean;
+  /** Whether `after` is on disk already. */
+  isWritten?: boolean;
 }
 
 const PROGRESS_EVERY = 20;
 
-/** The errors that the files have after the change and lack before it. The server is left with `before`. */
+/** The errors that the files have after the change and lack before it. The server is left with what is on disk. */
 export async function newErrors(
   client: LanguageClient,
-  { before, after, paths }: Comparison,
+  { before, after, paths, changesCode = false, isWritten = false }: Comparison,
   context: WorkContext,
 ): Promise<Checked> {
+  const changed = new Map([...before, ...after]);
   try {
-    const now = await errorsWith(client, new Map([...before, ...after]), paths, context);
-    if (now.status === "unchecked" || now.errors.length === 0) return now;
-    const then = await errorsWith(client, before, [...new Set(now.errors.map(({ path }) => path))], context);
-    return then.status === "unchecked" ? then : { status: "checked", errors: without(now.errors, then.errors) };
+    const now = await errorsWith(client, changed, paths, context);
+    if (now.status === "unchecked") return now;
+    const errors = changesCode ? reliable(client, changed, now.errors) : now.errors;
+    if (errors.length === 0) return { status: "checked", errors };
+    // An error may have been pasted from one changed file into another.
+    const suspects = new Set([...errors.map(({ path }) => path), ...(changesCode ? after.keys() : [])]);
+    const then = await errorsWith(client, before, [...suspects], context);
+    if (then.status === "unchecked") return then;
+    const added = withoutOldErrors(
+      { errors, textOf: (path) => changed.get(path) ?? "" },
+      { errors: then.errors, textOf: (path) => before.get(path) ?? "" },
+      !changesCode,
+    );
+    return { status: "checked", errors: added };
   } finally {
-    for (const [path, text] of before) client.show(path, text);
+    for (const [path, text] of isWritten ? changed : before) client.show(path, text);
   }
 }
 
+/** The errors that some files have, old or new. */
+export async function currentErrors(client: LanguageClient, texts: Texts, context: WorkContext): Promise<Checked> {
+  try {
+    const found = await errorsWith(client, texts, [...texts.keys()], context);
+    return found.status === "checked" ? { ...found, errors: reliable(client, texts, found.errors) } : found;
+  } finally {
+    for (const [path, text] of texts) client.show(path, text);
+  }
+}
+
+/** Every error of `paths` while the server sees `texts`. */
 async function errorsWith(
   client: LanguageClient,
-  texts: ReadonlyMap<string, string>,
+  texts: Texts,
   paths: readonly string[],
   { signal, progress }: WorkContext,
 ): Promise<Checked> {
@@ -50,9 +79,8 @@ async function errorsWith(
   return { status: "checked", errors };
 }
 
-// Messages may hold a name that has changed, so errors are told apart by place and code.
-function without(errors: readonly CompileError[], known: readonly CompileError[]): CompileError[] {
-  const keyOf = ({ path, line, code }: CompileError): string => `${path}:${line}:${code}`;
-  const unmatched = Map.groupBy(known, keyOf);
-  return errors.filter((error) => !unmatched.get(keyOf(error))?.pop());
+function reliable({ spec }: LanguageClient, texts: Texts, errors: readonly CompileError[]): CompileError[] {
+  return [...Map.groupBy(errors, ({ path }) => path)].flatMap(
+    ([path, inFile]) => spec.reliableErrors?.(path, texts.get(path) ?? "", inFile) ?? inFile,
+  );
 }

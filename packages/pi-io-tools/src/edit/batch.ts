@@ -59,11 +59,14 @@ export async function planBatch(
   const plan = planOrRefuse(file, edits, (entry) => {
     const operation = parseOperation(entry);
     if ("text" in operation) refusePastedMarks(operation.text, ledger, file.history, before);
-    const change = placer.place(operation);
-    const replacement = replacementOf(before, change);
-    refusePlaceholder(before.slice(replacement.range), replacement.lines);
-    slips.push(...slipsIn(file.shown, before, replacement));
-    return change;
+    const changes = placer.place(operation);
+    // The places of one text are alike, and may all be on one long line.
+    for (const change of changes.slice(0, 1)) {
+      const replacement = replacementOf(before, change);
+      refusePlaceholder(before.slice(replacement.range), replacement.lines);
+      slips.push(...slipsIn(file.shown, before, replacement));
+    }
+    return changes;
   });
   if (slips.length > MAX_LISTED) slips.push(`Note: and ${slips.splice(MAX_LISTED).length} more such notes.`);
 
@@ -75,8 +78,8 @@ export async function planBatch(
 }
 
 /** Judges every entry, so that one answer names all that is wrong with a batch. */
-function planOrRefuse(file: OpenFile, edits: readonly Entry[], place: (entry: Entry) => Change): EditPlan {
-  const changes: Change[] = [];
+function planOrRefuse(file: OpenFile, edits: readonly Entry[], place: (entry: Entry) => Change[]): EditPlan {
+  const changes: Change[][] = [];
   const failures: { label: string; error: unknown }[] = [];
   edits.forEach((entry, index) => {
     try {

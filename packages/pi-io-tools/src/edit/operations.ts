@@ -5,11 +5,11 @@ export type Operation =
   | { op: "delete"; anchor: Anchor; end: Anchor | undefined }
   | { op: "insert_before" | "insert_after"; anchor: Anchor; text: string }
   | { op: "replace_symbol"; symbol: string; text: string }
-  | { op: "replace_text"; oldText: string; text: string };
+  | { op: "replace_text"; oldText: string; text: string; all: boolean };
 
 type Field = "anchor" | "end" | "text" | "symbol" | "oldText" | "newText";
 /** An edit as the model gives it. */
-export type Entry = { op?: Operation["op"] } & Partial<Record<Field, string>>;
+export type Entry = { op?: Operation["op"]; all?: boolean } & Partial<Record<Field, string>>;
 
 const FIELDS: Record<Operation["op"], Field[]> = {
   replace: ["anchor", "end", "text"],
@@ -29,6 +29,7 @@ export function parseOperation(entry: Entry): Operation {
   const stray = [...ALL_FIELDS].find((field) => entry[field] && !FIELDS[op].includes(field));
   if (stray && !entry.op) throw new Error(`It has ${stray} but no op. Give one of: ${Object.keys(FIELDS).join(", ")}.`);
   if (stray) throw new Error(`${op} takes ${FIELDS[op].join(", ")}, and not ${stray}.`);
+  if (entry.all && op !== "replace_text") throw new Error(`all goes with oldText, and not with ${op}.`);
   const need = (field: Field): string => {
     const value = entry[field];
     if (value === undefined) throw new Error(`${op} needs ${field}.`);
@@ -52,7 +53,7 @@ export function parseOperation(entry: Entry): Operation {
     case "replace_symbol":
       return { op, symbol: need("symbol"), text: need("text") };
     case "replace_text":
-      return { op, oldText: need("oldText"), text: need("newText") };
+      return { op, oldText: need("oldText"), text: need("newText"), all: entry.all === true };
     default:
       return { op, anchor: anchorIn("anchor"), text: need("text") };
   }

@@ -25,6 +25,8 @@ interface WriteContext {
 
 interface WritePlan {
   changes: ChangeSet;
+  /** Missing for a new file, and for one that is too large to compare. */
+  before: Snapshot | undefined;
   after: Snapshot;
   isNew: boolean;
   /** The old file's conventions that the content was given. */
@@ -57,7 +59,7 @@ export function planWrite(file: FileName, { path, content, exact }: WholeFile, c
   const change: FileChange = before
     ? { kind: "modify", file, before, after }
     : { kind: "create", file, after, overwrites: stats !== undefined };
-  return { changes: { title: "write", files: [change] }, after, isNew: !stats, kept, notes };
+  return { changes: { title: "write", files: [change] }, before, after, isNew: !stats, kept, notes };
 }
 
 /** Returns how many of the file's lines were never shown. */

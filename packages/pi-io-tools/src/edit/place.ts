@@ -1,12 +1,13 @@
 import { type Anchor, formatAnchor } from "pi-workbench-core/anchors/anchor";
+import { countOf, oneLine } from "pi-workbench-core/host/text";
 import type { OpenFile } from "../anchors/ledger.ts";
 import { Listing } from "../output/listing.ts";
 import type { FileToolsSettings } from "../settings/schema.ts";
 import { findSymbol } from "../syntax/find-symbol.ts";
 import { errorNear, type Parsed } from "../syntax/outline.ts";
 import { formatRange, type LineRange, linesOf } from "../text/document.ts";
+import { matchText } from "../text/match-text.ts";
 import { similarityTo } from "../text/similarity.ts";
-import { matchText } from "./match-text.ts";
 import type { Operation } from "./operations.ts";
 import type { Change } from "./plan.ts";
 import { showCandidates, suggestLines } from "./suggestions.ts";
@@ -35,7 +36,12 @@ export class Placer {
     this.#parsed = parsed;
   }
 
-  place(operation: Operation): Change {
+  place(operation: Operation): Change[] {
+    if (operation.op === "replace_text") return this.#text(operation.oldText, operation.text, operation.all);
+    return [this.#lines(operation)];
+  }
+
+  #lines(operation: Exclude<Operation, { op: "replace_text" }>): Change {
     switch (operation.op) {
       case "replace":
         return { kind: "replace", range: this.#range(operation.anchor, operation.end), text: operation.text };
@@ -43,8 +49,6 @@ export class Placer {
         return { kind: "delete", range: this.#range(operation.anchor, operation.end) };
       case "replace_symbol":
         return { kind: "replace", range: this.#symbol(operation.symbol, operation.text), text: operation.text };
-      case "replace_text":
-        return this.#text(operation.oldText, operation.text);
       default:
         return { kind: operation.op, line: this.#line(operation.anchor), text: operation.text };
     }
@@ -102,20 +106,25 @@ export class Placer {
     return range;
   }
 
-  #text(oldText: string, newText: string): Change {
+  #text(oldText: string, newText: string, all: boolean): Change[] {
     if (oldText === "") throw new Error("Its oldText is empty. To add lines, use insert_before or insert_after.");
     const { document } = this.#file.snapshot;
-    const match = matchText(document, oldText, newText);
-    if ("splice" in match) {
-      const line = document.lineAt(match.splice.from);
+    const match = matchText(document, oldText, newText, all);
+    if ("splices" in match) {
+      const line = document.lineAt(match.splices[0]?.from ?? 0);
+      if (all)
+        this.notes.add(
+          `Replaced ${countOf(match.splices.length, "occurrence")} of ${JSON.stringify(oneLine(oldText, 40))}.`,
+        );
       if (match.isLoose)
         this.notes.add(`oldText matched line ${line} only without trailing spaces or typographic punctuation.`);
-      return { kind: "splice", splice: match.splice };
+      return match.splices.map((splice) => ({ kind: "splice", splice }));
     }
     const { maxNearestHashMatches, maxSimilarLineSuggestions } = this.#settings.edit.anchorMismatch;
     if (match.lines.length > 0) {
-      throw new Refusal("Its oldText occurs more than once. Add text around it, or use an anchor.", () =>
-        showCandidates(this.#file, "It is", [...new Set(match.lines)], maxNearestHashMatches, this.#settings),
+      throw new Refusal(
+        "Its oldText occurs more than once. Add text around it, use an anchor, or pass all: true.",
+        () => showCandidates(this.#file, "It is", [...new Set(match.lines)], maxNearestHashMatches, this.#settings),
       );
     }
     throw new Refusal("Its oldText is not in the file.", () => {

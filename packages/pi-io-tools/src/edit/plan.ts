@@ -22,13 +22,13 @@ interface Placed extends Splice {
 // At one offset: what follows the line above, what precedes the line below, then the change to that line itself.
 const ORDER = { insert_after: 0, insert_before: 1, replace: 2, delete: 2, splice: 2 };
 
-/** Applies every change to one snapshot. Throws if two overlap. */
-export function planEdit(original: TextDocument, changes: readonly Change[]): EditPlan {
+/** Applies the changes of every edit to one snapshot. Throws if two overlap. */
+export function planEdit(original: TextDocument, edits: readonly Change[][]): EditPlan {
   // A last line without an ending borrows one, so that every line can be treated alike.
   const borrowed = original.text.endsWith("\n") ? "" : borrowedEnding(original);
   const before = borrowed ? new TextDocument(original.text + borrowed) : original;
-  const splices = changes
-    .map((change, index): Placed => ({ ...spliceOf(before, change), index, change }))
+  const splices = edits
+    .flatMap((changes, index) => changes.map((change): Placed => ({ ...spliceOf(before, change), index, change })))
     .sort((a, b) => a.from - b.from || ORDER[a.change.kind] - ORDER[b.change.kind] || a.index - b.index);
   splices.forEach((splice, position) => {
     const previous = splices[position - 1];

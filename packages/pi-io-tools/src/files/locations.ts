@@ -19,3 +19,8 @@ export function lockDirectory(): string {
 export function journalDirectory(): string {
   return join(getAgentDir(), "io-tools", "journal");
 }
+
+/** Holds a folder for each recent prompt, with what `/undo-edits` needs to take its changes back. */
+export function undoDirectory(): string {
+  return join(getAgentDir(), "io-tools", "undo");
+}

@@ -1,4 +1,5 @@
 import type { Bindings } from "../bindings/bindings.ts";
+import type { Imports } from "../bindings/imports.ts";
 import type { Grammar } from "../syntax/grammar.ts";
 import type { Parsed } from "../syntax/outline.ts";
 import type { Syntax } from "../syntax/syntax.ts";
@@ -20,6 +21,8 @@ export interface Language {
   syntax(): Promise<Syntax>;
   /** Without it a language has maps and search, and its references are only name matches. */
   bindings?(): Promise<Bindings>;
+  /** Without it a changed file is checked, and not the files that import it. */
+  imports?(): Promise<Imports>;
 }
 
 /** Prose or data, which has a map and no patterns or bindings. */

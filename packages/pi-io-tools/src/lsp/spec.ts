@@ -27,9 +27,13 @@ export interface ServerSpec {
   ready(events: ServerEvents): Promise<void>;
   /** The same after files were created or deleted, for a server that takes its time over those. */
   rescanned?(events: ServerEvents): Promise<void>;
+  /** It costs too much to start before it is needed. */
+  isHeavy?: boolean;
   diagnostics: "pull" | "push";
   /** For a server that leaves some files unchecked: a text that it does check, with `addedLines` more at the top. */
   checkable?(path: string, text: string): { text: string; addedLines: number };
+  /** Of the errors found in a `checkable` text, those that are faults even if the project does not check that file. */
+  reliableErrors?<E extends { code: string; message: string }>(path: string, text: string, errors: E[]): E[];
   /** Whether only the first place of a definition is the binding's own. */
   firstDefinitionOnly?: boolean;
   /** Names of files whose change calls for a fresh server. */

@@ -16,3 +16,9 @@ export function clip(text: string, maxChars: number, focus = 0, size = `${text.l
   const part = text.slice(start, start + maxChars).replace(/^[\uDC00-\uDFFF]|[\uD800-\uDBFF]$/g, "");
   return `${start > 0 ? "…" : ""}${part}… [clipped: ${size} in all]`;
 }
+
+/** `a, b, c and 4 more`. */
+export function someOf(names: readonly string[], limit: number): string {
+  const more = names.length > limit ? ` and ${names.length - limit} more` : "";
+  return names.slice(0, limit).join(", ") + more;
+}

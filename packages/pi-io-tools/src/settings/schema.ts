@@ -20,7 +20,7 @@ const bytes = (initial: number, help: string, min = 1): TInteger => whole(initia
 
 export const SCHEMA = Type.Object({
   fileTools: Type.Object({
-    enabled: toggle("Provide read, write, edit, grep, search, refs and rename. Off brings back Pi's own tools."),
+    enabled: toggle("Provide the file, search and refactoring tools. Off brings back Pi's own tools."),
     relocationWindowLines: lines(50, "How far from a refused anchor to look for similar lines.", 0),
     relocationSimilarityThreshold: decimal(0.8, 0, 1, "How alike a line must be to be suggested for a refused anchor."),
     read: Type.Object({
@@ -48,6 +48,10 @@ export const SCHEMA = Type.Object({
         description:
           "auto sends the model a written file once; elide does so even where that is charged; full sends it twice.",
       }),
+    }),
+    errorCheck: Type.Object({
+      enabled: toggle("Report the errors that edit and write add, and start a language server at a file's first read."),
+      deadlineMs: whole(1500, 0, 600_000, "How long a write waits for them. Later ones come with the next result."),
     }),
     localBundleBudget: Type.Object({
       maxSymbols: whole(5, 0, 1000, "Dependencies appended to a symbol read."),

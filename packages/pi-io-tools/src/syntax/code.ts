@@ -8,11 +8,14 @@ import { anyKind, isTooDeep, kindOf, parseTree, syntaxErrors } from "./tree.ts";
 
 const MAX_DETAIL_CHARS = 100;
 
-export async function parseCode({ grammar, declarations }: Syntax, document: TextDocument): Promise<Parsed> {
+export async function parseCode(
+  { grammar, declarations, layoutErrors }: Syntax,
+  document: TextDocument,
+): Promise<Parsed> {
   const root = await parseTree(grammar, document.text);
   return {
     outline: () => outlineOf(declarations, root, document),
-    errors: () => syntaxErrors(root),
+    errors: () => [...syntaxErrors(root), ...(layoutErrors?.(root, document) ?? [])],
     commentOpening: declarations.commentOpening,
   };
 }

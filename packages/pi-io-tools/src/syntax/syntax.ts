@@ -1,11 +1,15 @@
 import type { SgNode } from "@ast-grep/napi";
+import type { TextDocument } from "../text/document.ts";
 import type { Grammar } from "./grammar.ts";
+import type { SyntaxProblem } from "./outline.ts";
 
 /** What maps, symbols and patterns need to know of a language. */
 export interface Syntax {
   grammar: Grammar;
   declarations: DeclarationRules;
   patterns: PatternRules;
+  /** Errors that the grammar lets through. */
+  layoutErrors?(root: SgNode, document: TextDocument): SyntaxProblem[];
 }
 
 export interface Declaration {

@@ -16,6 +16,10 @@ export interface ToolContext {
   shownLines?: ShownLines | undefined;
   /** Whether the model has our `read`. It has, unless this says otherwise. */
   canRead?(): boolean;
+  /** Has the errors that a write adds reported, on this result or a later one. */
+  noteWrite?(path: string, before: Buffer | undefined): void;
+  /** Names the prompt that the call serves, for `/undo-edits`. */
+  undoKey?: string | undefined;
   signal?: AbortSignal | undefined;
   /** Tells the user what slow work is doing. */
   progress(status: string): void;

@@ -46,6 +46,8 @@ export interface Tool<P extends TObject = TObject> {
   title(input: Partial<Static<P>>): unknown[];
   /** Lines of a result that show before it is expanded. */
   collapsedLines: number;
+  /** Whether what it writes is checked for new errors afterwards. The others check before they write. */
+  isWatched?: true;
   /** The optional fields in which `0`, `""` or `false` is more than filler. */
   meaningful?: Meaningful;
   /** Forgives near misses in the arguments, before they are validated. */
@@ -80,7 +82,7 @@ const WRITES = {
   outputSchema: RESULT,
   executionMode: "sequential",
 } as const;
-// Claude takes 16 optional parameters over all strict tools. `read`, `write`, `edit` and Pi's `bash` have 14.
+// Claude takes 16 optional parameters over all strict tools. `read`, `write`, `edit` and Pi's `bash` have 15.
 const STRICT = { type: "json_schema", strict: "prefer" } as const;
 
 const onlyReads = (): CallEffect => ({ effect: "read" });
@@ -142,6 +144,7 @@ const write: Tool<typeof WRITE> = {
     constrainedSampling: STRICT,
   },
   effect: changesFile,
+  isWatched: true,
   title: ({ path }) => [path],
   collapsedLines: 12,
   load: lazy(async () => (await import("./write.ts")).write),
@@ -158,6 +161,7 @@ const EDIT = Type.Object({
       symbol: text("Includes its export and decorators"),
       oldText: text(),
       newText: text(),
+      all: flag(),
     }),
   ),
 });
@@ -168,12 +172,13 @@ const edit: Tool<typeof EDIT> = {
   definition: {
     ...WRITES,
     description:
-      "Edit one file, all or nothing. Edits refer to the file before the call and must not overlap. By op: replace(anchor,end?,text), delete(anchor,end?), insert_before/insert_after(anchor,text), replace_symbol(symbol,text), replace_text(oldText,newText; oldText must be unique). Returns fresh anchors; older ones keep working for untouched lines.",
+      "Edit one file, all or nothing. Edits refer to the file before the call and must not overlap. By op: replace(anchor,end?,text), delete(anchor,end?), insert_before/insert_after(anchor,text), replace_symbol(symbol,text), replace_text(oldText,newText; unique, unless all). Returns fresh anchors; older ones keep working for untouched lines.",
     promptSnippet: "Edit files by anchor, symbol or text",
     promptGuidelines: ["Batch a file's changes in one edit. Results of edit and write need no rereading."],
     constrainedSampling: STRICT,
   },
   effect: changesFile,
+  isWatched: true,
   title: ({ path }) => [path],
   collapsedLines: 30,
   meaningful: {
@@ -292,8 +297,25 @@ const rename: Tool<typeof RENAME> = {
   load: lazy(async () => (await import("./rename.ts")).rename),
 };
 
+const DIAGNOSTICS = Type.Object({ paths: Type.Optional(Type.Array(path)) });
+
+const diagnostics: Tool<typeof DIAGNOSTICS> = {
+  name: "diagnostics",
+  parameters: DIAGNOSTICS,
+  definition: {
+    ...READS,
+    description:
+      "Compile errors of paths, or of uncommitted files and their importers. edit and write report new ones.",
+  },
+  effect: onlyReads,
+  title: ({ paths }) => [Array.isArray(paths) ? paths.join(" ") : "uncommitted files"],
+  collapsedLines: 12,
+  normalise: ({ path, paths = path }) => ({ paths: [paths ?? []].flat().filter(Boolean) }),
+  load: lazy(async () => (await import("./diagnostics.ts")).diagnostics),
+};
+
 // Pi validates a call against its own tool's schema, which a list of different tools cannot say in types.
-export const TOOLS = [read, write, edit, grep, search, refs, rename] as unknown as Tool[];
+export const TOOLS = [read, write, edit, grep, search, refs, rename, diagnostics] as unknown as Tool[];
 
 export type ReadInput = Static<typeof READ>;
 export type WriteInput = Static<typeof WRITE>;
@@ -302,6 +324,7 @@ export type GrepInput = Static<typeof GREP>;
 export type SearchInput = Static<typeof SEARCH>;
 export type RefsInput = Static<typeof REFS>;
 export type RenameInput = Static<typeof RENAME>;
+export type DiagnosticsInput = Static<typeof DIAGNOSTICS>;
 
 /** The arguments as the model meant them. */
 export function prepareArguments({ parameters, normalise, meaningful }: Tool, input: unknown): Fields {

@@ -3,8 +3,8 @@ import type { OpenFile } from "../anchors/ledger.ts";
 import { planAndCommit } from "../changes/commit.ts";
 import { checkSyntax } from "../diagnostics/syntax-errors.ts";
 import { planBatch } from "../edit/batch.ts";
-import { describeChange } from "../edit/diff.ts";
 import { findFile } from "../files/locate.ts";
+import { describeChange } from "../output/diff.ts";
 import { omissionNotice } from "../output/format.ts";
 import { Listing, type ToolOutput } from "../output/listing.ts";
 import type { FileToolsSettings } from "../settings/schema.ts";
@@ -27,6 +27,7 @@ export async function edit({ path, edits }: EditInput, ctx: ToolContext): Promis
     listing.note(`No change: ${file.shown} already has this text.`);
     return listing.output(data);
   }
+  ctx.noteWrite?.(file.real, Buffer.from(before.text));
   const { document } = after;
   const check = await checkSyntax(file.shown, { ...batch, after: document });
   const errors = check.status === "checked" ? check.added : [];

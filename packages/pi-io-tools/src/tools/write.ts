@@ -13,7 +13,9 @@ export async function write(input: WriteInput, ctx: ToolContext): Promise<ToolOu
   if (!input.content.isWellFormed())
     throw new Error("content holds half of a surrogate pair, which UTF-8 cannot store.");
   const file = nameFile(ctx.cwd, input.path);
-  const { after, isNew, kept, notes } = await planAndCommit([file], async () => planWrite(file, input, ctx), ctx);
+  const plan = await planAndCommit([file], async () => planWrite(file, input, ctx), ctx);
+  const { before, after, isNew, kept, notes } = plan;
+  ctx.noteWrite?.(file.real, before?.bytes);
 
   const listing = new Listing(ctx.settings.read.maxLineChars);
   const bytes = after.bytes.length;

@@ -14,6 +14,7 @@ export const JAVASCRIPT: Language = {
   grammar: { name: "JavaScript" },
   syntax: async () => (await rules()).untypedSyntax(JAVASCRIPT.grammar),
   bindings,
+  imports: lazy(async () => (await import("./imports.ts")).IMPORTS),
 };
 
 export const TYPESCRIPT: Language = {

@@ -4,6 +4,7 @@ import { displayPath } from "pi-workbench-core/host";
 import { findUp } from "../../files/find-up.ts";
 import type { ServerSpec } from "../../lsp/spec.ts";
 import { baseUrlOverlays } from "./base-url.ts";
+import { isTypeChecked, needsNoTypes } from "./untyped.ts";
 
 const require = createRequire(import.meta.url);
 const SPECIAL_IDS: Record<string, string> = { ".jsx": "javascriptreact", ".tsx": "typescriptreact", ".json": "json" };
@@ -27,6 +28,8 @@ export function typescriptServer(dialectOf: (path: string) => string | undefined
       if (dialectOf(path) !== "javascript") return { text: strict, addedLines: 0 };
       return { text: `// @ts-check\n${strict.replace(/^#!/, "//")}`, addedLines: 1 };
     },
+    reliableErrors: (path, text, errors) =>
+      isTypeChecked(path, text, dialectOf(path) === "javascript") ? errors : errors.filter(needsNoTypes),
     // It follows a callee's declaration with that of its signature, which is another binding.
     firstDefinitionOnly: true,
     configuration: /^(?:[tj]sconfig.*\.json|package(?:-lock)?\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?)$/,

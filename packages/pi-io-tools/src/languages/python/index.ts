@@ -11,4 +11,5 @@ export const PYTHON: Language = {
   grammar: packagedGrammar("python", "@ast-grep/lang-python"),
   syntax: lazy(async () => (await import("./syntax.ts")).syntaxFor(PYTHON.grammar)),
   bindings: lazy(async () => (await import("./bindings.ts")).bindingsFor(PYTHON)),
+  imports: lazy(async () => (await import("./imports.ts")).IMPORTS),
 };

@@ -2,6 +2,7 @@ import type { SgNode } from "@ast-grep/napi";
 import type { Grammar } from "../../syntax/grammar.ts";
 import { type Declaration, OTHER_QUOTES, type PatternRules, QUALIFIED_CALL, type Syntax } from "../../syntax/syntax.ts";
 import { kindOf } from "../../syntax/tree.ts";
+import { indentationErrors } from "./indentation.ts";
 
 const PATTERNS: PatternRules = {
   contextsFor: () => [
@@ -31,6 +32,7 @@ export function syntaxFor(grammar: Grammar): Syntax {
       trailer: /^[\s;,]*(?:$|#)/,
     },
     patterns: PATTERNS,
+    layoutErrors: indentationErrors,
   };
 }
 

@@ -1,8 +1,8 @@
 import { diffLines } from "diff";
-import { TextDocument } from "../text/document.ts";
-import { applySplices, type Splice } from "../text/splice.ts";
+import { TextDocument } from "./document.ts";
+import { applySplices, type Splice } from "./splice.ts";
 
-export type TextMatch = { splice: Splice; isLoose: boolean } | { lines: number[] };
+export type TextMatch = { splices: Splice[]; isLoose: boolean } | { lines: number[] };
 
 const MAX_COUNTED = 100;
 const MAX_CHANGED_LINES = 1000;
@@ -23,38 +23,51 @@ function loosen(text: string): string {
  * Finds the one place of `oldText`, whatever the line endings, or else gives the lines of all its places.
  * As in Pi's own `edit`, a second try ignores trailing white space and typographic quotes, dashes and spaces.
  */
-export function matchText(document: TextDocument, oldText: string, newText: string): TextMatch {
-  const withLf = (text: string): string => text.replaceAll("\r\n", "\n");
-  for (const isLoose of [false, true]) {
-    const fold = (text: string): string => (isLoose ? loosen(withLf(text)) : withLf(text));
-    const [folded, wanted] = [fold(document.text), fold(oldText)];
-    const places = placesOf(wanted, folded, document.start(1));
-    if (places.length === 0) continue;
-    const view = folded === document.text ? document : new TextDocument(folded);
-    const [place] = places;
-    if (place === undefined || places.length > 1) return { lines: places.map((offset) => view.lineAt(offset)) };
+export function matchText(document: TextDocument, oldText: string, newText: string, all = false): TextMatch {
+  const exact = match(document, oldText, newText, { all, isLoose: false });
+  return exact ?? match(document, oldText, newText, { all, isLoose: true }) ?? { lines: [] };
+}
 
+function match(
+  document: TextDocument,
+  oldText: string,
+  newText: string,
+  { all, isLoose }: { all: boolean; isLoose: boolean },
+): TextMatch | undefined {
+  const withLf = (text: string): string => text.replaceAll("\r\n", "\n");
+  const fold = (text: string): string => (isLoose ? loosen(withLf(text)) : withLf(text));
+  const folded = fold(document.text);
+  const wanted = fold(oldText);
+  const places = placesOf(wanted, folded, document.start(1), all);
+  if (places.length === 0) return undefined;
+  const view = folded === document.text ? document : new TextDocument(folded);
+  if (places.length > 1 && !all) return { lines: places.map((offset) => view.lineAt(offset)) };
+
+  // What the two texts share is context, and keeps the bytes that it has in the file.
+  const changes = differences(wanted, withLf(newText));
+  const spliceAt = (place: number): Splice => {
     const realOffset = (offset: number): number => {
       const line = view.lineAt(place + offset);
       return document.start(line) + place + offset - view.start(line);
     };
-    // What the two texts share is context, and keeps the bytes that it has in the file.
-    const [from, to] = [realOffset(0), realOffset(wanted.length)];
-    const changes = differences(wanted, withLf(newText)).map((change) => ({
+    const from = realOffset(0);
+    const to = realOffset(wanted.length);
+    const inner = changes.map((change) => ({
       from: realOffset(change.from) - from,
       to: realOffset(change.to) - from,
       text: change.text.replaceAll("\n", document.endingNear(view.lineAt(place + change.from))),
     }));
-    const text = applySplices(document.text.slice(from, to), changes);
-    return { splice: { from, to, text }, isLoose };
-  }
-  return { lines: [] };
+    return { from, to, text: applySplices(document.text.slice(from, to), inner) };
+  };
+  return { splices: places.map(spliceAt), isLoose };
 }
 
-function placesOf(wanted: string, text: string, from: number): number[] {
+/** Places that overlap make a text ambiguous, but only one of them can be replaced. */
+function placesOf(wanted: string, text: string, from: number, all: boolean): number[] {
   const places: number[] = [];
-  for (let at = text.indexOf(wanted, from); at >= 0 && places.length < MAX_COUNTED; at = text.indexOf(wanted, at + 1)) {
-    places.push(at);
+  const step = all ? wanted.length : 1;
+  for (let at = text.indexOf(wanted, from); at >= 0; at = text.indexOf(wanted, at + step)) {
+    if (places.push(at) === MAX_COUNTED && !all) break;
   }
   return places;
 }
