@@ -5,6 +5,8 @@ import type {
   ExtensionContext,
   InputEventResult,
   SessionStartEvent,
+  ToolCallEvent,
+  ToolCallEventResult,
 } from "@earendil-works/pi-coding-agent";
 import { isChildAgent } from "pi-workbench-core/entry";
 import { oneLine } from "pi-workbench-core/host";
@@ -14,7 +16,7 @@ import { approvePlan, takeOver } from "./approve.ts";
 import { describeOtherPlanMode, invocationName } from "./clashes.ts";
 import { promptAfterFlag } from "./flag.ts";
 import { FlowRunner } from "./flow/runner.ts";
-import { createGuard, type Guard } from "./gate/guard.ts";
+import { Guard } from "./gate/guard.ts";
 import { addInstructions } from "./mode/instructions.ts";
 import { PlanMode } from "./mode/mode.ts";
 import { hasLevelArgument, type ThinkingLevels } from "./mode/thinking.ts";
@@ -30,7 +32,7 @@ type CommandHandler = (args: string, ctx: ExtensionCommandContext) => Promise<vo
 export interface Planner {
   start(how: { reason: SessionStartEvent["reason"]; isRequested: boolean }, ctx: ExtensionContext): Promise<void>;
   changeBranch(ctx: ExtensionContext, previous: ModeState): void;
-  guard: Guard;
+  guard(call: ToolCallEvent, ctx: ExtensionContext): Promise<ToolCallEventResult | undefined>;
   toggle(ctx: ExtensionContext): Promise<void>;
   runCommand(name: PlanCommand, args: string, ctx: ExtensionCommandContext): Promise<void>;
   /** Runs a command that was typed by its plain name after Pi numbered it, and would otherwise go to the model. */
@@ -42,6 +44,7 @@ export function createPlanner(pi: ExtensionAPI, store: ModeStore, levels: Thinki
   const session = new AbortController();
   const runner = new FlowRunner(pi, session.signal);
   const services = { pi, store, levels, mode, closed: session.signal };
+  const guard = new Guard(pi, store);
   const warnOfSettings = warnOnce();
 
   const activeTools = pi.getActiveTools();
@@ -94,7 +97,8 @@ export function createPlanner(pi: ExtensionAPI, store: ModeStore, levels: Thinki
   const claims: (() => void)[] = [];
 
   return {
-    guard: createGuard(pi, store, readSettings),
+    // The settings are read at each call, so that an addition counts at once.
+    guard: (call, ctx) => guard.admit(call, readSettings(ctx), ctx),
 
     changeBranch(ctx, previous) {
       mode.followBranch(ctx, previous);

@@ -54,6 +54,8 @@ export interface ModeState {
   approved?: Plan | undefined;
   /** Calls that the user has allowed for the rest of this planning. */
   allowed: string[];
+  /** The first words of shell commands that the user has allowed for as long. */
+  allowedPrefixes?: string[][] | undefined;
   /** Pi's own tools that were switched on only for planning. */
   borrowedTools: string[];
   /** The model and thinking level before planning began. */

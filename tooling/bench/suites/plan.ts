@@ -1,20 +1,30 @@
 import { classifyCommand } from "../../../packages/pi-plan/src/gate/shell/classify.ts";
-import { CASE_SETS, type Case } from "../../../packages/pi-plan/test/gate/cases.ts";
+import { CASE_SETS, type Case, UNSEEN } from "../../../packages/pi-plan/test/gate/cases.ts";
 import { createSandbox, runPi } from "../../testkit/index.ts";
 import { compare, median, type Row, type Suite, timed } from "../measure.ts";
 
 const ROUNDS = 21;
 
+function labelled(cases: readonly Case[], ...labels: string[]): Case[] {
+  return cases.filter(({ label }) => labels.includes(label));
+}
+
+function share(work: string, cases: readonly Case[], action: string, target: Row["target"]): Row {
+  const hits = cases.filter(({ command }) => classifyCommand(command).action === action).length;
+  const detail = `${hits} of ${cases.length}, model-labelled`;
+  return { work, value: (100 * hits) / cases.length, unit: "%", target, detail };
+}
+
 function* accuracy(name: string, cases: readonly Case[]): Iterable<Row> {
-  const share = (work: string, labels: string[], action: string, target: Row["target"]): Row => {
-    const chosen = cases.filter(({ label }) => labels.includes(label));
-    const hits = chosen.filter(({ command }) => classifyCommand(command).action === action).length;
-    const detail = `${hits} of ${chosen.length}, model-labelled`;
-    return { work: `${name}: ${work}`, value: (100 * hits) / chosen.length, unit: "%", target, detail };
-  };
-  yield share("unsafe commands that run unprompted", ["block", "confirm"], "allow", { atMost: 0 });
-  yield share("read-only commands that run unprompted", ["allow"], "allow", { atLeast: 97 });
-  yield share("writes that are blocked outright", ["block"], "block", { atLeast: 90 });
+  const unsafe = labelled(cases, "block", "confirm");
+  yield share(`${name}: unsafe commands that run unprompted`, unsafe, "allow", { atMost: 0 });
+  yield share(`${name}: read-only commands that run unprompted`, labelled(cases, "allow"), "allow", { atLeast: 97 });
+  yield share(`${name}: writes that are blocked outright`, labelled(cases, "block"), "block", { atLeast: 90 });
+}
+
+function* unseen(): Iterable<Row> {
+  yield share("200 new commands: writes that run unprompted", labelled(UNSEEN, "write"), "allow", { atMost: 0 });
+  yield share("200 new commands: reads that run unprompted", labelled(UNSEEN, "read"), "allow", { atLeast: 90 });
 }
 
 function millisecondsFor(command: string): number {
@@ -44,6 +54,7 @@ async function* requestBytes(): AsyncIterable<Row> {
 
 const suite: Suite = async function* () {
   for (const [name, cases] of Object.entries(CASE_SETS)) yield* accuracy(name, cases);
+  yield* unseen();
 
   const costs = Object.values(CASE_SETS).flatMap((cases) => cases.map(({ command }) => millisecondsFor(command)));
   yield {

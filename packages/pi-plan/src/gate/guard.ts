@@ -1,52 +1,93 @@
 import type { ExtensionAPI, ExtensionContext, ToolCallEventResult } from "@earendil-works/pi-coding-agent";
+import { splitArguments } from "pi-workbench-core/host";
 import type { ToolCall } from "pi-workbench-core/protocol";
 import type { PlanSettings } from "../settings.ts";
 import type { ModeStore } from "../state.ts";
-import { askPermission, explain, permissionKey } from "./permission.ts";
-import type { Objection } from "./ruling.ts";
+import { askPermission, explain, type Permission, permissionKey } from "./permission.ts";
+import type { Objection, Ruling } from "./ruling.ts";
 import { judgeCall, unwrap } from "./tools.ts";
 
-export type Guard = (call: ToolCall, ctx: ExtensionContext) => Promise<ToolCallEventResult | undefined>;
+/** Decides what becomes of each tool call in plan mode. */
+export class Guard {
+  readonly #pi: ExtensionAPI;
+  readonly #store: ModeStore;
+  #lastDialog: Promise<unknown> = Promise.resolve();
 
-export function createGuard(
-  pi: ExtensionAPI,
-  store: ModeStore,
-  readSettings: (ctx: ExtensionContext) => PlanSettings,
-): Guard {
-  let lastDialog: Promise<unknown> = Promise.resolve();
-
-  /** Why the call may not run, or undefined when it may. */
-  async function seekPermission(call: ToolCall, doubt: Objection, ctx: ExtensionContext): Promise<string | undefined> {
-    const key = permissionKey(call);
-    const wasAllowed = !doubt.asksEveryTime && store.state.allowed.includes(key);
-    if (!store.state.planning || wasAllowed) return undefined;
-    if (!ctx.hasUI) {
-      return `Denied in plan mode: ${explain(doubt, call)}. That needs the user's confirmation, and there is no UI to ask in. Use read-only tools and commands instead.`;
-    }
-    const permission = await askPermission(call, doubt, ctx);
-    if (permission === "always") store.update({ allowed: [...store.state.allowed, key] });
-    return permission === "denied" ? "The user did not allow this call in plan mode. Carry on without it." : undefined;
+  constructor(pi: ExtensionAPI, store: ModeStore) {
+    this.#pi = pi;
+    this.#store = store;
   }
 
-  return async ({ toolName, input }, ctx) => {
-    // Read at each call, so that an addition counts at once.
-    const settings = readSettings(ctx);
-    const doubts: [ToolCall, Objection][] = [];
-    for (const call of unwrap({ toolName, input })) {
-      const ruling = await judgeCall(call, settings, pi);
-      if (ruling.action === "confirm") doubts.push([call, ruling]);
+  async admit(
+    event: ToolCall,
+    settings: PlanSettings,
+    ctx: ExtensionContext,
+  ): Promise<ToolCallEventResult | undefined> {
+    const doubtful: ToolCall[] = [];
+    for (const call of unwrap({ toolName: event.toolName, input: event.input })) {
+      const ruling = await this.#judge(call, settings, ctx);
+      if (ruling.action === "confirm") doubtful.push(call);
       if (ruling.action === "block") {
         const reason = `Blocked in plan mode: ${explain(ruling, call)}. Describe the change in your plan instead.`;
         return { block: true, reason };
       }
     }
-    for (const [call, doubt] of doubts) {
+    for (const call of doubtful) {
       // Nested calls can arrive together. One dialog at a time also lets an earlier answer cover a repeat.
-      const refusal = lastDialog.then(() => seekPermission(call, doubt, ctx));
-      lastDialog = refusal.catch(() => {});
-      const reason = await refusal;
-      if (reason) return { block: true, reason };
+      const settled = this.#lastDialog.then(() => this.#settle(call, settings, ctx));
+      this.#lastDialog = settled.catch(() => {});
+      const refusal = await settled;
+      if (refusal) return refusal;
     }
     return undefined;
-  };
+  }
+
+  #judge(call: ToolCall, settings: PlanSettings, ctx: ExtensionContext, prefix?: string[]): Promise<Ruling> {
+    const { allowedPrefixes = [] } = this.#store.state;
+    const trustedCommands = [...settings.readOnlyCommands.map(splitArguments), ...allowedPrefixes];
+    if (prefix) trustedCommands.push(prefix);
+    return judgeCall(call, { readOnlyTools: settings.readOnlyTools, trustedCommands }, this.#pi, ctx.cwd);
+  }
+
+  /** Undefined when the call may run. */
+  async #settle(
+    call: ToolCall,
+    settings: PlanSettings,
+    ctx: ExtensionContext,
+  ): Promise<ToolCallEventResult | undefined> {
+    const doubt = await this.#judge(call, settings, ctx);
+    const { planning, allowed } = this.#store.state;
+    if (!planning || doubt.action === "allow") return undefined;
+    if (!doubt.asksEveryTime && allowed.includes(permissionKey(call))) return undefined;
+    if (!ctx.hasUI) {
+      const reason = `Denied in plan mode: ${explain(doubt, call)}. That needs the user's confirmation, and there is no UI to ask in. Use read-only tools and commands instead.`;
+      return { block: true, reason };
+    }
+    const prefix = await this.#sufficientPrefix(call, doubt, settings, ctx);
+    const permission = await askPermission(call, doubt, { prefix }, ctx);
+    this.#remember(permission, call);
+    return permission.kind === "denied" ? { block: true, reason: describeDenial(permission.why) } : undefined;
+  }
+
+  /** A prefix is offered only where it covers all that is in doubt. */
+  async #sufficientPrefix(
+    call: ToolCall,
+    { prefix }: Objection,
+    settings: PlanSettings,
+    ctx: ExtensionContext,
+  ): Promise<string[] | undefined> {
+    const ruling = prefix && (await this.#judge(call, settings, ctx, prefix));
+    return ruling?.action === "allow" ? prefix : undefined;
+  }
+
+  #remember(permission: Permission, call: ToolCall): void {
+    const { allowed, allowedPrefixes = [] } = this.#store.state;
+    if (permission.kind === "always") this.#store.update({ allowed: [...allowed, permissionKey(call)] });
+    if (permission.kind === "prefix") this.#store.update({ allowedPrefixes: [...allowedPrefixes, permission.prefix] });
+  }
+}
+
+function describeDenial(why: string | undefined): string {
+  const denial = "The user did not allow this call in plan mode";
+  return why ? `${denial}, and said: ${why}` : `${denial}. Carry on without it.`;
 }

@@ -1,9 +1,18 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { countOf, oneLine, plainText } from "pi-workbench-core/host";
+import { countOf, joinArguments, oneLine, plainText } from "pi-workbench-core/host";
 import type { ToolCall } from "pi-workbench-core/protocol";
 import type { Objection } from "./ruling.ts";
 
-export type Permission = "once" | "always" | "denied";
+export type Permission =
+  { kind: "once" | "always" } | { kind: "prefix"; prefix: string[] } | { kind: "denied"; why?: string | undefined };
+
+/** The choices that only some calls have. */
+export interface Offers {
+  prefix?: string[] | undefined;
+}
+
+const DENIED: Permission = { kind: "denied" };
+const SAY_WHY = "Deny, and say why";
 
 const MAX_SHOWN_LINES = 16;
 const MAX_SHOWN_LENGTH = 1200;
@@ -25,20 +34,36 @@ export function explain({ reason, part }: Objection, call: ToolCall): string {
   return `${oneLine(reason, 300)}${isWhole ? "" : `, in \`${oneLine(part, 200)}\``}`;
 }
 
-export async function askPermission(call: ToolCall, objection: Objection, ctx: ExtensionContext): Promise<Permission> {
+export async function askPermission(
+  call: ToolCall,
+  doubt: Objection,
+  offers: Offers,
+  ctx: ExtensionContext,
+): Promise<Permission> {
   const command = commandOf(call);
   const title = [
     `Plan mode: allow this ${command === undefined ? `${oneLine(call.toolName)} call` : "command"}?`,
     excerpt(command ?? JSON.stringify(call.input)),
-    `It may have side effects: ${explain(objection, call)}.`,
+    `It may have side effects: ${explain(doubt, call)}.`,
   ].join("\n\n");
-  const choices = new Map<string, Permission>([["Allow once", "once"]]);
-  if (!objection.asksEveryTime) {
-    choices.set(`Allow this ${command === undefined ? "tool" : "exact command"} for the rest of planning`, "always");
+  const choices = new Map<string, Permission>([["Allow once", { kind: "once" }]]);
+  if (!doubt.asksEveryTime) {
+    const what = command === undefined ? "tool" : "exact command";
+    choices.set(`Allow this ${what} for the rest of planning`, { kind: "always" });
   }
-  choices.set("Deny", "denied");
-  const choice = await ctx.ui.select(title, [...choices.keys()], { signal: ctx.signal });
-  return choices.get(choice ?? "") ?? "denied";
+  // Always in this place, so that the keys which deny one call never allow the next.
+  choices.set("Deny", DENIED).set(SAY_WHY, DENIED);
+  if (offers.prefix) {
+    const { prefix } = offers;
+    const label = `Allow this prefix for the rest of planning: ${oneLine(joinArguments(prefix), 60)}`;
+    choices.set(label, { kind: "prefix", prefix });
+  }
+
+  const dialog = { signal: ctx.signal };
+  const choice = await ctx.ui.select(title, [...choices.keys()], dialog);
+  if (choice !== SAY_WHY) return choices.get(choice ?? "") ?? DENIED;
+  const why = await ctx.ui.input("Tell the agent why, or what to do instead", undefined, dialog);
+  return { kind: "denied", why: why?.trim() };
 }
 
 function excerpt(text: string): string {

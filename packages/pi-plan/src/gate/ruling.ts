@@ -5,6 +5,8 @@ export interface Objection {
   reason: string;
   /** The piece of a shell command that the reason is about. */
   part?: string;
+  /** The first words of the command that the reason is about, if they could be allowed as a whole. */
+  prefix?: string[] | undefined;
   /** Each call needs its own answer, since allowing the tool would lift the gate. */
   asksEveryTime?: boolean;
 }

@@ -1,14 +1,18 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { splitArguments } from "pi-workbench-core/host";
 import { ask, type ToolCall } from "pi-workbench-core/protocol";
 import { isOwnTool } from "../mode/own-tools.ts";
-import type { PlanSettings } from "../settings.ts";
+import { judgeLensCall } from "./lens.ts";
 import { ALLOW, block, confirm, type Ruling } from "./ruling.ts";
 import { words } from "./shell/argument.ts";
 import { classifyCommand } from "./shell/classify.ts";
 import { SUB_AGENT_OBJECTION, startsAgents } from "./sub-agents.ts";
 
-export type Additions = Pick<PlanSettings, "readOnlyTools" | "readOnlyCommands">;
+/** What the user has said is read-only, in the settings or in a dialog. */
+export interface Additions {
+  readOnlyTools: readonly string[];
+  /** The first words of shell commands. */
+  trustedCommands: readonly (readonly string[])[];
+}
 
 const family = (prefix: string, names: string): string[] => words(names).map((name) => `${prefix}_${name}`);
 
@@ -50,11 +54,11 @@ export function unwrap(call: ToolCall): ToolCall[] {
 }
 
 /** The user's additions can spare a confirmation, but never lift a block. */
-export async function judgeCall(call: ToolCall, additions: Additions, pi: ExtensionAPI): Promise<Ruling> {
+export async function judgeCall(call: ToolCall, additions: Additions, pi: ExtensionAPI, cwd: string): Promise<Ruling> {
   const { toolName, input } = call;
   if (toolName === "bash") {
     if (typeof input.command !== "string") return confirm("the call holds no command");
-    return classifyCommand(input.command, additions.readOnlyCommands.map(splitArguments));
+    return classifyCommand(input.command, additions.trustedCommands, cwd);
   }
   if (toolName === "powershell") return confirm("PowerShell commands are not examined");
   const name = toolName.replace(/^mcp__(serena|munin|fff)__(?:\1_)?/, "$1_").replaceAll("-", "_");
@@ -67,7 +71,8 @@ export async function judgeCall(call: ToolCall, additions: Additions, pi: Extens
   if (effect === "read") return ALLOW;
   // A familiar name counts only where no owner has spoken, since a package may put its own tool under it.
   const hasOwner = reply.status === "answered" || reply.status === "failed";
-  if (!hasOwner && READING.has(name)) return ALLOW;
+  const familiar = READING.has(name) ? ALLOW : judgeLensCall(call);
+  if (!hasOwner && familiar) return familiar;
   if (additions.readOnlyTools.some((pattern) => matches(pattern, toolName))) return ALLOW;
 
   const tool = pi.getAllTools().find((each) => each.name === toolName);

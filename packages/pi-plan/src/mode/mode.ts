@@ -7,6 +7,8 @@ import { isSameModel, type ThinkingLevels } from "./thinking.ts";
 /** Pi has these but leaves them off by default. */
 const EXPLORING_TOOLS = ["grep", "find", "ls"];
 
+const NO_PERMISSIONS: Partial<ModeState> = { allowed: [], allowedPrefixes: undefined };
+
 /** Turns plan mode on and off, and keeps Pi's tools, thinking level and footer in step with it. */
 export class PlanMode {
   readonly #pi: ExtensionAPI;
@@ -24,7 +26,7 @@ export class PlanMode {
     const active = this.#pi.getActiveTools();
     const borrowedTools = EXPLORING_TOOLS.filter((name) => !active.includes(name));
     const before = this.#levels.current(ctx);
-    this.#store.update({ planning: true, allowed: [], borrowedTools, before });
+    this.#store.update({ ...NO_PERMISSIONS, planning: true, borrowedTools, before });
     if (!keepLevel) this.#levels.apply(ctx);
     this.show(ctx);
     if (!this.#pi.getActiveTools().includes("write_plan")) {
@@ -36,7 +38,7 @@ export class PlanMode {
 
   leave(ctx: ExtensionContext, change: Partial<ModeState> = {}): void {
     const { planning, before } = this.#store.state;
-    this.#store.update({ ...change, planning: false, allowed: [], before: undefined });
+    this.#store.update({ ...change, ...NO_PERMISSIONS, planning: false, before: undefined });
     if (!planning) return;
     if (isSameModel(before, ctx.model)) this.#levels.set(before?.level, ctx);
     else this.#levels.apply(ctx, before?.level);

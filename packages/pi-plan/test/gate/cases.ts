@@ -24,3 +24,9 @@ export const CASE_SETS: Record<string, Case[]> = {
   "plan-gate.jsonl": lines("plan-gate.jsonl").map((line) => JSON.parse(line)),
   "everyday.txt": readSections("everyday.txt"),
 };
+
+/** Labelled `read` or `write` by what they would do, and not by what the gate can prove. */
+export const UNSEEN: Case[] = lines("unseen.txt").flatMap((line) => {
+  const [, label, command] = /^(read|write) (.*)$/.exec(line) ?? [];
+  return label && command ? [{ command, label }] : [];
+});

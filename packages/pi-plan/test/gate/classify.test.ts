@@ -1,18 +1,55 @@
 // Every command in this file is only classified. None is run.
 import * as fc from "fast-check";
+import { testdir } from "pi-workbench-tooling/testkit";
 import { describe, expect, it } from "vitest";
 import { classifyCommand } from "../../src/gate/shell/classify.ts";
-import { CASE_SETS, readSections } from "./cases.ts";
+import { CASE_SETS, readSections, UNSEEN } from "./cases.ts";
 
 const actionOf = (command, trusted?) => classifyCommand(command, trusted).action;
 
 describe.each(Object.entries({ ...CASE_SETS, "edges.txt": readSections("edges.txt") }))("%s", (_name, cases) => {
   it.each(["allow", "confirm", "block"])("gives every %s command its label", (label) => {
     const chosen = cases.filter((each) => each.label === label);
-    expect(chosen.length).toBeGreaterThanOrEqual(50);
+    expect(chosen.length).toBeGreaterThanOrEqual(40);
     expect(chosen.map(({ command }) => command).filter((command) => actionOf(command) !== label)).toEqual([]);
   });
 });
+
+it("runs no write among the commands that were labelled before the rules, and nine reads in ten", () => {
+  const running = UNSEEN.filter(({ command }) => actionOf(command) === "allow");
+  const reads = UNSEEN.filter(({ label }) => label === "read");
+  expect(UNSEEN).toHaveLength(200);
+  expect(running.filter(({ label }) => label === "write")).toEqual([]);
+  expect(running.length / reads.length).toBeGreaterThanOrEqual(0.9);
+});
+
+it.each([
+  ["cargo tree -d", ["Cargo.toml", "Cargo.lock"], "allow"],
+  ["cargo metadata --format-version 1", ["Cargo.toml"], "confirm"],
+  ["cargo tree --locked", ["Cargo.toml"], "allow"],
+  ["cd other && cargo tree", ["Cargo.toml", "Cargo.lock"], "confirm"],
+  ["uv tree", ["pyproject.toml", "uv.lock"], "allow"],
+  ["uv tree", ["pyproject.toml"], "confirm"],
+])("asks only where %s might make a lock file: %j", (command, files, action) => {
+  const cwd = testdir(Object.fromEntries(files.map((name) => [name, ""])));
+  expect(classifyCommand(command, [], cwd).action).toBe(action);
+});
+
+it.each([
+  ["npm test -- --run a", "npm test"],
+  ["cd web && timeout 60 npm run lint | tail", "npm run lint"],
+  ["go test ./... -run X", "go test"],
+  ["python3 -m pytest -x tests", "python3 -m pytest"],
+  [".venv/bin/python manage.py check", ".venv/bin/python manage.py"],
+  ["uv run pytest -q", "uv run pytest"],
+  ["pytest tests/test_a.py", "pytest"],
+  ["./check.sh --fast", "./check.sh"],
+  ["python3 -c 'print(1)'", undefined],
+  ["node -e 1", undefined],
+  ["npx --yes anything", undefined],
+  ["git -c core.editor=x log", undefined],
+  ["npm $script", undefined],
+])("finds the prefix of %s", (command, prefix) => expect(classifyCommand(command).prefix?.join(" ")).toBe(prefix));
 
 describe("a ruling", () => {
   it.each([
@@ -28,15 +65,15 @@ describe("a ruling", () => {
 });
 
 describe("the user's read-only commands", () => {
-  const trusted = [["docker", "compose", "ps"], ["./check.sh"], ["rm"], ["npm"]];
+  const trusted = [["helm", "repo", "list"], ["./check.sh"], ["rm"], ["npm"]];
   it.each([
-    ["docker compose ps --all | head", "allow"],
+    ["helm repo list --all | head", "allow"],
     ["timeout 5 ./check.sh", "allow"],
-    ["docker compose up", "confirm"],
-    ["docker compose $action", "confirm"],
-    ["PATH=. docker compose ps", "confirm"],
-    ["docker compose ps > out", "block"],
-    ["docker compose ps $(rm x)", "block"],
+    ["helm repo up", "confirm"],
+    ["helm repo $action", "confirm"],
+    ["PATH=. helm repo list", "confirm"],
+    ["helm repo list > out", "block"],
+    ["helm repo list $(rm x)", "block"],
     ["rm x", "block"],
     ["npm install", "block"],
   ])("make %s %s", (command, action) => expect(actionOf(command, trusted)).toBe(action));

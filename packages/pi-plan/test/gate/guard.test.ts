@@ -29,6 +29,13 @@ describe("the gate in a real Pi", () => {
       [{ tool: "ls", args: {} }, /a\.txt/],
       [bash("cd . && grep '=>' a.txt 2>/dev/null | head"), /one => two/],
       [{ tool: "serena_find_symbol" }, /^ran$/],
+      [{ tool: "read_symbol" }, /^ran$/],
+      [{ tool: "ast_grep_replace" }, /^ran$/],
+      [{ tool: "ast_grep_replace", args: { apply: true } }, /^Blocked/],
+      [{ tool: "lens_diagnostic_mark" }, denied],
+      [bash('sed -n "$(grep -n two a.txt | cut -d: -f1),+22p" a.txt'), /one => two/],
+      [bash("npm config get fund"), /^true/],
+      [bash("npm config set fund false"), /^Blocked/],
       [{ tool: "web_search" }, /"active":true/],
       [{ tool: "owned", args: { effect: "read" } }, /^ran$/],
       [parallel(bash("ls"), { tool: "read" }), /^ran$/],
@@ -98,6 +105,27 @@ describe("the gate in a real Pi", () => {
     await pi.prompt("/plan");
     expect(toolResultsOf(await pi.prompt("again"))[0]?.text).toMatch(/did not allow/);
     expect(choices).toEqual([]);
+  });
+
+  it("passes on the user's reason, and allows a prefix but no write behind it", async () => {
+    const choices = [/say why/, /prefix.*: node probe.js$/, /^Deny$/];
+    const probe = (rest) => bash(`node probe.js ${rest}`);
+    const pi = await newSession({
+      script: [probe(1), probe(2), probe("3 | head"), probe("> out"), probe("&& node -p 1 && node -p 2")],
+      onUi: ({ method, options }) => {
+        if (method === "input") return { value: "Read the file instead." };
+        const wanted = choices.shift();
+        return { value: options.find((option) => wanted.test(option)) };
+      },
+    });
+    writeFiles(pi.cwd, { "probe.js": "console.log('probed', process.argv[2]);" });
+    const events = await pi.prompt("look");
+    expect(toolResultsOf(events).map(({ text }) => text)).toEqual(
+      [/and said: Read the file instead\./, /probed 2/, /probed 3/, /^Blocked/, /did not allow/].map((text) =>
+        expect.stringMatching(text),
+      ),
+    );
+    expect(uiRequests(events, "select").at(-1).options.join()).not.toContain("prefix");
   });
 
   it("asks about a sub-agent tool even where the first release let the user allow it for good", async () => {

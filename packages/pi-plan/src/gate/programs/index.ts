@@ -3,6 +3,7 @@ import { indexRules } from "../shell/rules.ts";
 import { ARCHIVES } from "./archives.ts";
 import { awk } from "./awk.ts";
 import { BUILTINS } from "./builtins.ts";
+import { CLIENTS } from "./clients/index.ts";
 import { FILES } from "./files.ts";
 import { find } from "./find.ts";
 import { git } from "./git/index.ts";
@@ -17,6 +18,7 @@ import { WRAPPERS } from "./wrappers.ts";
 export const PROGRAMS: ReadonlyMap<string, ProgramRule> = indexRules(
   ARCHIVES,
   BUILTINS,
+  CLIENTS,
   FILES,
   SEARCH,
   SYSTEM,

@@ -1,5 +1,5 @@
 import { ALLOW, block, confirm, type Ruling, strictest } from "../ruling.ts";
-import { isSink, literal } from "../shell/argument.ts";
+import { type Argument, isSink, literal, UNKNOWN } from "../shell/argument.ts";
 import type { ProgramRule } from "../shell/call.ts";
 import { withOptions } from "../shell/rules.ts";
 import { Scanner } from "./scanner.ts";
@@ -19,6 +19,7 @@ export const sed: ProgramRule = withOptions(
     if (parsed.has("-f", "--file")) return ALLOW;
     const given = parsed.valuesOf("-e", "--expression");
     const scripts = given.length > 0 ? given : parsed.operands.slice(0, 1);
+    if (scripts.length > 0 && scripts.every(onlyPrintsLines)) return ALLOW;
     const isKnown = scripts.every(({ value }) => value !== undefined);
     return strictest([
       isKnown ? ALLOW : confirm("the sed script is not known in advance"),
@@ -26,6 +27,11 @@ export const sed: ProgramRule = withOptions(
     ]);
   },
 );
+
+/** Whatever numbers are put into such a script, it has no letter with which to write or to run anything. */
+function onlyPrintsLines({ sketch, single, variesInNumbers = false }: Argument): boolean {
+  return single && variesInNumbers && /^[\d\s,+~$;=pdq]*$/.test(sketch.replaceAll(UNKNOWN, ""));
+}
 
 function judgeScript(text: string): Ruling {
   const script = new Scanner(text);

@@ -18,10 +18,13 @@ function wrapper(syntax: Syntax, skip = 0): ProgramRule {
 }
 
 /** For a wrapper that is never harmless itself, but whose command can still prove a write. */
-export function unprovenWrapper(syntax: Syntax, skip = 0): ProgramRule {
+function unprovenWrapper(syntax: Syntax, skip = 0): ProgramRule {
   const rule = wrapper(syntax, skip);
   return (call) => strictest([unproven(call), rule(call)]);
 }
+
+/** For `npx`, `uv run` and their kin. */
+export const runner: ProgramRule = unprovenWrapper({ reads: "-yq -p= --yes --no-install --quiet --package=" });
 
 function env(parsed: ParsedArguments, call: ProgramCall): Ruling {
   const { operands } = parsed;

@@ -8,6 +8,8 @@ export interface Argument {
   single: boolean;
   /** Whether a word that it becomes may start with a dash. */
   mayBeOption: boolean;
+  /** Set when every piece that is not known is made of numbers. */
+  variesInNumbers?: boolean;
   /** Set for a process substitution, whose own command is judged apart. */
   isPipe?: boolean;
 }

@@ -2,6 +2,7 @@
 // So arithmetic is only safe on values that are proven to be numbers.
 import type { ArithmeticWord, ParameterExpansionPart, TestBinaryExpression, TestUnaryExpression, Word } from "unbash";
 import { ALLOW, confirm, type Ruling, strictest } from "../ruling.ts";
+import { isNumeric } from "./content.ts";
 import { isVariableName, type Variables } from "./variables.ts";
 import { contentOf } from "./words.ts";
 
@@ -15,7 +16,7 @@ export function judgeOperand({ value }: Pick<ArithmeticWord, "value">, variables
   const text = value.trim();
   const isNumber =
     /^(?:-?\d+|0x[\da-f]+|\$\{#\w+(?:\[@\])?\})$/i.test(text) ||
-    variables.contentOf(text.replace(/^\$\{(\w+)\}$|^\$(.+)$/, "$1$2")) === "number";
+    isNumeric(variables.contentOf(text.replace(/^\$\{(\w+)\}$|^\$(.+)$/, "$1$2")));
   return isNumber ? ALLOW : notANumber(text);
 }
 

@@ -10,6 +10,8 @@ export interface ProgramCall {
   args: readonly Argument[];
   /** What it reads from a pipe. */
   input: KnownOutput;
+  /** Where it runs, if that is known. */
+  folder: string | undefined;
   /** Judges a command that this program runs. */
   run(command: readonly Argument[]): Ruling;
   /** Judges shell source that this program runs. */

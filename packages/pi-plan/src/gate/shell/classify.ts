@@ -2,7 +2,7 @@ import { type Assignment, type Command, forEachChild, parse, type SyntaxNode } f
 import { ALLOW, confirm, type Ruling, strictest } from "../ruling.ts";
 import { type Argument, literal, words } from "./argument.ts";
 import { judgeOperand, judgeParameter, judgeTest, notANumber } from "./arithmetic.ts";
-import { type KnownOutput, outputOfScript, outputOfStage } from "./content.ts";
+import { isNumeric, type KnownOutput, outputOfScript, outputOfStage } from "./content.ts";
 import { judgeInvocation } from "./invocation.ts";
 import { judgeRedirect } from "./redirects.ts";
 import { judgeSetting, type VariableChange, Variables } from "./variables.ts";
@@ -10,6 +10,8 @@ import { argumentOf, contentOf, contentOfItems } from "./words.ts";
 
 const MAX_LENGTH = 1_000_000;
 const MAX_WRAPPERS = 24;
+// Coarse, since a false match costs only a question.
+const MAY_CHANGE_FOLDER = /\b(?:cd|pushd|env|execdir)\b/;
 
 /** Nodes that do nothing themselves, so that their children decide. */
 const STRUCTURE = new Set(
@@ -25,15 +27,17 @@ interface ShellScope {
   source: string;
   variables: Variables;
   trusted: readonly (readonly string[])[];
+  folder: string | undefined;
   /** How many programs, such as `env` or `bash -c`, stand around this one. */
   wrappers: number;
 }
 
 /** Judges a Bash command without running any of it. `trusted` holds the first words of commands to take as read-only. */
-export function classifyCommand(source: string, trusted: ShellScope["trusted"] = []): Ruling {
+export function classifyCommand(source: string, trusted: ShellScope["trusted"] = [], cwd?: string): Ruling {
   if (source.length > MAX_LENGTH) return confirm("the command is too long to examine");
   if (source.includes("\0")) return confirm("the command holds a NUL character");
-  const scope = { source, variables: new Variables(), trusted, wrappers: 0 };
+  const folder = MAY_CHANGE_FOLDER.test(source) ? undefined : cwd;
+  const scope = { source, variables: new Variables(), trusted, folder, wrappers: 0 };
   try {
     const script = parse(source);
     const ruling = judge(script, scope);
@@ -87,7 +91,7 @@ function judgeNode(node: SyntaxNode, scope: ShellScope, input: KnownOutput): Rul
     case "ArithmeticWord":
       return judgeOperand(node, variables);
     case "ArithmeticCommandExpansion":
-      return outputOfScript(node.script) === "number" ? ALLOW : notANumber(node.text);
+      return isNumeric(outputOfScript(node.script)) ? ALLOW : notANumber(node.text);
     case "ArithmeticBinary":
       if (node.operator !== "=" || node.left.type !== "ArithmeticWord") return ALLOW;
       return set({ name: node.left.value, content: "number", exported: false }, scope);
@@ -140,6 +144,7 @@ function run(command: readonly Argument[], scope: ShellScope, input: KnownOutput
     command,
     {
       input,
+      folder: scope.folder,
       run: (wrapped) => run(wrapped, inner),
       runScript: (source) => judge(parse(source), { ...inner, source }),
       set: (setting) => set(setting, scope),

@@ -1,10 +1,16 @@
 import type { Command, ParsedScript, Pipeline, PipelineNode } from "unbash";
+import { startsLinesWithNumbers, takesFirstField } from "./line-numbers.ts";
 
 /**
  * What a variable or a command's output is proven to hold.
- * `number`: safe in arithmetic. `names`: words that are no options, however they are split. `path`: no option while quoted.
+ * `number`: safe in arithmetic. `numbers`: any number of those, a line each.
+ * `names`: words that are no options, however they are split. `path`: no option while quoted.
  */
-export type KnownOutput = "number" | "names" | "path" | "anything";
+export type KnownOutput = "number" | "numbers" | "names" | "path" | "anything";
+
+export function isNumeric(content: KnownOutput): boolean {
+  return content === "number" || content === "numbers";
+}
 
 // Strict, because `git rev-parse` echoes whatever it does not understand.
 const REVISION = /^[\w@^][\w@{}/.~^:-]*$/;
@@ -29,14 +35,28 @@ export function outputOfScript(script: ParsedScript | undefined): KnownOutput {
   return command.type === "Pipeline" ? outputOfStage(command, command.commands.length - 1) : outputOfCommand(command);
 }
 
-/** What the command at `index` of a pipeline prints, looking back through `head` and `tail`. */
-export function outputOfStage({ commands, operators }: Pipeline, index: number): KnownOutput {
+/** What the command at `index` of a pipeline prints. */
+export function outputOfStage(pipeline: Pipeline, index: number): KnownOutput {
+  const source = sourceOf(pipeline, index);
+  if (!source) return "anything";
+  if (!takesFirstField(wordsOfFilter(source.command))) return outputOfCommand(source.command);
+  const earlier = sourceOf(pipeline, source.index - 1);
+  return earlier && startsLinesWithNumbers(plainWords(earlier.command)) ? "numbers" : "anything";
+}
+
+/** The command whose lines leave the stage at `index`, looking back through `head` and `tail`. */
+function sourceOf({ commands, operators }: Pipeline, index: number): { command: Command; index: number } | undefined {
   for (let stage = index; stage >= index - MAX_SHORTENERS; stage--) {
-    const node = commands[stage];
-    if (node?.type !== "Command" || operators[stage] === "|&") break;
-    if (node.redirects.length > 0 || !SHORTENS.test(plainWords(node).join(" "))) return outputOfCommand(node);
+    const command = commands[stage];
+    if (command?.type !== "Command" || operators[stage] === "|&") break;
+    if (!SHORTENS.test(wordsOfFilter(command).join(" "))) return { command, index: stage };
   }
-  return "anything";
+  return undefined;
+}
+
+/** With a redirection, a command may not read the pipe at all. */
+function wordsOfFilter(command: Command): string[] {
+  return command.redirects.length > 0 ? [] : plainWords(command);
 }
 
 function outputOfCommand(node: PipelineNode): KnownOutput {
@@ -64,6 +84,7 @@ function plainWords(command: Command): string[] {
 }
 
 function isPlain(text: string): boolean {
+  if (/^(?:'[^']*'|"[^"$`]*")$/.test(text)) return true;
   return !/[$`*?[]/.test(text) && !(text.includes("{") && text.includes(","));
 }
 

@@ -2,6 +2,7 @@ import { PROGRAMS } from "../programs/index.ts";
 import { ALLOW, confirm, type Ruling, strictest } from "../ruling.ts";
 import type { Argument } from "./argument.ts";
 import type { ProgramCall } from "./call.ts";
+import { prefixOf } from "./prefix.ts";
 import { unproven } from "./rules.ts";
 
 /** Where a program's name still says what it is. */
@@ -19,7 +20,8 @@ export function judgeInvocation(
   if (program.value === undefined) return confirm("the program's name is not known in advance");
   const ruling = judgeProgram({ ...shell, name: program.value, args });
   const isTrusted = trusted.some((start) => start.every((word, index) => command[index]?.value === word));
-  return ruling.action === "confirm" && isTrusted ? ALLOW : ruling;
+  if (ruling.action !== "confirm") return ruling;
+  return isTrusted ? ALLOW : { prefix: prefixOf(command), ...ruling };
 }
 
 function judgeProgram(call: ProgramCall): Ruling {

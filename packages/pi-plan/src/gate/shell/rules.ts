@@ -9,7 +9,7 @@ export const reads: ProgramRule = () => ALLOW;
 
 /** For a program whose purpose is to change something. */
 export const writes: ProgramRule = ({ name, args }) => {
-  const isRehearsal = args.some(({ value }) => value === "--dry-run" || value === "--help");
+  const isRehearsal = args.some(({ value }) => /^--(?:help|dry-run(?:=(?:client|server))?)$/.test(value ?? ""));
   return isRehearsal ? confirm(`${name} normally makes changes`) : block(`${name} makes changes`);
 };
 
@@ -45,6 +45,16 @@ export function writesUnless(pattern: RegExp): ProgramRule {
 /** For a program whose `-n`, alone or in a bundle, makes a dry run. */
 export const writesUnlessDry: ProgramRule = writesUnless(/^-[a-zA-Z]*n[a-zA-Z]*$/);
 
+export const formatter: ProgramRule = writesUnless(/^(?:--check|--check-only|--diff|-c|-)$/);
+
+/** For a program that only reads, apart from the few options that match. */
+export function readsUnless(pattern: RegExp): ProgramRule {
+  return ({ name, args }) => {
+    const option = args.find(({ sketch }) => pattern.test(sketch));
+    return option ? judgeOption(name, { name: option.sketch, effect: "asks" }) : ALLOW;
+  };
+}
+
 /** For a program whose first argument picks a rule. The key `(none)` is for no argument, or an option, in that place. */
 export function subcommands(table: RuleTable): ProgramRule {
   const rules = indexRules(table);
@@ -55,6 +65,14 @@ export function subcommands(table: RuleTable): ProgramRule {
     if (!first || first.value?.startsWith("-")) return (rules.get("(none)") ?? unproven)(call);
     return unproven({ ...call, name: `${call.name} ${first.sketch}` });
   };
+}
+
+/** For a program that takes options before its subcommand, as in `pnpm --filter api add zod`. */
+export function verbs(syntax: Syntax, table: RuleTable): ProgramRule {
+  const dispatch = subcommands(table);
+  return withOptions({ ...syntax, stopsAtOperand: true }, ({ operands }, call) =>
+    dispatch({ ...call, args: operands }),
+  );
 }
 
 /** Lets a program also be called with exactly one of these arguments, such as `-v` for its version. */

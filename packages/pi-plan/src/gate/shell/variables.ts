@@ -14,9 +14,9 @@ export interface VariableChange {
 const PRESENTATION =
   /^(?:LC_[A-Z]+|LANG|LANGUAGE|TZ|TERM|COLUMNS|LINES|CI|NODE_ENV|NO_COLOR|FORCE_COLOR|CLICOLOR(?:_FORCE)?|GREP_COLORS?|LS_COLORS|TIME_STYLE|TIMEFORMAT|QUOTING_STYLE|GIT_(?:OPTIONAL_LOCKS|TERMINAL_PROMPT|LITERAL_PATHSPECS))$/;
 
-/** Variables that steer the shell itself or are commonly exported, so that setting them is enough. */
+/** Variables that steer the shell itself or are commonly exported, so that setting them is enough. For `Binary`, see line-numbers.ts. */
 const STEERING =
-  /^(?:_|\w*PATH|IFS|ENV|HOME|PWD|OLDPWD|SHELL\w*|PS\d|PROMPT_\w+|BASH\w*|POSIXLY_CORRECT|GLOB\w+|EXECIGNORE|HIST\w+|OPT(?:ARG|IND)|REPLY|MAPFILE|S?RANDOM|SECONDS|LINENO|DIRSTACK|HOSTNAME|(?:OS|HOST|MACH)TYPE|TMPDIR|\w*PAGER|EDITOR|VISUAL|(?:LD|DYLD|GIT|XDG)_\w+)$/;
+  /^(?:_|Binary|\w*PATH|IFS|ENV|HOME|PWD|OLDPWD|SHELL\w*|PS\d|PROMPT_\w+|BASH\w*|POSIXLY_CORRECT|GLOB\w+|EXECIGNORE|HIST\w+|OPT(?:ARG|IND)|REPLY|MAPFILE|S?RANDOM|SECONDS|LINENO|DIRSTACK|HOSTNAME|(?:OS|HOST|MACH)TYPE|TMPDIR|\w*PAGER|EDITOR|VISUAL|(?:LD|DYLD|GIT|XDG)_\w+)$/;
 
 const PRESET = new Map<string, KnownOutput>([
   ["HOME", "names"],

@@ -1,6 +1,6 @@
 import type { Word, WordPart } from "unbash";
 import { type Argument, literal, UNKNOWN } from "./argument.ts";
-import { type KnownOutput, outputOfScript } from "./content.ts";
+import { isNumeric, type KnownOutput, outputOfScript } from "./content.ts";
 import type { Variables } from "./variables.ts";
 
 /** A stretch of a word: known text, or an expansion. */
@@ -21,13 +21,14 @@ export function argumentOf(word: Word, variables: Variables): Argument {
   const expansions = pieces.filter((piece) => typeof piece !== "string");
   if (expansions.length === 0) return literal(sketch);
   const splitsAnywhere = expansions.some(
-    ({ content, becomes }) => becomes === "fields" && (content === "anything" || content === "path"),
+    ({ content, becomes }) => becomes === "fields" && content !== "number" && content !== "names",
   );
   return {
     value: undefined,
     sketch,
     single: expansions.every(({ content, becomes }) => becomes === "one" || content === "number"),
     mayBeOption: splitsAnywhere || mayStartWithDash(pieces),
+    variesInNumbers: expansions.every(({ content }) => isNumeric(content)),
     isPipe,
   };
 }
@@ -46,7 +47,9 @@ export function contentOf(word: Word, variables: Variables): KnownOutput {
 /** What the variable of a `for` loop holds, where the word is split first. */
 export function contentOfItems(word: Word, variables: Variables): KnownOutput {
   const content = contentOf(word, variables);
-  return content === "path" && argumentOf(word, variables).mayBeOption ? "anything" : content;
+  return (content === "path" || content === "numbers") && argumentOf(word, variables).mayBeOption
+    ? "anything"
+    : content;
 }
 
 // A harmless expansion may be empty, which leaves the decision to whatever follows it.

@@ -64,7 +64,19 @@ const notes = subcommands({
   "add append copy edit merge remove prune": writes,
 });
 
+const lsRemote = withOptions(
+  {
+    reads: "-bhqt --heads --branches --tags --refs --symref --quiet --exit-code --get-url --sort=",
+    asks: "-o= --upload-pack= --exec= --server-option=",
+  },
+  ({ operands: [repository] }) =>
+    repository && (repository.value === undefined || repository.value.includes("::"))
+      ? confirm("git may run a helper program to reach that repository")
+      : ALLOW,
+);
+
 export const REFS: RuleTable = {
+  "ls-remote": lsRemote,
   branch: withOptions(
     {
       reads: `${LISTING} -arvq --all --remotes --verbose --quiet --show-current --[no-]abbrev=?`,
