@@ -33,7 +33,9 @@ export function findErrors(
   path: string,
   document: TextDocument,
 ): Promise<{ errors: SyntaxProblem[] } | { skipped: string }> {
-  return attempt(path, document, (parsed) => ({ errors: parsed.errors() }));
+  return attempt(path, document, ({ errors, isKnownGap }) => ({
+    errors: errors().filter((error) => !isKnownGap?.(error)),
+  }));
 }
 
 /** Uses whichever parser suits the file's name, and loads no other. */

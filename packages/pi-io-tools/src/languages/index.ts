@@ -1,10 +1,11 @@
 import { extname } from "node:path";
 import { lazy } from "pi-workbench-core/entry";
+import { C, CPP, GO, HEADER, JAVA, RUST } from "./compiled.ts";
 import { JAVASCRIPT, TSX, TYPESCRIPT } from "./javascript/index.ts";
 import type { Format, Language } from "./language.ts";
 import { PYTHON } from "./python/index.ts";
 
-export const LANGUAGES: readonly Language[] = [JAVASCRIPT, TYPESCRIPT, TSX, PYTHON];
+export const LANGUAGES: readonly Language[] = [JAVASCRIPT, TYPESCRIPT, TSX, PYTHON, GO, RUST, JAVA, C, CPP, HEADER];
 
 export const FORMATS: readonly Format[] = [
   {

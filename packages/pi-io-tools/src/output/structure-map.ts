@@ -87,7 +87,7 @@ function label(entry: OutlineEntry): string {
   // The tables around a TOML table need not be written anywhere.
   if (kind === "table") return `table ${oneLine(qualifiedName(entry), MAX_NAME_CHARS)}${detail}`;
   const indent = kind.startsWith("#") ? "" : " ".repeat(depthOf(entry) - 1);
-  const name = path.slice(depthOf(entry) - 1).join(".");
+  const name = path.slice(-(entry.ownNames ?? 1)).join(".");
   return `${indent}${kind === "value" ? "" : `${kind} `}${oneLine(name, MAX_NAME_CHARS)}${detail}`;
 }
 

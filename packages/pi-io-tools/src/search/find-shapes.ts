@@ -4,7 +4,7 @@ import { type FileName, reasonOf } from "../files/locate.ts";
 import { outlineOf } from "../syntax/code.ts";
 import { MAX_PARSE_BYTES, TOO_LARGE } from "../syntax/limits.ts";
 import type { Outline, SyntaxProblem } from "../syntax/outline.ts";
-import type { Shape } from "../syntax/pattern.ts";
+import { type Shape, unparsedLines } from "../syntax/pattern.ts";
 import type { Syntax } from "../syntax/syntax.ts";
 import { isTooDeep, parseTree, syntaxErrors } from "../syntax/tree.ts";
 import type { LineRange } from "../text/document.ts";
@@ -23,6 +23,8 @@ export interface SearchedFile extends FileName {
   /** For each node that only a variant matches, that variant. */
   nearMisses: Shape["variants"];
   errors: SyntaxProblem[];
+  /** The lines of macros that hold the pattern's words, and that it cannot see into. */
+  unparsed: number[];
   /** Undefined for a file that is nested too deeply to have one. */
   outline(): Outline | undefined;
 }
@@ -30,7 +32,7 @@ export interface SearchedFile extends FileName {
 /** Undefined if the file is gone or lacks one of `words`. `skipped` is a clause that follows its name. */
 export async function searchFile(
   file: FileName,
-  { grammar, declarations }: Syntax,
+  syntax: Syntax,
   shape: Shape,
   words: readonly string[],
 ): Promise<SearchedFile | { skipped: string } | undefined> {
@@ -50,7 +52,7 @@ export async function searchFile(
 
   const snapshot = new Snapshot(bytes);
   const { document } = snapshot;
-  const root = await parseTree(grammar, document.text);
+  const root = await parseTree(syntax.grammar, syntax.patterns.unfold?.(document.text) ?? document.text);
   const matches: ShapeMatch[] = [];
   const nearMisses: Shape["variants"] = [];
   for (const node of root.findAll({ rule: { any: [shape.rule, ...shape.variants.map(({ rule }) => rule)] } })) {
@@ -69,7 +71,8 @@ export async function searchFile(
       endColumn: end.index - document.start(last) + 1,
     });
   }
-  const outline = (): Outline | undefined => (isTooDeep(root) ? undefined : outlineOf(declarations, root, document));
+  const outline = (): Outline | undefined =>
+    isTooDeep(root) ? undefined : outlineOf(syntax.declarations, root, document);
   return {
     shown: file.shown,
     real: realpathSync.native(file.real),
@@ -77,6 +80,7 @@ export async function searchFile(
     matches,
     nearMisses,
     errors: syntaxErrors(root),
+    unparsed: unparsedLines(syntax, root, words),
     outline,
   };
 }

@@ -1,26 +1,32 @@
 import type { SgNode } from "@ast-grep/napi";
-import { oneLine } from "pi-workbench-core/host/text";
 import type { TextDocument } from "../text/document.ts";
 import { TOO_DEEP } from "./limits.ts";
-import type { Outline, OutlineEntry, Parsed } from "./outline.ts";
+import { detailOf, type Outline, type OutlineEntry, type Parsed } from "./outline.ts";
 import type { Declaration, DeclarationRules, Syntax } from "./syntax.ts";
 import { anyKind, isTooDeep, kindOf, parseTree, syntaxErrors } from "./tree.ts";
 
-const MAX_DETAIL_CHARS = 100;
+/** An error that runs on for longer has another cause, such as a missing brace. */
+const MAX_GAP_LINES = 5;
+const ABOUT_THE_FILE = /^(?:#!|\/\/!)/;
 
-export async function parseCode(
-  { grammar, declarations, layoutErrors }: Syntax,
-  document: TextDocument,
-): Promise<Parsed> {
+export async function parseCode(syntax: Syntax, document: TextDocument): Promise<Parsed> {
+  const { grammar, declarations, layoutErrors, isKnownGap } = syntax;
+  if ("scan" in declarations) {
+    const { scan, errorsIn, commentOpening } = declarations;
+    return { outline: () => scan(document), errors: () => errorsIn(document), commentOpening };
+  }
   const root = await parseTree(grammar, document.text);
   return {
     outline: () => outlineOf(declarations, root, document),
     errors: () => [...syntaxErrors(root), ...(layoutErrors?.(root, document) ?? [])],
+    isKnownGap:
+      isKnownGap && (({ line, last = line }) => last - line < MAX_GAP_LINES && isKnownGap(document.line(line))),
     commentOpening: declarations.commentOpening,
   };
 }
 
-export function outlineOf(rules: DeclarationRules, root: SgNode, document: TextDocument): Outline {
+export function outlineOf(rules: Syntax["declarations"], root: SgNode, document: TextDocument): Outline {
+  if ("scan" in rules) return rules.scan(document);
   if (isTooDeep(root)) throw new RangeError(`The file ${TOO_DEEP}.`);
   const outline: Outline = [];
   const open: { entry: OutlineEntry; end: number }[] = [];
@@ -30,7 +36,10 @@ export function outlineOf(rules: DeclarationRules, root: SgNode, document: TextD
     if (!declaration) continue;
     const { start, end } = node.range();
     while ((open.at(-1)?.end ?? Number.POSITIVE_INFINITY) <= start.index) open.pop();
-    const entry = entryFor(rules, declaration, node, open.at(-1)?.entry.path ?? [], document);
+    const entry = {
+      ...entryFor(rules, declaration, node, open.at(-1)?.entry.path ?? [], document),
+      depth: open.length + 1,
+    };
     // Overloads and their implementation are one symbol.
     const overloaded =
       signature?.path.join() === entry.path.join() && signature?.kind === entry.kind ? signature : undefined;
@@ -47,16 +56,14 @@ export function outlineOf(rules: DeclarationRules, root: SgNode, document: TextD
 
 function entryFor(
   rules: DeclarationRules,
-  { name, kind, owners = [], parameters, isSecondary }: Declaration,
+  { name, kind, owners = [], parameters, detail, alias, isSecondary }: Declaration,
   node: SgNode,
   parents: string[],
   document: TextDocument,
 ): OutlineEntry {
   let outer = node;
   for (let parent = outer.parent(); parent && rules.wraps(parent, outer); parent = outer.parent()) outer = parent;
-  let head = outer;
-  for (let previous = head.prev(); previous && rules.attributeKinds.includes(kindOf(previous)); previous = head.prev())
-    head = previous;
+  const head = firstAttribute(rules, outer);
   const from = head.range().start.index;
   const to = outer.range().end.index;
   const first = document.lineAt(from);
@@ -64,23 +71,28 @@ function entryFor(
   const lead = document.text.slice(document.start(first), from);
   const trail = document.text.slice(to, document.start(last + 1));
   const ownsLines = !lead.trim() && rules.trailer.test(trail) && !rules.sharesStatement?.(node);
-  const detail = oneLine(
-    (parameters?.text() ?? "")
-      .replace(/\s+/g, " ")
-      .replace(/^\( | ?,? ?(?=\)$)/g, (part) => (part === "( " ? "(" : "")),
-    MAX_DETAIL_CHARS,
-  );
   return {
     path: [...parents, ...owners, name],
     ownNames: owners.length + 1,
     isSecondary,
     kind,
-    detail,
+    detail: detail ?? detailOf(parameters?.text() ?? ""),
+    alias,
     first,
     last,
     commentFirst: commentStart(rules, head, first, document),
     ownsLines,
   };
+}
+
+/** Comments may stand between a declaration's attributes. */
+function firstAttribute({ attributeKinds, commentKinds }: DeclarationRules, node: SgNode): SgNode {
+  let head = node;
+  for (let previous = node.prev(); previous; previous = previous.prev()) {
+    if (attributeKinds.includes(kindOf(previous))) head = previous;
+    else if (attributeKinds.length === 0 || !commentKinds.includes(kindOf(previous))) break;
+  }
+  return head;
 }
 
 function commentStart(rules: DeclarationRules, node: SgNode, first: number, document: TextDocument): number {
@@ -92,7 +104,9 @@ function commentStart(rules: DeclarationRules, node: SgNode, first: number, docu
   ) {
     const { start, end } = previous.range();
     const startsLine = !document.text.slice(document.start(start.line + 1), start.index).trim();
-    if (end.line + 2 !== line || !startsLine || previous.text().startsWith("#!")) break;
+    // Some grammars count a comment's line break as part of it.
+    const isAbove = document.lineAt(end.index - 1) + 1 === line;
+    if (!isAbove || !startsLine || ABOUT_THE_FILE.test(previous.text())) break;
     line = start.line + 1;
   }
   return line;

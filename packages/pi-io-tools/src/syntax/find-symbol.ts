@@ -43,13 +43,29 @@ function entriesNamed(outline: Outline, written: string): Outline {
 function answersTo(entry: OutlineEntry, name: string): boolean {
   const tails = entry.path.map((_, from) => qualifiedName({ ...entry, path: entry.path.slice(from) }));
   const asMapped = `${entry.kind} ${entry.path.at(-1)}`;
+  if (name === entry.alias) return true;
   return tails.includes(name) || name === rooted(entry) || (entry.isSecondary === true && name === asMapped);
 }
 
 /** Of overloads, the one whose parameters were written out. */
 function narrowed(entries: Outline, written: string): Outline {
-  const exact = entries.filter(({ detail }) => detail.startsWith("(") && written.endsWith(detail));
-  return exact.length > 0 ? exact : entries;
+  const wanted = parametersIn(written);
+  if (!wanted) return entries;
+  const fitting = entries.filter(({ detail }) => {
+    const declared = parametersIn(detail);
+    return (
+      declared?.length === wanted.length && wanted.every((part, index) => `${declared[index]} `.includes(`${part} `))
+    );
+  });
+  return fitting.length > 0 ? fitting : entries;
+}
+
+function parametersIn(signature: string): string[] | undefined {
+  const list = /\(([^()]*)\)$/.exec(signature)?.[1];
+  return list
+    ?.split(",")
+    .map((part) => part.trim())
+    .filter(Boolean);
 }
 
 function rooted(entry: OutlineEntry): string {

@@ -1,3 +1,4 @@
+import { oneLine } from "pi-workbench-core/host/text";
 import { formatRange, type LineRange, type TextDocument } from "../text/document.ts";
 
 /** A declaration, a heading or a key. Its lines take in decorators and `export`. */
@@ -6,6 +7,10 @@ export interface OutlineEntry extends LineRange {
   path: string[];
   /** How many names at the end of `path` its own declaration spells out. One, unless this says otherwise. */
   ownNames?: number;
+  /** How many entries hold it, itself included. The length of `path`, unless this says otherwise. */
+  depth?: number;
+  /** Another name that it answers to, whole. */
+  alias?: string | undefined;
   /** It gives way to another entry of its name. */
   isSecondary?: boolean | undefined;
   kind: string;
@@ -31,9 +36,13 @@ export interface SyntaxProblem {
 export interface Parsed {
   outline(): Outline;
   errors(): SyntaxProblem[];
+  /** Whether an error may be the parser's own. Ranges near it are in doubt all the same. */
+  isKnownGap?: ((error: SyntaxProblem) => boolean) | undefined;
   /** Matches text that starts with a comment, where entries can have one. */
   commentOpening?: RegExp;
 }
+
+const MAX_DETAIL_CHARS = 100;
 
 export const TOP_LEVEL = "top-level";
 
@@ -41,9 +50,14 @@ export function qualifiedName({ path }: OutlineEntry): string {
   return path.join(".").replaceAll(".[", "[");
 }
 
-/** How many entries hold it, itself included. */
-export function depthOf({ path, ownNames = 1 }: OutlineEntry): number {
-  return path.length - ownNames + 1;
+/** A list of parameters, on one short line. */
+export function detailOf(parameters: string): string {
+  const flat = parameters.replace(/\s+/g, " ").replace(/^\( /, "(");
+  return oneLine(flat.replace(/ ?,? ?\)$/, ")"), MAX_DETAIL_CHARS);
+}
+
+export function depthOf({ path, depth }: OutlineEntry): number {
+  return depth ?? path.length;
 }
 
 /** The smallest entry that holds a whole range. */

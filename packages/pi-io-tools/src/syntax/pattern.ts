@@ -1,6 +1,6 @@
-import type { NapiConfig } from "@ast-grep/napi";
+import type { NapiConfig, SgNode } from "@ast-grep/napi";
 import type { NearMiss, Syntax } from "./syntax.ts";
-import { kindOf, parseSnippet, syntaxErrors } from "./tree.ts";
+import { anyKind, kindOf, parseSnippet, syntaxErrors } from "./tree.ts";
 
 type Rule = NapiConfig["rule"];
 
@@ -15,6 +15,9 @@ export interface Shape {
   fault?: string;
 }
 
+type Reading = Omit<Shape, "variants">;
+
+const LIST = /,\s*\$\$\$[A-Z_]*|\$\$\$[A-Z_]*,?/g;
 const METAVARIABLE = /\$\$\$[A-Z_]*|\$\$?[A-Z_][A-Z0-9_]*/g;
 
 /** Throws if the grammar cannot use the pattern at all. */
@@ -46,28 +49,39 @@ export function requiredWords(pattern: string): string[] {
   return [...new Set(pattern.replace(METAVARIABLE, " ").match(/[\p{ID_Continue}$]+/gu))];
 }
 
-function readPattern({ grammar, patterns }: Syntax, pattern: string): Omit<Shape, "variants"> {
-  // Not every grammar allows `$` in a name.
-  const code = pattern.replace(METAVARIABLE, "_x");
-  const root = parseSnippet(grammar, code);
+/** The lines of code that the grammar leaves unparsed, and that holds all of `words`. */
+export function unparsedLines(
+  { patterns: { unparsedKinds } }: Syntax,
+  root: SgNode,
+  words: readonly string[],
+): number[] {
+  if (!unparsedKinds || words.length === 0) return [];
+  const holdsWords = words.map((word) => ({ regex: `\\b${word.replaceAll("$", "\\$")}\\b` }));
+  const isOutermost = { not: { inside: anyKind(unparsedKinds) } };
+  const nodes = root.findAll({ rule: { all: [anyKind(unparsedKinds), isOutermost, ...holdsWords] } });
+  return nodes.map((node) => node.range().start.line + 1);
+}
+
+function readPattern(syntax: Syntax, pattern: string): Reading {
+  const reading = readAsWritten(syntax, pattern);
+  const unfolded = syntax.patterns.unfold?.(pattern) ?? pattern;
+  if (unfolded === pattern) return reading;
+  return { ...reading, rule: { any: [reading.rule, readAsWritten(syntax, unfolded).rule] } };
+}
+
+function readAsWritten(syntax: Syntax, pattern: string): Reading {
+  const { grammar, patterns } = syntax;
+  // Not every grammar allows `$` in a name, nor a lone name wherever a list may stand.
+  const codes = [pattern, pattern.replace(LIST, "")].map((text) => text.replace(METAVARIABLE, "_x"));
+  const roots = codes.map((code) => parseSnippet(grammar, code));
+  const root = roots.find((one) => syntaxErrors(one).length === 0) ?? (roots[0] as SgNode);
   const [error] = syntaxErrors(root);
   const statements = root.namedChildren();
   const [statement] = statements;
   const isPlain = !error && statements.length === 1 && !patterns.accidentalKinds.includes(kindOf(statement));
-  for (const { before, after, kinds } of isPlain ? [] : patterns.contextsFor(pattern)) {
-    const wrapped = parseSnippet(grammar, before + code + after);
-    if (syntaxErrors(wrapped).length > 0) continue;
-    const selector = wrapped
-      .findAll({ rule: { pattern: "$$A" } })
-      .filter((node) => node.text() === code.replace(/[;,]$/, "") || node.text() === code)
-      .map(kindOf)
-      .find((kind) => kinds.includes(kind));
-    if (selector)
-      return {
-        rule: { pattern: { context: before + pattern + after, selector } },
-        kind: selector.replaceAll("_", " "),
-      };
-  }
+  const inContext = isPlain && !patterns.prefersContexts ? undefined : readInContext(syntax, pattern, codes);
+  if (inContext) return inContext;
+
   const fault = error ? error.message.replaceAll("_x", "$_") : undefined;
   try {
     root.find({ rule: { pattern } });
@@ -81,4 +95,25 @@ function readPattern({ grammar, patterns }: Syntax, pattern: string): Omit<Shape
   }
   const node = kindOf(statement) === "expression_statement" ? statement?.child(0) : statement;
   return { rule: { pattern }, kind: kindOf(node).replaceAll("_", " "), ...(fault && { fault }) };
+}
+
+function readInContext({ grammar, patterns }: Syntax, pattern: string, codes: string[]): Reading | undefined {
+  for (const code of new Set(codes)) {
+    for (const { before, after, kinds } of patterns.contextsFor(pattern)) {
+      const wrapped = parseSnippet(grammar, before + code + after);
+      if (syntaxErrors(wrapped).length > 0) continue;
+      const spellings = [code, code.replace(/[;,]$/, ""), `${code};`];
+      const selector = wrapped
+        .findAll({ rule: { pattern: "$$A" } })
+        .filter((node) => spellings.includes(node.text()))
+        .map(kindOf)
+        .find((kind) => (kinds instanceof RegExp ? kinds.test(kind) : kinds.includes(kind)));
+      if (!selector) continue;
+      return {
+        rule: { pattern: { context: before + pattern + after, selector } },
+        kind: selector.replaceAll("_", " "),
+      };
+    }
+  }
+  return undefined;
 }

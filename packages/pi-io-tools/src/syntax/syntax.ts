@@ -1,12 +1,14 @@
 import type { SgNode } from "@ast-grep/napi";
 import type { TextDocument } from "../text/document.ts";
 import type { Grammar } from "./grammar.ts";
-import type { SyntaxProblem } from "./outline.ts";
+import type { Outline, SyntaxProblem } from "./outline.ts";
 
 /** What maps, symbols and patterns need to know of a language. */
 export interface Syntax {
   grammar: Grammar;
-  declarations: DeclarationRules;
+  declarations: DeclarationRules | DeclarationScanner;
+  /** Whether a line holds valid code that the grammar is known to reject. */
+  isKnownGap?(line: string): boolean;
   patterns: PatternRules;
   /** Errors that the grammar lets through. */
   layoutErrors?(root: SgNode, document: TextDocument): SyntaxProblem[];
@@ -19,13 +21,29 @@ export interface Declaration {
   owners?: string[];
   /** Its list of parameters, if it has one. */
   parameters?: SgNode | null | undefined;
+  /** Stands in the map in place of parameters. */
+  detail?: string;
+  /** Another name that it answers to, whole. */
+  alias?: string | undefined;
   /** It only borrows its name, as a test's title does, and gives way to a declaration of that name. */
   isSecondary?: boolean;
   /** It has no body, and is one symbol with the like-named declaration that follows it. */
   isOverload?: boolean;
 }
 
-export interface DeclarationRules {
+interface Comments {
+  commentKinds: string[];
+  /** Matches text that starts with a comment. */
+  commentOpening: RegExp;
+}
+
+/** For a language whose trees cannot be trusted to tell where a declaration ends. */
+export interface DeclarationScanner extends Comments {
+  scan(document: TextDocument): Outline;
+  errorsIn(document: TextDocument): SyntaxProblem[];
+}
+
+export interface DeclarationRules extends Comments {
   /** The kinds of node that may declare something. A grammar throws on a kind that it does not have. */
   kinds: string[];
   /** Undefined for a node that does not belong in an outline, such as a function's local variable. */
@@ -36,9 +54,6 @@ export interface DeclarationRules {
   sharesStatement?(node: SgNode): boolean;
   /** Kinds of node that stand before a declaration and belong to it. */
   attributeKinds: string[];
-  commentKinds: string[];
-  /** Matches text that starts with a comment. */
-  commentOpening: RegExp;
   /** What may follow a declaration on a line that it owns. */
   trailer: RegExp;
 }
@@ -47,7 +62,7 @@ export interface DeclarationRules {
 export interface PatternContext {
   before: string;
   after: string;
-  kinds: string[];
+  kinds: string[] | RegExp;
 }
 
 /** A difference that the writer of a pattern probably did not mean to exclude. */
@@ -61,10 +76,19 @@ export interface NearMiss {
 export interface PatternRules {
   /** In the order in which to try them. */
   contextsFor(pattern: string): PatternContext[];
+  /** Whether a call or a statement means something else at the top of a file, so that contexts come first. */
+  prefersContexts?: boolean;
+  /** Kinds of node that may hold code which no pattern can see. */
+  unparsedKinds?: string[];
+  /** For code that the grammar leaves unparsed: the same offsets, spelt so that patterns can see into it. */
+  unfold?(text: string): string;
   /** Kinds of statement that a fragment parses as by accident. */
   accidentalKinds: string[];
   nearMisses: NearMiss[];
 }
+
+/** Comments as C has them, and what may follow a declaration there. */
+export const C_COMMENTS = { commentOpening: /^\s*\/[/*]/, trailer: /^[\s;,]*(?:$|\/\/|\/\*.*\*\/\s*$)/ };
 
 /** `a.f()` for `f()`. */
 export const QUALIFIED_CALL: NearMiss = {

@@ -19,6 +19,8 @@ const ballast = new WeakMap<SgNode, Buffer>();
 const load = createRequire(import.meta.url);
 const usable = new Set<Grammar>();
 
+// Stands for `$` in patterns. Some packages choose `_`, which would turn `_Bool` into a wildcard.
+const EXPANDO = "µ";
 const USUAL_DEPTH = 80;
 const ANY_NODE = { any: [{ kind: "ERROR" }, { not: { kind: "ERROR" } }] };
 
@@ -37,7 +39,7 @@ function register(engine: Engine, wanted: Grammar): void {
   const entries = PACKAGED_GRAMMARS.flatMap((grammar) => {
     try {
       // Spreading reads the path of the library, which throws where there is no build. The parser would abort.
-      return [[grammar.name, { ...load(grammar.package) }]];
+      return [[grammar.name, { ...load(grammar.package), expandoChar: EXPANDO }]];
     } catch (error) {
       if (grammar === wanted) throw error;
       return [];
@@ -99,6 +101,9 @@ export function syntaxErrors(root: SgNode): SyntaxProblem[] {
     const place = { line: start.line + 1, last: end.line + 1 };
     if (kindOf(node) === "ERROR")
       return { ...place, message: `unexpected ${oneLine(node.text().split(/\r?\n/, 1)[0] ?? "", 40)}` };
-    return node.id() === root.id() ? [] : { ...place, message: `missing ${kindOf(node)}` };
+    // An empty file or string is empty by right.
+    return node.id() === root.id() || kindOf(node).endsWith("_content")
+      ? []
+      : { ...place, message: `missing ${kindOf(node)}` };
   });
 }

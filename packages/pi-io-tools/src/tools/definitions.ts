@@ -14,7 +14,7 @@ import {
   type TUnsafe,
   Type,
 } from "typebox";
-import { LANGUAGES, listLanguages, WITH_BINDINGS } from "../languages/index.ts";
+import { LANGUAGES, listLanguages } from "../languages/index.ts";
 import type { ToolOutput } from "../output/listing.ts";
 import type { ToolContext } from "./context.ts";
 
@@ -252,7 +252,8 @@ const refs: Tool<typeof REFS> = {
   parameters: REFS,
   definition: {
     ...READS,
-    description: `Find references in ${listLanguages(WITH_BINDINGS, "shortTitle")} by language server. With path and line: that one binding. With name alone: every binding of the name. File set as in search.`,
+    description:
+      "Find references by language server. With path, and line if needed: that one binding. With name alone: every binding. Languages and file set as in search.",
   },
   effect: onlyReads,
   title: ({ name, path, line }) => [name, place(path, line)],

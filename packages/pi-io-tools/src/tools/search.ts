@@ -32,6 +32,7 @@ export async function search(input: SearchInput, ctx: ToolContext): Promise<Tool
 
   const total: Tally = { files: 0, matches: 0, lines: 0 };
   const broken: string[] = [];
+  const unparsed: string[] = [];
   const spans: Json[] = [];
   let searched = 0;
   const nearMisses = new Map<string, number>();
@@ -49,6 +50,7 @@ export async function search(input: SearchInput, ctx: ToolContext): Promise<Tool
     else searched++;
     if (!file || "skipped" in file) continue;
     if (file.errors[0]) broken.push(`${shown}:${file.errors[0].line}`);
+    for (const line of file.unparsed) unparsed.push(`${shown}:${line}`);
     for (const { pattern, reason } of file.nearMisses) {
       const key = `with ${reason}: ${pattern}`;
       nearMisses.set(key, (nearMisses.get(key) ?? 0) + 1);
@@ -73,6 +75,7 @@ export async function search(input: SearchInput, ctx: ToolContext): Promise<Tool
     ...[...nearMisses].map(([key, count]) => `[${count} more would match ${key}]`),
     ...faults.map((fault) => `[The pattern does not parse as ${fault}, so matches in such files may be missing.]`),
     ...noticeOf("Syntax errors may hide matches in", broken),
+    ...noticeOf("Not searched, in macros that hold the pattern's words", unparsed),
     ...noticeOf("Skipped", skipped),
   );
   const kinds = [...new Set([...shapes.values()].flatMap(({ kind, fault }) => (fault ? [] : kind)))].join(" or ");

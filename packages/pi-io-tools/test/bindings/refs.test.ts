@@ -194,13 +194,13 @@ test("without a cursor it says what lies outside the file set or the folder", as
 });
 
 test("a name in a language that has no server gives its lines, as not analysed", async () => {
-  const tools = bench({ "a.go": "func Total() {}\nvar x = Total()\nvar Totals int\n", "b.rs": "Total\n" });
-  for (const cursor of [{}, { path: "a.go", line: 1 }]) {
+  const tools = bench({ "a.rb": "func Total() {}\nvar x = Total()\nvar Totals int\n", "b.swift": "Total\n" });
+  for (const cursor of [{}, { path: "a.rb", line: 1 }]) {
     expect(bare(await tools.refs({ name: "Total", ...cursor })).split("\n")).toEqual([
       "Lines with Total: 0 binding-proven, 3 name match, 0 unresolved",
-      "Closure: degraded (not analysed: 3 lines in a.go, b.rs).",
+      "Closure: degraded (not analysed: 3 lines in a.rb, b.swift).",
       "[name match: not analysed, as no language server here reads these files]",
-      ...["== a.go", "1|func Total() {}", "2|var x = Total()", "== b.rs", "1|Total"],
+      ...["== a.rb", "1|func Total() {}", "2|var x = Total()", "== b.swift", "1|Total"],
     ]);
   }
 });
@@ -272,8 +272,8 @@ describe("the closure is not called complete", () => {
   });
 
   test("where the only holder is tracked, and hidden from ripgrep by .ignore", async () => {
-    const tools = bench({}, { cwd: testRepo({ ".ignore": "gen\n", "gen/a.go": "func foo() {}\n" }) });
-    expect(await tools.refs({ name: "foo" })).toContain("degraded (not analysed: 1 line in gen/a.go)");
+    const tools = bench({}, { cwd: testRepo({ ".ignore": "gen\n", "gen/a.rb": "func foo() {}\n" }) });
+    expect(await tools.refs({ name: "foo" })).toContain("degraded (not analysed: 1 line in gen/a.rb)");
   });
 
   test("where another file looks into the declaring module", async () => {

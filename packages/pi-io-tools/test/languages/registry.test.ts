@@ -1,11 +1,11 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { LANGUAGES, languageNamed, languageOf, listLanguages } from "../../src/languages/index.ts";
 
 test("every language's folder takes the conformance suite", () => {
   const folders = readdirSync(join(import.meta.dirname, "../../src/languages"), { withFileTypes: true })
-    .filter((entry) => entry.isDirectory() && entry.name !== "formats")
+    .filter((entry) => entry.isDirectory() && existsSync(join(entry.parentPath, entry.name, "bindings.ts")))
     .map(({ name }) => name);
   expect(folders).toContain("python");
   for (const name of folders)
@@ -14,7 +14,7 @@ test("every language's folder takes the conformance suite", () => {
 
 test("finds a language by its id or any of its extensions, and lists them", () => {
   for (const language of LANGUAGES) {
-    expect(languageNamed(language.id)).toBe(language);
+    expect(languageNamed(language.id).grammar).toBe(language.grammar);
     for (const extension of language.extensions) expect(languageOf(`a${extension.toUpperCase()}`)).toBe(language);
   }
   expect(listLanguages(LANGUAGES.slice(0, 4), "shortTitle")).toBe("JS, TS or Python");

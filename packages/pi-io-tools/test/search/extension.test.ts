@@ -18,7 +18,7 @@ test("through Pi, lookups miss nothing that they do not name", async () => {
   const cwd = testRepo({
     "gen/tracked.js": "// needle\n",
     "nul.txt": "a\0\nneedle\n",
-    "main.go": "func Total() {}\n",
+    "main.rb": "func Total() {}\n",
     "u.js": "exports.foo = function foo() {};\nexports.lost = 1;\n",
     "m.js": "const u = require('./u');\nu.foo(1);\n",
     "a.py": 'def _run(): ...\ndef go(name): return globals()[f"_{name}"]\n',
@@ -55,14 +55,14 @@ test.skipIf(process.platform === "win32" || (isRoot && !hasProgram("setpriv")))(
     const cwd = testRepo({
       "a.ts": "export const foo = 1;\n",
       "b.ts": 'import { foo } from "./a";\n',
-      "c.go": "foo\n",
+      "c.rb": "foo\n",
     });
     writeFiles(cwd, { "locked/d.ts": "foo\n" });
     onCleanUp(() => chmodSync(join(cwd, "locked"), 0o755));
     const rename = { tool: "rename", args: { path: "a.ts", line: 1, name: "foo", newName: "bar" } };
     const script = [
       rename,
-      { tool: "bash", args: { command: "chmod 0 b.ts c.go locked" } },
+      { tool: "bash", args: { command: "chmod 0 b.ts c.rb locked" } },
       rename,
       { tool: "refs", args: { name: "foo" } },
       { tool: "search", args: { pattern: "foo" } },
@@ -75,7 +75,7 @@ test.skipIf(process.platform === "win32" || (isRoot && !hasProgram("setpriv")))(
       /^Rename blocked[\s\S]*b\.ts may hold the name, and cannot be read: permission is denied; fix/,
     );
     expect(lookups).toHaveLength(3);
-    for (const text of lookups) for (const name of ["b.ts", "c.go", "locked"]) expect(text).toContain(name);
+    for (const text of lookups) for (const name of ["b.ts", "c.rb", "locked"]) expect(text).toContain(name);
     expect(toolResults.map(({ text }) => text).join()).not.toContain("EACCES");
   },
 );

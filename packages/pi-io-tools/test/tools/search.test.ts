@@ -50,21 +50,21 @@ test("refuses what it cannot search", async () => {
   const tools = bench({ "a.ts": "f(1);", "big.ts": "//\n".repeat(800_000), "empty.txt": "" });
   expect(await failure(tools.search("f("))).toMatch(/does not parse as typescript/);
   expect(await failure(tools.search("a(); b();"))).toMatch(/several statements/);
-  expect(await failure(tools.search("f()", { language: "rust" }))).toMatch(/no parser for rust/);
+  expect(await failure(tools.search("f()", { language: "ruby" }))).toMatch(/no parser for ruby/);
   expect(await failure(tools.search("f()", { language: "py" }))).toMatch(/no python files/);
   expect(await failure(tools.search("f()", { path: "empty.txt" }))).toMatch(/Give language/);
   expect(await tools.search("f($_)")).toMatch(/Skipped \(1\): big.ts is over 2 MB/);
 });
 
 test("gives the lines of languages that it cannot parse, as not analysed", async () => {
-  const tools = bench({ "main.go": "package main\nfunc main() { fmt.Println(1) }\n", "README.md": "fmt.Println\n" });
-  const lines = /\[Not analysed.*\n== main\.go\n2\|func main.*$/;
-  for (const options of [{}, { language: "go" }, { path: "main.go" }])
+  const tools = bench({ "main.rb": "package main\nfunc main() { fmt.Println(1) }\n", "README.md": "fmt.Println\n" });
+  const lines = /\[Not analysed.*\n== main\.rb\n2\|func main.*$/;
+  for (const options of [{}, { language: "ruby" }, { path: "main.rb" }])
     expect(bare(await tools.search("fmt.Println($_)", options))).toMatch(lines);
   tools.put({ "a.js": "other();\n" });
   expect(bare(await tools.search("fmt.Println($_)"))).toMatch(lines);
   tools.put({ "a.js": "fmt.Println(2);\n" });
-  expect(await tools.search("fmt.Println($_)")).toMatch(/^1 match[\s\S]*Not analysed.*1 line in main\.go/);
+  expect(await tools.search("fmt.Println($_)")).toMatch(/^1 match[\s\S]*Not analysed.*1 line in main\.rb/);
 });
 
 test("keeps to the budget, and shortens a long match", async () => {

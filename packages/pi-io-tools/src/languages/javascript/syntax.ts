@@ -1,6 +1,13 @@
 import type { SgNode } from "@ast-grep/napi";
 import type { Grammar } from "../../syntax/grammar.ts";
-import { type NearMiss, OTHER_QUOTES, type PatternContext, QUALIFIED_CALL, type Syntax } from "../../syntax/syntax.ts";
+import {
+  C_COMMENTS,
+  type NearMiss,
+  OTHER_QUOTES,
+  type PatternContext,
+  QUALIFIED_CALL,
+  type Syntax,
+} from "../../syntax/syntax.ts";
 import { kindOf } from "../../syntax/tree.ts";
 import { describeDeclaration, TYPED_KINDS, UNTYPED_KINDS } from "./declarations.ts";
 
@@ -61,8 +68,7 @@ function syntaxOf(grammar: Grammar, kinds: string[], nearMisses: NearMiss[]): Sy
       sharesStatement,
       attributeKinds: ["decorator"],
       commentKinds: ["comment"],
-      commentOpening: /^\s*\/[/*]/,
-      trailer: /^[\s;,]*(?:$|\/\/|\/\*.*\*\/\s*$)/,
+      ...C_COMMENTS,
     },
     patterns: {
       contextsFor: (pattern) => (CLAUSE.test(pattern) ? CONTEXTS : [IN_CLASS, ...CONTEXTS]),

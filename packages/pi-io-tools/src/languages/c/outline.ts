@@ -1,0 +1,73 @@
+import { detailOf, type Outline } from "../../syntax/outline.ts";
+import { C_COMMENTS } from "../../syntax/syntax.ts";
+import type { TextDocument } from "../../text/document.ts";
+import { type Item, nest } from "./brackets.ts";
+import { declaredBy } from "./declarators.ts";
+import { type Lexeme, lexemesOf } from "./lexemes.ts";
+import { statementsOf } from "./statements.ts";
+
+/**
+ * Outlines C and C++ by brackets and semicolons. Macros such as `class API Box` make the grammar end a declaration
+ * in the wrong place, often without an error there, and they do not change how brackets pair.
+ */
+export function scanDeclarations(document: TextDocument): Outline {
+  const { text } = document;
+  const lexemes = lexemesOf(text);
+  const commentAbove = commentsByNextLine(lexemes, document);
+  const outline: Outline = [];
+
+  const visit = (items: readonly Item[], parents: string[], depth: number, owner: string | undefined): void => {
+    for (const statement of statementsOf(items, document, owner)) {
+      const declared = declaredBy(statement, text, owner);
+      if (!declared) continue;
+      const { kind, names, parameters, members, alias, isSecondary, sharesStatement } = declared;
+      const from = statement[0]?.start ?? 0;
+      const to = statement.at(-1)?.end ?? from;
+      const first = document.lineAt(from);
+      const last = document.lineAt(to - 1);
+      const lead = text.slice(document.start(first), from);
+      const ownsLines =
+        !lead.trim() && C_COMMENTS.trailer.test(text.slice(to, document.start(last + 1))) && !sharesStatement;
+      let commentFirst = first;
+      while (commentAbove.has(commentFirst)) commentFirst = commentAbove.get(commentFirst) as number;
+      const detail = parameters ? detailOf(text.slice(parameters.start, parameters.end)) : "";
+      const path = [...parents, ...names];
+      if (names.length > 0)
+        outline.push({
+          path,
+          ownNames: names.length,
+          depth,
+          kind,
+          detail,
+          alias,
+          isSecondary,
+          first,
+          last,
+          commentFirst,
+          ownsLines,
+        });
+      const isScope = kind === "namespace" || kind === "";
+      if (members)
+        visit(
+          members,
+          path,
+          depth + Math.sign(names.length),
+          isScope ? undefined : (alias ?? names.at(-1) ?? owner ?? kind),
+        );
+    }
+  };
+  visit(nest(lexemes, document).items, [], 1, undefined);
+  return outline;
+}
+
+/** For each comment that has its lines to itself: its first line, by the line below it. */
+function commentsByNextLine(lexemes: readonly Lexeme[], document: TextDocument): Map<number, number> {
+  const firstLines = new Map<number, number>();
+  for (const { start, end } of lexemes.filter(({ kind }) => kind === "comment")) {
+    const first = document.lineAt(start);
+    const next = document.lineAt(end - 1) + 1;
+    const around = document.text.slice(document.start(first), start) + document.text.slice(end, document.start(next));
+    if (!around.trim()) firstLines.set(next, first);
+  }
+  return firstLines;
+}
