@@ -1,9 +1,10 @@
-// `npm run bench` runs every suite; `npm run bench -- fallow idle` runs those named.
+// `npm run bench` runs every suite; `npm run bench -- fallow idle` runs those named. See options.ts for the rest.
 import { readdirSync } from "node:fs";
 import { cpus, loadavg } from "node:os";
 import { basename, join } from "node:path";
 import { cleanUp, QUIET_ENV, testdir } from "../testkit/index.ts";
 import type { Row, Suite } from "./measure.ts";
+import { OPTIONS } from "./options.ts";
 
 function meets({ value, target }: Row): boolean {
   return !target || ("atMost" in target ? value <= target.atMost : value >= target.atLeast);
@@ -20,7 +21,7 @@ function format(row: Row): string {
 const available = readdirSync(join(import.meta.dirname, "suites"))
   .filter((file) => file.endsWith(".ts"))
   .map((file) => basename(file, ".ts"));
-const chosen = process.argv.length > 2 ? process.argv.slice(2) : available;
+const chosen = OPTIONS.suites.length > 0 ? OPTIONS.suites : available;
 const unknown = chosen.filter((name) => !available.includes(name));
 if (unknown.length > 0) {
   console.error(`There is no suite named ${unknown.join(" or ")}. Choose from: ${available.join(", ")}.`);

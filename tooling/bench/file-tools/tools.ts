@@ -10,7 +10,6 @@ export { edit } from "../../../packages/pi-io-tools/src/tools/edit.ts";
 export { grep } from "../../../packages/pi-io-tools/src/tools/grep.ts";
 export { read } from "../../../packages/pi-io-tools/src/tools/read.ts";
 export { refs } from "../../../packages/pi-io-tools/src/tools/refs.ts";
-export { rename } from "../../../packages/pi-io-tools/src/tools/rename.ts";
 export { search } from "../../../packages/pi-io-tools/src/tools/search.ts";
 
 /** A fresh session of the file tools, with default settings. */

@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import {
   createSandbox,
   git,
@@ -10,6 +10,7 @@ import {
   testRepo,
 } from "../../testkit/index.ts";
 import { compare, type Row, timed } from "../measure.ts";
+import { OPTIONS } from "../options.ts";
 
 async function promptWith(options: PiOptions): Promise<() => Promise<PiResult>> {
   const sandbox = await createSandbox(options);
@@ -35,8 +36,8 @@ export default async function* idle(): AsyncIterable<Row> {
     yield await compare({ work, ours: timed(await promptWith({ cwd, ...options })), baseline, atMost, pairs: 21 });
   }
 
-  const requestBytes = async (packages: PiOptions["packages"]): Promise<number> =>
-    Buffer.byteLength(JSON.stringify((await (await promptWith({ cwd, packages }))()).requests[0]));
+  const requestBytes = async (packages: PiOptions["packages"], extensions?: string[]): Promise<number> =>
+    Buffer.byteLength(JSON.stringify((await (await promptWith({ cwd, packages, extensions }))()).requests[0]));
   const bare = await requestBytes([]);
   const each: string[] = [];
   for (const name of PACKAGES) each.push(`${name} ${(await requestBytes([name])) - bare}`);
@@ -45,7 +46,24 @@ export default async function* idle(): AsyncIterable<Row> {
     work: "Added to each model request",
     value,
     unit: "bytes",
-    target: { atMost: 9000 },
+    target: { atMost: 6500 },
     detail: each.join(", "),
+  };
+
+  const { against } = OPTIONS;
+  if (!against) return;
+  const earlier = PACKAGES.map((name) => resolve(against, "packages", name));
+  yield await compare({
+    work: "Warm start to the end of one prompt, all five against the earlier checkout's",
+    ours: timed(await promptWith({ cwd, packages: PACKAGES })),
+    baseline: timed(await promptWith({ cwd, extensions: earlier })),
+    atMost: 1,
+    pairs: 21,
+  });
+  const before = (await requestBytes([], earlier)) - bare;
+  yield {
+    work: "Bytes added, against the earlier checkout",
+    value: value / before,
+    detail: `${value} against ${before}`,
   };
 }

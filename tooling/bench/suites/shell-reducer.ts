@@ -1,13 +1,23 @@
 import { execFileSync } from "node:child_process";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { countTokens } from "gpt-tokenizer";
 import { recordedRuns } from "../../reducer-fixtures/recorded.ts";
 import { piEventFor, reduceEvent, textOf } from "../../reducer-fixtures/replay.ts";
 import { testdir } from "../../testkit/index.ts";
 import { compare, type Row } from "../measure.ts";
+import { OPTIONS } from "../options.ts";
 
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
+
+const TOOLCHAINS = /^(?:go|go-vet|cargo-\w+|maven|gradle|gcc|clang|make|ctest|node-test|mocha|ava|ruff|mypy|pip)\//;
+
+function tokenRow(work: string, runs: { ours: string; pis: string }[], atMost?: number): Row {
+  const ours = sum(runs.map((run) => countTokens(run.ours)));
+  const pis = sum(runs.map((run) => countTokens(run.pis)));
+  const target = atMost === undefined ? undefined : { atMost };
+  return { work, value: ours / pis, target, detail: `${ours} against ${pis} in ${runs.length} runs` };
+}
 
 async function* fixtureRows(): AsyncIterable<Row> {
   const results = [];
@@ -35,13 +45,11 @@ async function* fixtureRows(): AsyncIterable<Row> {
   };
 
   const large = results.filter(({ output }) => Buffer.byteLength(output) > 8192);
-  const [ours, pis] = [sum(large.map((run) => countTokens(run.ours))), sum(large.map((run) => countTokens(run.pis)))];
-  yield {
-    work: "Tokens on outputs over 8 KB, against what Pi would send",
-    value: ours / pis,
-    target: { atMost: 0.3 },
-    detail: `${ours} against ${pis} in ${large.length} runs`,
-  };
+  yield tokenRow("Tokens on outputs over 8 KB, against what Pi would send", large, 0.3);
+  const toolchains = large.filter(({ name }) => TOOLCHAINS.test(name));
+  yield tokenRow("The same for Go, Cargo, Java, C, node:test, Mocha, AVA, ruff, mypy and pip", toolchains, 0.2);
+  if (!OPTIONS.verbose) return;
+  for (const [tool, runs] of Map.groupBy(large, ({ name }) => dirname(name))) yield tokenRow(`Of ${tool}`, runs);
 }
 
 async function* hugeRows(label: string, output: string): AsyncIterable<Row> {
