@@ -11,6 +11,8 @@ export interface RunOptions extends Omit<StartOptions, "stdio"> {
   keep?: "head" | "tail";
   /** Sends standard output to this file, created for its owner only, instead of memory. */
   stdoutFile?: string;
+  /** Given all of both streams, as it arrives. */
+  onData?(chunk: Buffer): void;
 }
 
 export interface ProcessResult {
@@ -29,7 +31,7 @@ export async function runProcess(
   args: readonly string[],
   options: RunOptions = {},
 ): Promise<ProcessResult> {
-  const { input, maxBytes = DEFAULT_MAX_BYTES, keep = "head", stdoutFile, ...startOptions } = options;
+  const { input, maxBytes = DEFAULT_MAX_BYTES, keep = "head", stdoutFile, onData, ...startOptions } = options;
   const file = stdoutFile === undefined ? undefined : openSync(stdoutFile, "w", 0o600);
   const { child, done } = startProcess(command, args, {
     ...startOptions,
@@ -37,6 +39,7 @@ export async function runProcess(
   });
   if (file !== undefined) closeSync(file);
   child?.stdin?.end(input);
+  if (onData) for (const stream of [child?.stdout, child?.stderr]) stream?.on("data", onData);
   const readStdout = collect(child?.stdout, maxBytes, keep);
   const readStderr = collect(child?.stderr, maxBytes, keep);
   const outcome = await done;

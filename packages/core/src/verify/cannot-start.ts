@@ -23,6 +23,7 @@ const NO_NODE_PROGRAM = /^Error: (Cannot find module '.*[\\/]node_modules[\\/].*
 const LAUNCHER_COMPLAINTS = [
   /^\S*python[\d.]*(?:\.exe)?: No module named /,
   /^error: (?:no such (?:sub)?command:|Failed to spawn:|'cargo-\w+' is not installed)/,
+  /^Command not found: pytest$/,
   /^npm (?:error|ERR!) (?:could not determine executable to run|npx canceled due to missing packages)/,
 ];
 
@@ -38,6 +39,15 @@ const COMPLAINTS = [
   /ERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL.*not found/,
 ];
 
+/** How task runners say that the project has no such task. A missing prerequisite, which make words alike, is a fault. */
+const NO_SUCH_TASK = [
+  /^npm (?:error|ERR!) Missing script: /,
+  /^(?:\[?ERR_PNPM_NO_SCRIPT\]?\s+Missing script|error Command ".+" not found|error: Script not found)/,
+  /^Usage Error: Couldn't find a script named /,
+  /^g?make: \*\*\* No rule to make target [`'][^']+'\.\s+Stop/,
+  /^error: [Jj]ustfile does not contain recipe/,
+];
+
 /** What package managers print around a script: its name, its command line, and that it failed. */
 const BANNER = /^(?:$|[>$] |yarn run v|info Visit |ELIFECYCLE|WARN\s)/;
 
@@ -50,6 +60,7 @@ export function whyCannotStart({ outcome, stdout, stderr }: Ending): string | un
   if (meaning) return `${meaning} (${errors.findLast(isComplaint) ?? `exit status ${status}`})`;
   // A test that fails may print the same words, but not before all else.
   const [first] = [...ownLines(stdout), ...errors];
+  if (first && NO_SUCH_TASK.some((pattern) => pattern.test(first))) return `there is no such task (${first})`;
   const complaint = first && isComplaint(first) ? first : laterComplaint(errors, stderr);
   return complaint && `${STATUSES[127]} (${complaint})`;
 }

@@ -1,12 +1,16 @@
 import { stripVTControlCharacters } from "node:util";
 import { describeOutcome, type ProcessOutcome, type ProcessResult, runProcess, succeeded } from "../process/index.ts";
 import { whyCannotStart } from "./cannot-start.ts";
-import type { VerificationCommand } from "./detect.ts";
+import type { VerificationCommand } from "./command.ts";
 
 export interface VerifyOptions {
   signal?: AbortSignal;
   /** Ten minutes by default. */
   timeoutMs?: number;
+  /** The command's environment, in place of ours. */
+  env?: NodeJS.ProcessEnv;
+  /** Given all of both streams, as it arrives. */
+  onData?(chunk: Buffer): void;
 }
 
 export interface Verification {
@@ -23,16 +27,22 @@ export interface Verification {
 const DEFAULT_TIMEOUT_MS = 10 * 60_000;
 const BYTES_PER_STREAM = 4000;
 
+const DEFAULT_VARIABLES = {
+  // Test runners wait for changes for ever unless they believe that they are in CI.
+  CI: "true",
+  // Python trusts bytecode whose source has the same size and second, as it may when edits are switched between runs.
+  PYTHONDONTWRITEBYTECODE: "1",
+};
+
 /** Runs a verification command. Only its exit status decides whether it passed. */
 export async function runVerification(
   { display, program, args, cwd }: VerificationCommand,
-  { signal, timeoutMs = DEFAULT_TIMEOUT_MS }: VerifyOptions = {},
+  { signal, timeoutMs = DEFAULT_TIMEOUT_MS, env = process.env, onData }: VerifyOptions = {},
 ): Promise<Verification> {
-  // Test runners wait for changes for ever unless they believe that they are in CI.
-  const env = { CI: "true", ...process.env };
   const result = await runProcess(program, args, {
     cwd,
-    env,
+    env: { ...DEFAULT_VARIABLES, ...env },
+    onData,
     signal,
     timeoutMs,
     maxBytes: BYTES_PER_STREAM,
