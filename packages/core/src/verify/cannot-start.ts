@@ -35,6 +35,7 @@ const COMPLAINTS = [
   /^g?make(?:\[\d+\])?: .*(?:No such file or directory|not found)/,
   /^'.+' is not recognized as an internal or external command/,
   /^command not found: /i,
+  /^bwrap: /,
   /^bundler: command not found: /,
   /ERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL.*not found/,
 ];
