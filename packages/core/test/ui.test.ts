@@ -1,7 +1,12 @@
+import { chmodSync } from "node:fs";
 import { join } from "node:path";
+import { stripVTControlCharacters } from "node:util";
+import { initTheme } from "@earendil-works/pi-coding-agent";
 import { KeybindingsManager, TUI_KEYBINDINGS } from "@earendil-works/pi-tui";
-import { hasTerminal, startRpc, startTerminal } from "pi-workbench-tooling/testkit";
+import { diffLines, markdownLines, openInEditor } from "pi-workbench-core/ui";
+import { needs, startRpc, startTerminal, testdir } from "pi-workbench-tooling/testkit";
 import { describe, expect, test, vi } from "vitest";
+import { editorArguments } from "../src/ui/editor.ts";
 import { createNavigator, type FindingList, initialState, restoredState } from "../src/ui/navigator/index.ts";
 
 describe("the progress view", () => {
@@ -17,13 +22,61 @@ describe("the progress view", () => {
     expect(shown("notify", "message")).toEqual(["Ended: finished", "Ended: finished"]);
   });
 
-  test.skipIf(!hasTerminal())("takes the editor's place until Esc stops the work (needs tmux)", async () => {
-    const pi = await startTerminal({ extensions });
+  test("in a terminal keeps typing, stops at Esc, and gives way to dialogs and an editor", needs("tmux"), async () => {
+    const tools = testdir({
+      "my tools/vim": '#!/bin/sh\necho "Editing $1 $(basename "$2")"; read -r status; exit $status',
+    });
+    chmodSync(join(tools, "my tools/vim"), 0o755);
+    const env = { VISUAL: `"${tools}/my tools/vim"` };
+    const pi = await startTerminal({ extensions, env, columns: 80, rows: 24 });
     await pi.submit("/work");
-    await pi.waitFor(/Working\n one\\x1b\[2J\n two\n Esc cancels/);
+    await pi.waitFor(/Working\n one\\x1b\[2J\n two\n Esc cancels · [1-9]\d*s/);
+    await pi.type("typed meanwhilx");
+    await pi.press("BSpace", "e", "Enter", "Escape");
+    expect(await pi.waitFor(/Ended: CancelledError[\s\S]*typed meanwhile\n/)).not.toContain("Working");
+    await pi.press("C-u");
+
+    await pi.submit("/work above");
+    await pi.waitFor(/line 0\n … 28 more\n line 29\n[\s\S]*line 39\n Esc pauses · \d+s · \$0\.25/);
+    await pi.submit("/checks");
+    await pi.waitFor("Which command");
+    await pi.submit("echo broken; false");
+    await pi.waitFor("Save this check?");
     await pi.press("Escape");
-    expect(await pi.waitFor("Ended: CancelledError")).not.toContain("Working");
+    await pi.waitFor(/already fails[\s\S]*broken[\s\S]*Stop/);
+    await pi.press("Down", "Enter");
+    expect(await pi.waitFor("Chose: keep-unverified")).toContain("Esc pauses");
+    await pi.press("Escape");
+    await pi.waitFor((screen) => !screen.includes("Working"));
+
+    await pi.submit("/open a $(b).md");
+    await pi.waitFor("Editing +7 a $(b).md");
+    await pi.press("3", "Enter");
+    await pi.waitFor(/Back: The editor[\s\S]*with\s+3/);
   });
+});
+
+test.each([
+  ["code --wait", ["--goto", "/a:7"]],
+  ["C:\\Tools\\hx.exe", ["/a:7"]],
+  ["unheard-of", ["/a"]],
+])("%s is told the line in its own way", (editor, expected) => {
+  expect(editorArguments(editor, "/a", 7)).toEqual(expected);
+});
+
+test("Markdown and diffs are drawn within the width, with no control character of their own", () => {
+  initTheme("dark");
+  const plain = (lines) => lines.map((line) => stripVTControlCharacters(line).trimEnd());
+  expect(plain(markdownLines("**bold** \x1b[2J and more", 13))).toEqual(["bold \\x1b[2J", "and more"]);
+  const hunks = "@@ -9,2 +9,2 @@\n same\n-1 old\n+1 new\x07\n\\ No newline\n@@ -20 +20,0 @@\n--- a rule that is long\n";
+  expect(plain(diffLines(hunks, 20))).toEqual([
+    "   9 same",
+    "- 10 1 old",
+    "+ 10 1 new\\x07",
+    "   …",
+    "- 20 -- a rule that",
+    "is long",
+  ]);
 });
 
 describe("the navigator", () => {
@@ -95,4 +148,8 @@ describe("the navigator", () => {
     // Without the marks that Pi turns into a cursor.
     expect(open(keys).text.replace(/\p{Cc}_.*?\p{Cc}/gu, "")).toContain(expected);
   });
+});
+
+test("an editor is refused where there is no terminal", async () => {
+  await expect(openInEditor({ mode: "rpc" }, "a.md")).rejects.toThrow("Open a.md yourself");
 });

@@ -1,0 +1,38 @@
+import { getMarkdownTheme, renderDiff } from "@earendil-works/pi-coding-agent";
+import { Markdown, wrapTextWithAnsi } from "@earendil-works/pi-tui";
+import { plainText } from "../host/text.ts";
+
+const HUNK_HEADER = /^@@ -(\d+)\S* \+(\d+)/;
+
+/** Outside Markdown as Pi draws it, safe for a terminal. */
+export function markdownLines(text: string, width: number): string[] {
+  const markdown = new Markdown(plainText(text), 0, 0, getMarkdownTheme());
+  return [...markdown.render(Math.max(2, width))];
+}
+
+/** The hunks of a unified diff as Pi draws an edit, with line numbers and the changed words marked. */
+export function diffLines(hunks: string, width: number): string[] {
+  const drawn = renderDiff(numbered(plainText(hunks)).join("\n"));
+  return drawn.split("\n").flatMap((line) => wrapTextWithAnsi(line, Math.max(2, width)));
+}
+
+/** Pi's form of a diff: a sign, a line number and the text. */
+function numbered(hunks: string): string[] {
+  const rows: string[] = [];
+  let before = 1;
+  let after = 1;
+  for (const line of hunks.split("\n")) {
+    const header = HUNK_HEADER.exec(line);
+    const sign = line.charAt(0);
+    if (header) {
+      before = Number(header[1]);
+      after = Number(header[2]);
+      if (rows.length > 0) rows.push("   …");
+    } else if (/^[-+ ]/.test(sign)) {
+      rows.push(`${sign}${String(sign === "-" ? before : after).padStart(3)} ${line.slice(1)}`);
+      if (sign !== "+") before++;
+      if (sign !== "-") after++;
+    }
+  }
+  return rows;
+}
