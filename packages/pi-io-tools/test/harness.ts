@@ -7,9 +7,11 @@ import { mergeSettings } from "../src/settings/resolve.ts";
 import { diagnostics } from "../src/tools/diagnostics.ts";
 import { edit } from "../src/tools/edit.ts";
 import { grep } from "../src/tools/grep.ts";
+import { move } from "../src/tools/move.ts";
 import { read } from "../src/tools/read.ts";
 import { refs } from "../src/tools/refs.ts";
 import { rename } from "../src/tools/rename.ts";
+import { rewrite } from "../src/tools/rewrite.ts";
 import { search } from "../src/tools/search.ts";
 import { write } from "../src/tools/write.ts";
 
@@ -52,6 +54,8 @@ export function bench(files = {}, { settings = {}, cwd = testdir(), entries = []
     search: (pattern, options) => run(search)({ pattern, ...options }),
     refs: run(refs),
     rename: run(rename),
+    move: (from, to, options) => run(move)({ from, to, apply: true, ...options }),
+    rewrite: (pattern, replacement, options) => run(rewrite)({ pattern, replacement, apply: true, ...options }),
     diagnostics: (paths) => run(diagnostics)({ paths }),
     text: (path) => readFileSync(join(cwd, path), "utf8"),
     /** Changes files as another program would. */

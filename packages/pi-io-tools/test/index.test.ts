@@ -117,17 +117,17 @@ test("other packages learn what a call does, and their anchors go into edit", as
 describe("tool selection", () => {
   test("by default all are on, within 6,000 bytes a request", async () => {
     const [ours, bare] = [await runPi({ packages }), await runPi({})];
-    expect(toolsOf(ours)).toBe("bash diagnostics edit grep read refs rename search write");
+    expect(toolsOf(ours)).toBe("bash diagnostics edit grep move read refs rename rewrite search write");
     expect(JSON.stringify(ours.requests[0]).length - JSON.stringify(bare.requests[0]).length).toBeLessThanOrEqual(6000);
     expect(messageText(ours.requests[0].messages[0])).toContain("anchors go straight into edit");
   });
 
   test.each([
     [{ args: ["--tools", "read,refs"] }, "read refs"],
-    [{ args: ["--exclude-tools", "grep,rename"] }, "bash diagnostics edit read refs search write"],
-    [{ args: ["--tools", "-write,-grep,-rename"] }, "bash diagnostics edit read refs search"],
+    [{ args: ["--exclude-tools", "grep,rename"] }, "bash diagnostics edit move read refs rewrite search write"],
+    [{ args: ["--tools", "-write,-grep,-rename"] }, "bash diagnostics edit move read refs rewrite search"],
     [{ args: ["--no-tools"] }, ""],
-    [{ settings: { defaultTools: ["read", "-rename"] } }, "diagnostics read refs search"],
+    [{ settings: { defaultTools: ["read", "-rename"] } }, "diagnostics move read refs rewrite search"],
   ])("%j is respected", async (options, expected) => {
     expect(toolsOf(await runPi({ packages, ...options }))).toBe(expected);
   });

@@ -4,6 +4,8 @@ import type { Layout } from "../files/layout.ts";
 export interface Imports {
   /** Runs on every file of a project, so it parses nothing. An import too many only costs a check. */
   scan(text: string): Import[];
+  /** For a slow server: all of a text that importers can depend on. While that stays the same, they are not checked. */
+  surfaceOf?(text: string): Promise<string>;
   /** Gives the project's files that a specifier leads to from a file. */
   resolverFor(layout: Layout): (specifier: string, from: string) => string[];
 }

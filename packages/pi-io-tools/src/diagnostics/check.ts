@@ -31,9 +31,10 @@ const QUICK_MS = 250;
 
 /** Finds the errors that a change adds: in its files, and then in those that import them. */
 export async function checkChange(change: TextChange, findings: Findings, context: CheckContext): Promise<void> {
-  const checkArea = (area: Area): Promise<void> => {
+  const checkArea = async (area: Area): Promise<void> => {
     const old = pick(change.before, area.paths);
-    return checkWithImporters(area, old, findings, context, async (client, paths) => {
+    const now = change.after ? pick(change.after, area.paths) : textsOnDisk(area.paths);
+    await checkWithImporters(area, await exposedVersions(area, old, now), findings, context, async (client, paths) => {
       const after = change.after ? pick(change.after, area.paths) : textsOnDisk(area.paths);
       const before = new Map([...textsOnDisk(paths), ...old]);
       const comparison = { before, after, paths, changesCode: true, isWritten: !change.after };
@@ -55,23 +56,34 @@ export async function checkFiles(
     return { result: await currentErrors(client, texts, context), texts };
   };
   for (const area of await areasOf(paths, findings, context)) {
-    if (withImporters) await checkWithImporters(area, new Map(), findings, context, step);
+    if (withImporters) await checkWithImporters(area, textsOnDisk(area.paths), findings, context, step);
     else await inBatches(area, area.paths, findings, context, step);
   }
 }
 
+/** Both texts together of each file whose change its importers could notice. */
+async function exposedVersions({ imports }: Area, before: Texts, after: Texts): Promise<Texts> {
+  const versions = new Map<string, string>();
+  for (const [path, old] of before) {
+    const now = after.get(path) ?? "";
+    const surfaceOf = old && now.length <= MAX_PARSE_BYTES ? imports?.surfaceOf : undefined;
+    if (!surfaceOf || (await surfaceOf(old)) !== (await surfaceOf(now))) versions.set(path, `${old}\n${now}`);
+  }
+  return versions;
+}
+
+/** Checks the area's files, and then the importers of those in `versions`. */
 async function checkWithImporters(
   area: Area,
-  old: Texts,
+  versions: Texts,
   findings: Findings,
   context: CheckContext,
   step: Step,
 ): Promise<void> {
   let importers: string[] | undefined;
   await inBatches(area, area.paths, findings, context, async (client, paths) => {
-    const versions = new Map(area.paths.map((path) => [path, `${old.get(path) ?? ""}\n${textOnDisk(path) ?? ""}`]));
     const graph: ImportGraph | undefined = importers ? undefined : await graphOf(area);
-    importers ??= graph?.importersOf(versions);
+    importers ??= graph?.importersOf(versions).filter((path) => !area.paths.includes(path));
     return step(client, paths);
   });
   findings.skip(

@@ -57,7 +57,7 @@ export async function currentErrors(client: LanguageClient, texts: Texts, contex
 }
 
 /** Every error of `paths` while the server sees `texts`. */
-async function errorsWith(
+export async function errorsWith(
   client: LanguageClient,
   texts: Texts,
   paths: readonly string[],

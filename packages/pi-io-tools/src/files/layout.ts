@@ -28,7 +28,7 @@ export function pathAfter(moves: readonly PathMove[], path: string): string {
   return move ? move.to + path.slice(move.from.length) : path;
 }
 
-function reversed(moves: readonly PathMove[]): PathMove[] {
+export function reversed(moves: readonly PathMove[]): PathMove[] {
   return moves.map(({ from, to }) => ({ from: to, to: from }));
 }
 

@@ -1,5 +1,6 @@
 import type { Bindings } from "../bindings/bindings.ts";
 import type { Imports } from "../bindings/imports.ts";
+import type { Moving } from "../bindings/moving.ts";
 import type { Grammar } from "../syntax/grammar.ts";
 import type { Parsed } from "../syntax/outline.ts";
 import type { Syntax } from "../syntax/syntax.ts";
@@ -23,6 +24,8 @@ export interface Language {
   bindings?(): Promise<Bindings>;
   /** Without it a changed file is checked, and not the files that import it. */
   imports?(): Promise<Imports>;
+  /** Without it, and the two above, its files cannot be moved. */
+  moving?(): Promise<Moving>;
 }
 
 /** Prose or data, which has a map and no patterns or bindings. */

@@ -10,7 +10,9 @@ import {
 import { Text } from "@earendil-works/pi-tui";
 import { anchorFor, splitLines } from "pi-workbench-core/anchors/anchor";
 import { oneLine, plainText } from "pi-workbench-core/host/text";
+import type { FileDiff } from "../changes/describe.ts";
 import { ANCHORED_LINE, FILE_HEADING } from "../text/marks.ts";
+import { withoutAdvice } from "./advice.ts";
 
 type Args = Record<string, unknown>;
 
@@ -21,7 +23,17 @@ interface Drawing {
   collapsedLines: number;
 }
 
+/** A session may hold results of any release, or of another package's tool of the same name. */
+type Details = Partial<Record<"diff" | "diffs" | "notes" | "callRecord" | "errorReport", unknown>>;
+
+interface Part {
+  lines: string[];
+  style(lines: string[]): string[];
+}
+
 const COLLAPSED_ERROR = 12;
+const CHANGE_LIST =
+  /^(?:== |-- | {2}|\[(?:Not shown|Changed places not shown|Lines \d|It holds your))|: \d+ occurrences?$/;
 
 export function renderersFor(tool: Drawing): Pick<ToolDefinition, "renderShell" | "renderCall" | "renderResult"> {
   return {
@@ -58,22 +70,64 @@ function resultLines(
   isError: boolean,
   theme: Theme,
 ): string[] {
-  const details = (result.details ?? {}) as { diff?: unknown; notes?: unknown; callRecord?: unknown };
+  const details = (result.details ?? {}) as Details;
   const text = result.content.map((part) => (part.type === "text" ? part.text : "")).join("\n");
-  const hasDiff = typeof details.diff === "string" && !isError;
-  // This result leaves the file to its call, which the screen no longer shows.
-  const listed = details.callRecord === "shortened" ? withContent(text, stringOf(args.content)) : text;
-  const all = (hasDiff ? stringOf(details.diff) : listed).split("\n");
+  const report = stringOf(details.errorReport);
+  const own = report && text.endsWith(report) ? text.slice(0, -report.length - 1) : text;
   const path = stringOf(args.path);
-  const visible = all.slice(0, limit).map(plainText);
-  const lines = hasDiff ? renderDiff(visible.join("\n")).split("\n") : styleListing(visible, path, isError, theme);
-  if (limit > 0 && visible.length < all.length) {
-    lines.push(
-      `${theme.fg("muted", `... (${all.length - visible.length} more lines,`)} ${keyHint("app.tools.expand", "to expand")}${theme.fg("muted", ")")}`,
-    );
+  const listing = (source: string, asError = false): Part => ({
+    lines: source.split("\n").flatMap((line) => (ANCHORED_LINE.test(line) ? line : (withoutAdvice(line) ?? []))),
+    style: (lines) => styleListing(lines, path, asError, theme),
+  });
+
+  let parts = [listing(own, isError)];
+  let below = [report];
+  if (typeof details.diff === "string" && !isError) {
+    parts = [diffPart(details.diff)];
+    below = [...(Array.isArray(details.notes) ? details.notes.map(String) : []), report];
+  } else if (Array.isArray(details.diffs) && !isError) {
+    const { head, tail } = aroundChanges(own);
+    parts = [listing(head), ...(details.diffs as FileDiff[]).flatMap((diff) => fileParts(diff, theme))];
+    below = [tail, report];
+  } else if (details.callRecord === "shortened") {
+    // This result leaves the file to its call, which the screen no longer shows.
+    parts = [listing(withContent(own, stringOf(args.content)))];
   }
-  const notes = Array.isArray(details.notes) ? details.notes : [];
-  return [...lines, ...notes.map((note) => theme.fg("warning", plainText(String(note))))];
+  // Warnings and errors are not to be lost under a long diff.
+  const warnings = below.filter(Boolean).map((source) => listing(source));
+  return [...firstLines(parts, limit, theme), ...firstLines(warnings, Math.max(limit, COLLAPSED_ERROR), theme)];
+}
+
+/** Only the lines that show are styled, since highlighting is slow. */
+function firstLines(parts: readonly Part[], limit: number, theme: Theme): string[] {
+  let room = limit;
+  const styled = parts.flatMap(({ lines, style }) => {
+    const visible = lines.slice(0, Math.max(0, room)).map(plainText);
+    room -= lines.length;
+    return visible.length > 0 ? style(visible) : [];
+  });
+  if (limit === 0 || room >= 0) return styled;
+  const hint = keyHint("app.tools.expand", "to expand");
+  return [...styled, `${theme.fg("muted", `... (${-room} more lines,`)} ${hint}${theme.fg("muted", ")")}`];
+}
+
+function diffPart(diff: string): Part {
+  return { lines: diff ? diff.split("\n") : [], style: (lines) => renderDiff(lines.join("\n")).split("\n") };
+}
+
+function fileParts({ title, diff }: FileDiff, theme: Theme): Part[] {
+  const heading: Part = { lines: [title], style: (lines) => lines.map((line) => theme.fg("accent", line)) };
+  return [heading, diffPart(diff)];
+}
+
+/** What a result says before and after its list of changed lines, for which the diff stands. */
+function aroundChanges(text: string): { head: string; tail: string } {
+  const lines = text.split("\n");
+  const isListed = (line: string): boolean => line === "" || ANCHORED_LINE.test(line) || CHANGE_LIST.test(line);
+  const start = lines.findIndex((line) => isListed(line) || line.startsWith("["));
+  if (start < 0) return { head: text, tail: "" };
+  const end = lines.findIndex((line, index) => index >= start && !isListed(line));
+  return { head: lines.slice(0, start).join("\n"), tail: end < 0 ? "" : lines.slice(end).join("\n") };
 }
 
 function withContent(result: string, content: string): string {
@@ -84,7 +138,7 @@ function withContent(result: string, content: string): string {
 // Consecutive source lines are highlighted together, so that comments and strings can span them.
 function styleListing(lines: string[], firstPath: string, isError: boolean, theme: Theme): string[] {
   const rows = lines.map((line) => ANCHORED_LINE.exec(line));
-  const width = rows.reduce((widest, row) => Math.max(widest, row?.[1]?.length ?? 0), 0);
+  const width = rows.reduce((widest, row) => Math.max(widest, numberOf(row).length), 0);
   const styled: string[] = [];
   let path = firstPath;
   while (styled.length < lines.length) {
@@ -96,7 +150,13 @@ function styleListing(lines: string[], firstPath: string, isError: boolean, them
     } else if (!rows[start]) {
       styled.push(
         theme.fg(
-          isError ? "error" : line.startsWith("[") ? "warning" : line.startsWith("--") ? "dim" : "toolOutput",
+          isError || line.startsWith("-- error")
+            ? "error"
+            : /^(?:\[|Warning: |Note: |Not checked)/.test(line)
+              ? "warning"
+              : line.startsWith("--")
+                ? "dim"
+                : "toolOutput",
           line,
         ),
       );
@@ -109,10 +169,14 @@ function styleListing(lines: string[], firstPath: string, isError: boolean, them
         theme,
       );
       for (const [index, row] of run.entries())
-        styled.push(`${theme.fg("dim", (row?.[1] ?? "").padStart(width))} ${code[index] ?? ""}`);
+        styled.push(`${theme.fg("dim", numberOf(row).padStart(width))} ${code[index] ?? ""}`);
     }
   }
   return styled;
+}
+
+function numberOf(row: RegExpExecArray | null): string {
+  return row?.[1]?.split(":", 1)[0] ?? "";
 }
 
 function highlight(lines: string[], path: string, theme: Theme): string[] {

@@ -28,6 +28,12 @@ export function matchText(document: TextDocument, oldText: string, newText: stri
   return exact ?? match(document, oldText, newText, { all, isLoose: true }) ?? { lines: [] };
 }
 
+/** Replaces every exact occurrence, whatever the line endings. */
+export function matchEvery(document: TextDocument, oldText: string, newText: string): Splice[] {
+  const found = match(document, oldText, newText, { all: true, isLoose: false });
+  return found && "splices" in found ? found.splices : [];
+}
+
 function match(
   document: TextDocument,
   oldText: string,

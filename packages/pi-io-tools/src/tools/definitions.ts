@@ -87,6 +87,10 @@ const STRICT = { type: "json_schema", strict: "prefer" } as const;
 
 const onlyReads = (): CallEffect => ({ effect: "read" });
 const changesFile = (input: { path?: string }): CallEffect => ({ effect: "write", reason: `it changes ${input.path}` });
+const writesIfApplied =
+  (change: string) =>
+  ({ apply }: { apply?: boolean }): CallEffect =>
+    apply ? { effect: "write", reason: `it applies ${change}` } : { effect: "read" };
 
 // One of the two switched off narrows the file set. Both would select nothing.
 const FILE_SET_CHOICES: Meaningful = {
@@ -287,7 +291,7 @@ const rename: Tool<typeof RENAME> = {
     description:
       "Rename a binding of path across the project, as refs finds it. A dry run unless apply is true. strings, comments and docs add mentions there. Blocks on collisions, and on unproven uses until include or exclude lists their path:line.",
   },
-  effect: ({ apply }) => (apply ? { effect: "write", reason: "it applies a rename" } : { effect: "read" }),
+  effect: writesIfApplied("a rename"),
   title: ({ name = "", newName = "", path, line, apply }) => [
     `${name} → ${newName}`,
     place(path, line),
@@ -296,6 +300,49 @@ const rename: Tool<typeof RENAME> = {
   collapsedLines: 12,
   meaningful: FILE_SET_CHOICES,
   load: lazy(async () => (await import("./rename.ts")).rename),
+};
+
+const MOVE = Type.Object({ from: path, to: path, apply: flag() });
+
+const move: Tool<typeof MOVE> = {
+  name: "move",
+  parameters: MOVE,
+  definition: {
+    ...WRITES,
+    description:
+      "Move a file or folder and fix its imports and importers. A dry run unless apply. Blocks on new errors.",
+  },
+  effect: writesIfApplied("a move"),
+  title: ({ from = "", to = "", apply }) => [`${from} → ${to}`, !apply && "(dry run)"],
+  collapsedLines: 30,
+  load: lazy(async () => (await import("./move.ts")).move),
+};
+
+const REWRITE = Type.Object({
+  pattern: Type.String(),
+  replacement: Type.String(),
+  path: text(),
+  language: text(),
+  literal: flag(),
+  apply: flag(),
+});
+
+const rewrite: Tool<typeof REWRITE> = {
+  name: "rewrite",
+  parameters: REWRITE,
+  definition: {
+    ...WRITES,
+    description:
+      "Replace a search pattern across files; $A and $$$A capture. literal: plain text, any file. A dry run unless apply. Reports new errors.",
+  },
+  effect: writesIfApplied("a rewrite"),
+  title: ({ pattern = "", replacement = "", path, apply }) => [
+    `${pattern} → ${replacement}`,
+    place(path),
+    !apply && "(dry run)",
+  ],
+  collapsedLines: 30,
+  load: lazy(async () => (await import("./rewrite.ts")).rewrite),
 };
 
 const DIAGNOSTICS = Type.Object({ paths: Type.Optional(Type.Array(path)) });
@@ -316,7 +363,7 @@ const diagnostics: Tool<typeof DIAGNOSTICS> = {
 };
 
 // Pi validates a call against its own tool's schema, which a list of different tools cannot say in types.
-export const TOOLS = [read, write, edit, grep, search, refs, rename, diagnostics] as unknown as Tool[];
+export const TOOLS = [read, write, edit, grep, search, refs, rename, move, rewrite, diagnostics] as unknown as Tool[];
 
 export type ReadInput = Static<typeof READ>;
 export type WriteInput = Static<typeof WRITE>;
@@ -325,6 +372,8 @@ export type GrepInput = Static<typeof GREP>;
 export type SearchInput = Static<typeof SEARCH>;
 export type RefsInput = Static<typeof REFS>;
 export type RenameInput = Static<typeof RENAME>;
+export type MoveInput = Static<typeof MOVE>;
+export type RewriteInput = Static<typeof REWRITE>;
 export type DiagnosticsInput = Static<typeof DIAGNOSTICS>;
 
 /** The arguments as the model meant them. */

@@ -2,10 +2,11 @@ import { countOf, messageOf } from "pi-workbench-core/host/text";
 import { describeClosure } from "../bindings/closure.ts";
 import { assertName } from "../bindings/query.ts";
 import { listPlaces } from "../bindings/sites.ts";
+import type { FileChange } from "../changes/change-set.ts";
 import { commit } from "../changes/commit.ts";
+import { diffsOf } from "../changes/describe.ts";
 import { OutdatedPlan, PartialChange } from "../changes/write-all.ts";
 import { Listing, type ToolOutput } from "../output/listing.ts";
-import type { FileChange } from "../refactor/rename/plan.ts";
 import { type Proof, proveRename } from "../refactor/rename/prove.ts";
 import { describeByHand, describeLeft } from "../refactor/rename/remarks.ts";
 import { showBlockers, showChanges } from "../refactor/rename/report.ts";
@@ -40,7 +41,14 @@ export async function rename(input: RenameInput, ctx: ToolContext): Promise<Tool
     if (input.apply) throw new Error(listing.toString());
     return listing.output({ ...data, status: "blocked" });
   }
-  if (input.apply) await apply(title, changes, ctx);
+  const files = changes.map(({ source, after, hunks }) => ({
+    kind: "modify" as const,
+    file: { real: source.real, shown: source.shown },
+    before: source.snapshot,
+    after: Snapshot.of(after),
+    hunks,
+  }));
+  if (input.apply) await apply(title, files, ctx);
   listing.note(
     input.apply
       ? `Renamed ${title}: ${size}`
@@ -65,8 +73,9 @@ export async function rename(input: RenameInput, ctx: ToolContext): Promise<Tool
     ({ reason, sites }) => `Warning: ${reason}${sites.length > 0 ? `. Check ${listPlaces(sites, 10)} by hand` : ""}.`,
   );
   listing.note(...warnings);
-  if (!input.apply) return listing.output({ ...data, status: "ready" });
-  return { ...listing.output({ ...data, status: "applied" }), details: { modifiedFiles: data.files } };
+  const diffs = diffsOf(files);
+  if (!input.apply) return { ...listing.output({ ...data, status: "ready" }), details: { diffs } };
+  return { ...listing.output({ ...data, status: "applied" }), details: { diffs, modifiedFiles: data.files } };
 }
 
 function closureOf({ gaps, choice }: Proof): string {
@@ -74,14 +83,7 @@ function closureOf({ gaps, choice }: Proof): string {
   return describeByHand(choice).length > 0 ? "Closure: settled by hand." : describeClosure(gaps);
 }
 
-async function apply(title: string, changes: readonly FileChange[], ctx: ToolContext): Promise<void> {
-  const files = changes.map(({ source, after, hunks }) => ({
-    kind: "modify" as const,
-    file: { real: source.real, shown: source.shown },
-    before: source.snapshot,
-    after: Snapshot.of(after),
-    hunks,
-  }));
+async function apply(title: string, files: FileChange[], ctx: ToolContext): Promise<void> {
   try {
     await commit({ title: `rename ${title}`, files }, ctx);
   } catch (error) {

@@ -1,10 +1,12 @@
 import type { OpenFile } from "../anchors/ledger.ts";
 import { planAndCommit } from "../changes/commit.ts";
+import { diffsOf } from "../changes/describe.ts";
 import { planWrite } from "../edit/overwrite.ts";
 import { nameFile } from "../files/locate.ts";
 import { omissionNotice } from "../output/format.ts";
 import { Listing, type ToolOutput } from "../output/listing.ts";
 import type { FileToolsSettings } from "../settings/schema.ts";
+import { textProblem } from "../text/encoding.ts";
 import type { ToolContext } from "./context.ts";
 import type { WriteInput } from "./definitions.ts";
 
@@ -25,7 +27,9 @@ export async function write(input: WriteInput, ctx: ToolContext): Promise<ToolOu
   const written = ctx.ledger.open(file, after);
   if (callRecord === "shortened") listing.note(describeEnds(written));
   else showWritten(listing, written, ctx.settings.write);
-  return { ...listing.output({ path: file.shown, created: isNew, bytes }), details: { callRecord } };
+  const isComparable = before && !textProblem(before.bytes) && !before.bytes.equals(after.bytes);
+  const diffs = isComparable ? diffsOf(plan.changes.files) : null;
+  return { ...listing.output({ path: file.shown, created: isNew, bytes }), details: { callRecord, diffs } };
 }
 
 /** The anchors that need no text beside them to be told apart. */

@@ -70,6 +70,7 @@ test("Python: importers are found through packages and relative imports", async 
     "tests/test_far.py": "from pkg import (\n    size,  # why\n)\nsize()\n",
   });
   expect(await check({ "src/pkg/core.py": `import os\n\n${core}` })).toEqual([]);
+  expect(await check({ "src/pkg/core.py": core.replace("return 1", "return ''") })).toEqual(["src/pkg/core.py:2"]);
   expect(await check({ "src/pkg/core.py": core.replace("size()", "size(unit)") })).toEqual([
     "src/pkg/near.py:2",
     "tests/test_far.py:4",

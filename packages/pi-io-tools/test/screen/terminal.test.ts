@@ -31,7 +31,30 @@ describe.skipIf(!hasTerminal())("on screen (needs tmux)", () => {
     expect(colourBefore("-2 ")).not.toBe(colourBefore("+2 "));
     expect(coloured.some((line) => /m *let.\[/.test(line))).toBe(true);
     await terminal.press("C-o");
-    await terminal.waitFor(/1:\w{3} export const hidden[\s\S]*line 30/);
+    await terminal.waitFor(/ 1 export const hidden[\s\S]*line 30/);
+  });
+
+  test("refactorings and an overwriting write show diffs, and no hash or advice is on screen", async () => {
+    const cwd = testdir({
+      "a.ts": "export const foo = 1;\n",
+      "b.ts": 'import { foo } from "./a";\nfoo.toFixed();\n',
+      n: "a.ts\n",
+    });
+    const script = [
+      { tool: "rename", args: { path: "a.ts", name: "foo", newName: "bar" } },
+      { tool: "move", args: { from: "a.ts", to: "lib/c.ts", apply: true } },
+      { tool: "rewrite", args: { pattern: "$A.toFixed()", replacement: "$A.trim()", apply: true } },
+      { tool: "write", args: { path: "n", content: "new\n" } },
+      "finished",
+    ];
+    const terminal = await startTerminal({ packages, cwd, script, rows: 100, columns: 80 });
+    await terminal.submit("go");
+    const screen = await terminal.waitFor("finished");
+    if (process.env.SHOW) console.log(screen);
+    expect(screen).toMatch(
+      /-1 export const foo[\s\S]*\+1 import \{ foo \} from ".\/lib\/c"[\s\S]*a\.ts → lib\/c\.ts[\s\S]*old path[\s\S]*\+2 foo\.trim[\s\S]*error: Property 'trim'[\s\S]*-1 a\.ts\s+\+1 new/,
+    );
+    expect(screen).not.toMatch(/\d:[0-9a-f]{3}\b|apply: true/);
   });
 
   test("the settings editor saves sparse overrides, and switching the tools off takes effect", async () => {

@@ -1,12 +1,14 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { foldersUpFrom } from "pi-workbench-core/entry";
 import { isAtOrUnder, type Layout } from "../../files/layout.ts";
-import { parseManifest, TSCONFIG_NAME, tsconfigChain } from "./tsconfig.ts";
+import { baseUrlOf, parseManifest, TSCONFIG_NAME, tsconfigChain } from "./tsconfig.ts";
 
 /** A specifier that stands for a path. Each may hold one `*`. */
 export interface Alias {
   pattern: string;
   target: string;
+  /** It starts with the name of one of the project's packages. */
+  isPackage?: boolean;
 }
 
 interface Manifest {
@@ -61,8 +63,7 @@ export class Aliases {
 
   #pathsOf(tsconfig: string): Alias[] {
     const chain = tsconfigChain(tsconfig, this.#layout.textOf);
-    const based = chain.find(({ config }) => typeof config.compilerOptions?.baseUrl === "string");
-    const base = based && resolve(dirname(based.path), based.config.compilerOptions?.baseUrl ?? ".");
+    const base = baseUrlOf(chain);
     const owner = chain.find(({ config }) => config.compilerOptions?.paths);
     const paths = owner ? mapped(base ?? dirname(owner.path), owner.config.compilerOptions?.paths ?? {}, "") : [];
     return base ? [...paths, { pattern: "*", target: join(base, "*") }] : paths;
@@ -91,7 +92,11 @@ function mapped(folder: string, targets: object, packageName: string): Alias[] {
     .sort(([a], [b]) => rank(b) - rank(a))
     .flatMap(([key, value]) => {
       const pattern = packageName ? packageName + key.slice(1) : key;
-      return stringsIn(value).map((target) => ({ pattern, target: resolve(folder, target) }));
+      return stringsIn(value).map((target) => ({
+        pattern,
+        target: resolve(folder, target),
+        isPackage: packageName !== "",
+      }));
     });
 }
 

@@ -1,14 +1,13 @@
-import { basename, dirname, resolve } from "node:path";
-import { tsconfigChain } from "./tsconfig.ts";
+import { basename, resolve } from "node:path";
+import { baseUrlOf, tsconfigChain } from "./tsconfig.ts";
 
 /** TypeScript 7 ignores `baseUrl`, and so loses the imports that rely on it. These texts say the same with `paths`. */
 export function baseUrlOverlays(configurations: readonly string[]): Map<string, string> {
   const overlays = new Map<string, string>();
   for (const path of configurations.filter((candidate) => /^[tj]sconfig/.test(basename(candidate)))) {
     const chain = tsconfigChain(path);
-    const owner = chain.find(({ config }) => typeof config.compilerOptions?.baseUrl === "string");
-    if (!owner || !chain[0]) continue;
-    const base = resolve(dirname(owner.path), owner.config.compilerOptions?.baseUrl ?? ".");
+    const base = baseUrlOf(chain);
+    if (!base || !chain[0]) continue;
     const given = chain.find(({ config }) => config.compilerOptions?.paths)?.config.compilerOptions?.paths ?? {};
     const absolute = (target: unknown): string => resolve(base, String(target)).replaceAll("\\", "/");
     const paths = Object.fromEntries(

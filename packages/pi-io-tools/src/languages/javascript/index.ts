@@ -15,6 +15,7 @@ export const JAVASCRIPT: Language = {
   syntax: async () => (await rules()).untypedSyntax(JAVASCRIPT.grammar),
   bindings,
   imports: lazy(async () => (await import("./imports.ts")).IMPORTS),
+  moving: lazy(async () => (await import("./moving.ts")).movingFor([JAVASCRIPT, TYPESCRIPT, TSX])),
 };
 
 export const TYPESCRIPT: Language = {

@@ -12,7 +12,7 @@ const SOURCES_OF: Record<string, string[]> = {
 };
 const IMPLIED_EXTENSIONS = [".ts", ".tsx", ".js", ".jsx", ".d.ts", ".mjs", ".cjs", ".mts", ".cts", ".json", ".vue"];
 
-function isRelative(specifier: string): boolean {
+export function isRelative(specifier: string): boolean {
   return /^\.\.?(?:\/|$)/.test(specifier);
 }
 

@@ -35,6 +35,11 @@ export function tsconfigChain(
   return [{ path, config }, ...inherited];
 }
 
+export function baseUrlOf(chain: ReturnType<typeof tsconfigChain>): string | undefined {
+  const owner = chain.find(({ config }) => typeof config.compilerOptions?.baseUrl === "string");
+  return owner && resolve(dirname(owner.path), owner.config.compilerOptions?.baseUrl ?? ".");
+}
+
 function parentPath(folder: string, parent: string): string {
   const name = parent.replace(/(?:\.json)?$/, ".json");
   if (parent.startsWith(".")) return resolve(folder, name);

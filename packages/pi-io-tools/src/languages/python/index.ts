@@ -11,5 +11,6 @@ export const PYTHON: Language = {
   grammar: packagedGrammar("python", "@ast-grep/lang-python"),
   syntax: lazy(async () => (await import("./syntax.ts")).syntaxFor(PYTHON.grammar)),
   bindings: lazy(async () => (await import("./bindings.ts")).bindingsFor(PYTHON)),
-  imports: lazy(async () => (await import("./imports.ts")).IMPORTS),
+  imports: lazy(async () => (await import("./imports.ts")).importsFor(PYTHON.grammar)),
+  moving: lazy(async () => (await import("./moving.ts")).movingFor(PYTHON.grammar)),
 };

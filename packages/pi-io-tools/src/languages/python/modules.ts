@@ -1,9 +1,10 @@
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, relative, sep } from "node:path";
 import { foldersUpFrom } from "pi-workbench-core/entry";
 import { isAtOrUnder, type Layout } from "../../files/layout.ts";
 
-const PACKAGE_FILE = "__init__.py";
+export const PACKAGE_FILE = "__init__.py";
 const PROJECT_FILES = ["pyproject.toml", "setup.py", "setup.cfg"];
+const IDENTIFIER = /^[\p{ID_Start}_]\p{ID_Continue}*$/u;
 
 /** Finds modules by their dotted names, and names them. A package with no `__init__.py` is its folder. */
 export class Modules {
@@ -24,6 +25,10 @@ export class Modules {
     return [PACKAGE_FILE, `${PACKAGE_FILE}i`].some((name) => this.layout.kindOf(join(folder, name)));
   }
 
+  isSharedRoot(folder: string): boolean {
+    return this.#sharedRoots.includes(folder);
+  }
+
   /** The import path of a file: the folder above its packages, then the project's roots, nearest first. */
   rootsFor(path: string): string[] {
     const folder = dirname(path);
@@ -40,11 +45,18 @@ export class Modules {
 
   /** `name` may start with dots. */
   resolve(name: string, from: string): string | undefined {
-    const dots = /^\.*/.exec(name)?.[0].length ?? 0;
-    const parts = name.slice(dots).split(".").filter(Boolean);
-    if (dots > 0) return this.#moduleAt(join(from, "../".repeat(dots), ...parts), parts.length === 0);
+    if (name.startsWith(".")) return this.#moduleAt(pathOfRelative(name, from), name.endsWith("."));
+    const parts = name.split(".");
     const found = this.rootsFor(from).flatMap((root) => this.#moduleAt(join(root, ...parts), false) ?? []);
     return found.find((path) => this.layout.kindOf(path) === "file") ?? found[0];
+  }
+
+  /** The dotted name of a module below a folder, if it has one. */
+  nameUnder(root: string, module: string): string | undefined {
+    const path = pathOfModule(module);
+    if (!isAtOrUnder(root, path)) return undefined;
+    const parts = relative(root, path).split(sep);
+    return path === root || parts.every((part) => IDENTIFIER.test(part)) ? parts.join(".") : undefined;
   }
 
   #topsPackages(above: readonly string[], index: number): boolean {
@@ -57,4 +69,15 @@ export class Modules {
     if (!isFolder) files.push(`${path}.py`, `${path}.pyi`, `${path}.pyx`);
     return files.find((file) => kindOf(file) === "file") ?? (kindOf(path) === "folder" ? path : undefined);
   }
+}
+
+/** Without the extension, or the package's folder. */
+export function pathOfModule(module: string): string {
+  const path = module.replace(/\.py[ix]?$/, "");
+  return basename(path) === "__init__" ? dirname(path) : path;
+}
+
+export function pathOfRelative(name: string, from: string): string {
+  const [, dots = "", rest = ""] = /^(\.*)(.*)$/.exec(name) ?? [];
+  return join(from, ...Array.from(dots, () => ".."), ...rest.split("."));
 }
