@@ -30,6 +30,8 @@ function symbolsOf(path: string, lines: readonly string[], tree: readonly Docume
     const name = /^\w+/.exec(lines[start.line]?.slice(start.character) ?? "")?.[0];
     const isAnonymous = title.startsWith("(anonymous");
     if (!name || name === "operator" || !title.includes(name) || isAnonymous || NAMELESS.includes(kind)) return [];
+    // gopls calls an embedded interface a method.
+    if (kind === SymbolKind.Method && lines[start.line]?.trim() === name) return [];
     const place = { path, line: start.line + 1, column: start.character + 1 };
     return [{ ...place, name, kind, first: range.start.line + 1, last: range.end.line + 1 }];
   });

@@ -15,7 +15,7 @@ const CHANGES: ((source: string) => string)[] = [
   () => "",
   (source) => `${source}\n\n${source}`,
   (source) => `/* A note, with a stray } in it. */\n${source}`,
-  (source) => source.replace(/\}\s*$/, "  if (1 < 2) { }\n}"),
+  (source) => source.replace(/\}\s*$/, "  ; if (1 < 2) { }\n}"),
 ];
 
 /** Edits functions that the server has found, and writes a copy of each source file as a new one. */
