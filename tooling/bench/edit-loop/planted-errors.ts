@@ -1,10 +1,11 @@
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
-import { commitFiles } from "../../testkit/index.ts";
+import { isDeepStrictEqual } from "node:util";
+import { commitFiles, writeFiles } from "../../testkit/index.ts";
 import { type Agent, startAgent } from "../agent.ts";
 import { compare, type Row, timed } from "../measure.ts";
 import { OPTIONS } from "../options.ts";
-import { filesOf, type TypedProject } from "../projects/project.ts";
+import { type CompilerError, filesOf, type TypedProject, textOf } from "../projects/project.ts";
 import { Random } from "../random.ts";
 import { type Dialect, OLD_ERROR_NAME, type Plant, plantsIn } from "./plants.ts";
 
@@ -28,14 +29,31 @@ interface Verdict {
   blamedOldError: boolean;
 }
 
+/** An old error that a plant hides is rightly called new when it comes back. */
+async function hidesAnError(project: TypedProject, plant: Plant, oldErrors: CompilerError[]): Promise<boolean> {
+  const { path, oldText, newText } = plant;
+  const text = textOf(project, path);
+  writeFiles(project.cwd, { [path]: text.replace(oldText, () => newText) });
+  const errors = await project.typeErrors();
+  writeFiles(project.cwd, { [path]: text });
+  return oldErrors.some((old) => !errors.some((error) => isDeepStrictEqual(error, old)));
+}
+
 /** Plants a fault and takes it out again. Neither edit may blame an error that was there before. */
-async function tryPlant(project: TypedProject, agent: Agent, plant: Plant, oldErrors: number): Promise<Verdict> {
+async function tryPlant(
+  project: TypedProject,
+  agent: Agent,
+  plant: Plant,
+  oldErrors: CompilerError[],
+): Promise<Verdict> {
   const { path, oldText, newText, clue } = plant;
   const planting = await edit(agent, path, oldText, newText);
   const isReported = newErrorsIn(planting).includes(clue);
-  const isMissed = !isReported && (await project.typeErrors()).length > oldErrors;
+  const isMissed = !isReported && (await project.typeErrors()).length > oldErrors.length;
   const mending = await edit(agent, path, newText, oldText);
-  const blamedOldError = newErrorsIn(planting).includes(OLD_ERROR_NAME) || newErrorsIn(mending) !== "";
+  const blamedOldError =
+    [planting, mending].some((result) => newErrorsIn(result).includes(OLD_ERROR_NAME)) ||
+    (newErrorsIn(mending) !== "" && !(await hidesAnError(project, plant, oldErrors)));
   if (isMissed) console.error(`MISSED ${project.title}: ${JSON.stringify(plant)}\n${planting}\n`);
   if (blamedOldError) console.error(`BLAMED ${project.title}: ${JSON.stringify(plant)}\n${planting}\n${mending}\n`);
   return { plant: isReported ? "reported" : isMissed ? "missed" : "harmless", blamedOldError };
@@ -45,7 +63,7 @@ export async function* plantedErrorRows(project: TypedProject, dialect: Dialect,
   const { cwd, title } = project;
   for (const path of filesOf(cwd, project.sources)) appendFileSync(join(cwd, path), dialect.oldError);
   commitFiles(cwd, {});
-  const oldErrors = (await project.typeErrors()).length;
+  const oldErrors = await project.typeErrors();
   const { ownFile, importer } = plantsIn(project, dialect);
   const agent = await startAgent(cwd, PATIENT);
   const random = new Random();
@@ -73,7 +91,7 @@ export async function* plantedErrorRows(project: TypedProject, dialect: Dialect,
     value: all.filter(({ blamedOldError }) => blamedOldError).length,
     unit: "trials",
     target: { atMost: 0 },
-    detail: `of ${all.length}, beside ${oldErrors} old errors`,
+    detail: `of ${all.length}, beside ${oldErrors.length} old errors`,
   };
 }
 

@@ -29,7 +29,10 @@ export async function rangeRow(project: Project, symbols: readonly ServerSymbol[
     const outline = requireParsed(await analyse(path, document), path).outline();
     for (const symbol of inFile) {
       const entries = outline.filter(
-        (entry) => entry.path.at(-1)?.replace("~", "") === symbol.name && entry.first <= symbol.line && symbol.line <= entry.last,
+        (entry) =>
+          entry.path.at(-1)?.replace("~", "") === symbol.name &&
+          entry.first <= symbol.line &&
+          symbol.line <= entry.last,
       );
       const isExpected = isCallable(symbol) || (TYPES.includes(symbol.kind) && symbol.last > symbol.first);
       if (entries.length === 0 && !isExpected) continue;
