@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { answer, lazy, registerOutputRenderer, removeLeftoversAtStart } from "pi-workbench-core/entry";
 import type { ThinkingLevels } from "./mode/thinking.ts";
@@ -34,6 +34,7 @@ export default async function piPlan(pi: ExtensionAPI): Promise<void> {
     isPlannerLoaded = true;
     return createPlanner(pi, store, levels as ThinkingLevels);
   });
+  const pausedFlows = lazy(() => import("./flow/paused.ts"));
   const planner = (): Promise<Planner> => loadLevels().then(loadPlanner);
 
   if (mayBeGivenFlag()) (await import("./flag.ts")).offerFlag(pi);
@@ -45,8 +46,7 @@ export default async function piPlan(pi: ExtensionAPI): Promise<void> {
     const { description, choices } = COMMANDS[name];
     pi.registerCommand(name, {
       description,
-      getArgumentCompletions: (typed) =>
-        choices.filter((value) => value.startsWith(typed)).map((value) => ({ value, label: value })),
+      getArgumentCompletions: (typed) => complete(choices, typed),
       handler: async (args, ctx) => (await planner()).runCommand(name, args, ctx),
     });
   }
@@ -62,6 +62,7 @@ export default async function piPlan(pi: ExtensionAPI): Promise<void> {
     // The flag stays set in every session that replaces the first.
     const isRequested = reason === "startup" && Boolean(pi.getFlag("plan"));
     if (isRequested || usesPlanning(ctx)) await (await planner()).start({ reason, isRequested }, ctx);
+    if (reason === "startup" && ctx.hasUI && holdsBaselines()) await (await pausedFlows()).mentionPausedFlows(ctx);
   });
   pi.on("session_tree", async (_event, ctx) => {
     const previous = store.state;
@@ -83,6 +84,17 @@ export default async function piPlan(pi: ExtensionAPI): Promise<void> {
   pi.on("model_select", async (_event, ctx) => (levels ?? (await loadLevels())).apply(ctx));
   // Registered here, so that a planner which fails to load blocks the call instead of letting it through.
   pi.on("tool_call", async (call, ctx) => (store.state.planning ? (await planner()).guard(call, ctx) : undefined));
+}
+
+/** While a list is open, Enter picks from it and runs nothing. So there is none for a word that is typed in full. */
+function complete(choices: string[], typed: string): { value: string; label: string }[] | null {
+  if (choices.includes(typed)) return null;
+  return choices.filter((value) => value.startsWith(typed)).map((value) => ({ value, label: value }));
+}
+
+function holdsBaselines(): boolean {
+  const folder = storageFolder("baselines");
+  return existsSync(folder) && readdirSync(folder).length > 0;
 }
 
 /** A program that embeds Pi has a title of its own, and may pass flags that are not on its command line. */

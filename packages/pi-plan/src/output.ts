@@ -1,9 +1,9 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { messageOf, plainText, setExitStatus, showOutput } from "pi-workbench-core/host";
+import { messageOf, type Output, plainText, setExitStatus, showOutput } from "pi-workbench-core/host";
 import { ENTRY } from "./state.ts";
 
-export function say(pi: ExtensionAPI, ctx: ExtensionContext, text: string): Promise<void> {
-  return showOutput(pi, ctx, { type: ENTRY.output, text });
+export function say(pi: ExtensionAPI, ctx: ExtensionContext, text: string, level?: Output["level"]): Promise<void> {
+  return showOutput(pi, ctx, { type: ENTRY.output, level, text });
 }
 
 export function showError(pi: ExtensionAPI, ctx: ExtensionContext, error: unknown): Promise<void> {

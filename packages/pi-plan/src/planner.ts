@@ -12,11 +12,13 @@ import { isChildAgent } from "pi-workbench-core/entry";
 import { oneLine } from "pi-workbench-core/host";
 import { onRequestMessages } from "pi-workbench-core/host/request-messages";
 import { runTurn, waitIfOneShot } from "pi-workbench-core/host/turn";
-import { approvePlan, takeOver } from "./approve.ts";
+import { approvePlan } from "./approval/approve.ts";
+import { takeOver } from "./approval/hand-over.ts";
 import { describeOtherPlanMode, invocationName } from "./clashes.ts";
 import { promptAfterFlag } from "./flag.ts";
 import { FlowRunner } from "./flow/runner.ts";
 import { Guard } from "./gate/guard.ts";
+import { whyNoTrial } from "./gate/trial-runs.ts";
 import { addInstructions } from "./mode/instructions.ts";
 import { PlanMode } from "./mode/mode.ts";
 import { hasLevelArgument, type ThinkingLevels } from "./mode/thinking.ts";
@@ -48,12 +50,16 @@ export function createPlanner(pi: ExtensionAPI, store: ModeStore, levels: Thinki
   const warnOfSettings = warnOnce();
 
   const activeTools = pi.getActiveTools();
-  registerWritePlan(pi, store);
+  registerWritePlan(pi, store, readSettings);
   registerAskQuestion(pi);
   // Registering activates a tool, and `defaultActive` is unknown to older hosts.
   if (!store.state.planning) pi.setActiveTools(activeTools);
   onRequestMessages(pi, (messages, ctx) => remindOfPlan(messages, { pi, ctx, state: store.state }));
-  pi.on("before_agent_start", (event) => (store.state.planning ? addInstructions(event) : undefined));
+  pi.on("before_agent_start", async (event, ctx) => {
+    if (!store.state.planning) return undefined;
+    const triesCommands = readSettings(ctx).trialRuns === "always" && !(await whyNoTrial(ctx.cwd));
+    return addInstructions(event, triesCommands);
+  });
   pi.on("session_before_tree", (_event, ctx) => runner.suspend(ctx));
   pi.on("session_shutdown", async (_event, ctx) => {
     const suspended = runner.suspend(ctx);
@@ -72,17 +78,20 @@ export function createPlanner(pi: ExtensionAPI, store: ModeStore, levels: Thinki
   async function toggle(ctx: ExtensionContext): Promise<void> {
     if (runner.isRunning) throw new Error("A flow is running. End it with /flow stop before you plan again.");
     if (store.state.planning) mode.leave(ctx);
-    else mode.enter(ctx);
+    else await mode.resume(ctx);
     if (store.state.planning) readSettings(ctx);
     await say(pi, ctx, store.state.planning ? "Plan mode is on: the agent reads and plans." : "Plan mode is off.");
   }
 
   const handlers: Record<PlanCommand, CommandHandler> = {
     async plan(args, ctx) {
-      if (args) throw new Error("/plan takes no arguments. Turn plan mode on with it, then send your request.");
-      return toggle(ctx);
+      if (!args || !store.state.planning) await toggle(ctx);
+      if (args) await waitIfOneShot(ctx, runTurn(pi, ctx, args));
     },
-    "plan-approve": (args, ctx) => approvePlan(args, ctx, services),
+    async "plan-approve"(args, ctx) {
+      if (runner.isRunning) throw new Error("A flow is running. End it with /flow stop before you approve a plan.");
+      return approvePlan(args, readSettings(ctx), ctx, services);
+    },
     async flow(args, ctx) {
       if (args === "" || args === "status") return runner.status(ctx);
       if (args === "stop") return runner.stop(ctx);

@@ -23,8 +23,16 @@ const SCHEMA = Type.Object({
     default: [],
     expected: "a list of single commands, without pipes, redirections or unclosed quotes",
   }),
+  trialRuns: Type.Union([Type.Literal("ask"), Type.Literal("always"), Type.Literal("off")], {
+    default: "ask",
+    expected: '"ask", "always" or "off"',
+  }),
+  planDirectory: Type.String({ pattern: NOT_BLANK, default: ".agents/plans", expected: "the path of a folder" }),
+  implementModel: Type.Optional(Type.String({ pattern: NOT_BLANK, expected: "a model, as provider/id" })),
   verifyCommand: Type.Optional(Type.String({ pattern: NOT_BLANK, expected: "a shell command" })),
   verifyTimeoutSeconds: seconds(30 * 60),
+  /** Has the flow's review try to reproduce each finding. */
+  prove: Type.Boolean({ default: false, expected: "true or false" }),
   reviewIdleSeconds: seconds(3 * 60),
   reviewLimitSeconds: seconds(20 * 60),
 });

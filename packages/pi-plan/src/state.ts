@@ -6,12 +6,12 @@ export const FLAG = { type: "boolean", description: "Start in plan mode" } as co
 
 export const COMMANDS = {
   plan: {
-    description: "Toggle plan mode: explore and write a plan, with no changes to the project",
+    description: "Plan a task with no changes to the project, or toggle plan mode: [task]",
     choices: [] as string[],
   },
   "plan-approve": {
-    description: "Approve the latest plan and implement it: current, new or flow",
-    choices: ["current", "new", "flow"],
+    description: "Review a plan, or approve it: [current|new|flow] [plan file], or list",
+    choices: ["current", "new", "flow", "list"],
   },
   flow: {
     description: "The implement, verify, review flow: status, stop or resume",
@@ -50,18 +50,24 @@ export interface ModeState {
   planning: boolean;
   /** The path of the latest plan, until it is approved. */
   draft?: string | undefined;
+  /** The path of the revision before that. */
+  previousDraft?: string | undefined;
   /** The plan as it read when it was approved. */
   approved?: Plan | undefined;
   /** Calls that the user has allowed for the rest of this planning. */
   allowed: string[];
   /** The first words of shell commands that the user has allowed for as long. */
   allowedPrefixes?: string[][] | undefined;
+  /** Whether the user has chosen trial runs for as long. */
+  triesCommands?: boolean | undefined;
   /** Pi's own tools that were switched on only for planning. */
   borrowedTools: string[];
   /** The model and thinking level before planning began. */
   before?: ModelChoice | undefined;
   /** What a fresh session takes over from the one that planned. */
   handoff?: ModelChoice | undefined;
+  /** Set while `implementModel` stands in for the model that planned. */
+  loan?: { planner: ModelChoice; builder: ModelChoice } | undefined;
 }
 
 export const INITIAL_MODE: ModeState = { version: 1, planning: false, allowed: [], borrowedTools: [] };

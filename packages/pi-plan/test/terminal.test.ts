@@ -1,17 +1,31 @@
-import { hasTerminal, startTerminal } from "pi-workbench-tooling/testkit";
+import { join } from "node:path";
+import { messageText, needs, startTerminal, testdir } from "pi-workbench-tooling/testkit";
 import { describe, expect, it } from "vitest";
 import { bash, writePlan } from "./helpers.ts";
 
 const FOOTER = /^plan mode$/m;
 const PREFILLED = /─\n ?\/plan-approve *\n─/;
 
-describe.skipIf(!hasTerminal())("in a terminal (needs tmux)", () => {
-  it("goes from the shortcut through a confirmation and a question to approval", async () => {
+const lastPrompt = ({ requests }) => messageText(requests.at(-1).messages.findLast(({ role }) => role === "user"));
+
+describe("in a terminal", needs("tmux"), () => {
+  it("goes from the shortcut through a confirmation and a question to feedback and approval", async () => {
     const question = { tool: "ask_plan_question", args: { question: "Which store?", options: ["Redis", "Memory"] } };
+    const revision = writePlan("1. Add the greeting.\n2. Test it.");
     const pi = await startTerminal({
       packages: ["pi-plan"],
       rows: 45,
-      script: [bash("node -p 1 # \x1b[31m"), question, writePlan(), "Planned.", "Noted.", "Implemented."],
+      script: [
+        bash("node -p 1 # \x1b[31m"),
+        question,
+        writePlan(),
+        "Planned.",
+        revision,
+        "Revised.",
+        "Noted.",
+        "Implemented.",
+      ],
+      env: { EDITOR: `sh ${join(testdir({ edit: 'echo "3. Edited by the user." >> "$1"' }), "edit")}` },
     });
     // Pi lists its extensions once their shortcuts are bound.
     await pi.waitFor("[Extensions]");
@@ -24,17 +38,37 @@ describe.skipIf(!hasTerminal())("in a terminal (needs tmux)", () => {
     await pi.press("Down", "Enter");
     expect(await pi.waitFor(PREFILLED)).toMatch(/The user chose: Memory[\s\S]*1\. Add the greeting/);
 
+    await pi.type("one more thing");
     await pi.press("Enter");
-    await pi.waitFor("Keep planning");
-    await pi.press("Escape");
-    await pi.waitFor((screen) => !screen.includes("Keep planning"));
-    await pi.submit("one more thing");
-    expect(await pi.waitFor((screen) => screen.includes("Noted.") && !screen.includes("Working"))).not.toMatch(
-      PREFILLED,
-    );
+    await pi.waitFor((screen) => screen.includes("Revised.") && PREFILLED.test(screen));
+    expect(lastPrompt(pi)).toBe("one more thing");
 
-    await pi.submit("/plan-approve new");
+    await pi.press("Enter");
+    expect(await pi.waitFor("c comment")).toMatch(/1\. Add the greeting[\s\S]*No check was found/);
+    await pi.press("d");
+    expect(await pi.waitFor("Changes since")).toMatch(/│ +\+ +4 2\. Test it\./);
+    await pi.press("Escape");
+    await pi.waitFor("c comment");
+    await pi.press("e");
+    await pi.waitFor("3. Edited by the user.");
+    await pi.press("Down", "Down", "c");
+    await pi.waitFor("Comment on: 2. Test it.");
+    await pi.submit("With what?");
+    await pi.waitFor("» With what?");
+    await pi.press("f");
+    await pi.waitFor("Send 1 comment");
+    await pi.submit("Nearly there.");
+    await pi.waitFor("Noted.");
+    expect(lastPrompt(pi)).toMatch(/^Nearly there\.\n\n> 2\. Test it\.\n\nWith what\?\n\nRevise the plan/);
+
+    // Typed key by key, so that the list of completions opens.
+    await pi.type("/plan-approve ne");
+    await pi.waitFor("→ new");
+    await pi.type("w");
+    await pi.waitFor((screen) => screen.includes("/plan-approve new") && !screen.includes("→ new"));
+    await pi.press("Enter");
     expect(await pi.waitFor("Implemented.")).not.toMatch(FOOTER);
+    expect(lastPrompt(pi)).toContain("3. Edited by the user.");
   });
 
   it("does not replace what the user has typed", async () => {

@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { rm } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
-import { captureTree } from "pi-workbench-core/git";
+import { captureTree, changedFiles } from "pi-workbench-core/git";
 import type { TreeSnapshot } from "pi-workbench-core/protocol";
 import { removeIfKilled } from "pi-workbench-core/scratch";
 import { storageFolder } from "../state.ts";
@@ -30,6 +30,11 @@ export function captureBeside(
   signal: AbortSignal,
 ): Promise<TreeSnapshot> {
   return captureTree(root, objectDirectory, { signal, skipHuge: true });
+}
+
+export async function changedPaths(from: TreeSnapshot, to: TreeSnapshot, signal: AbortSignal): Promise<string[]> {
+  if (from.tree === to.tree) return [];
+  return (await changedFiles(from, to, { signal })).map(({ path }) => path);
 }
 
 export function keepBaseline({ objectDirectory }: StoredBaseline): void {

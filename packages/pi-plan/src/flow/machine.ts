@@ -1,24 +1,43 @@
 // The flow as data and one pure function. Each pass is implement → verify → review; a setback starts the next pass.
-import type { ReviewAnswer, ReviewFinding } from "pi-workbench-core/protocol";
+import type { OpenFindingsAnswer, ReviewAnswer, ReviewFinding, TreeSnapshot } from "pi-workbench-core/protocol";
+import type { CheckClaim } from "./answer.ts";
 import type { UnreviewedFile } from "./coverage.ts";
 
-export const MAX_PASSES = 3;
+const MAX_PASSES = 3;
 
-/** What the implementer said about its own checks. */
-export type CheckClaim = "pass" | "fail" | "none";
+export interface CheckRun {
+  passed: boolean;
+  summary: string;
+  output: string;
+}
 
 export interface CheckResult {
   claim: CheckClaim;
-  /** The flow's own run of the verification command. Absent when the project has none. */
-  run?: { passed: boolean; summary: string; output: string } | undefined;
+  /** The checks, as one shell line. */
+  name?: string | undefined;
+  /** The flow's own run of them. Absent when the project has none. */
+  run?: CheckRun | undefined;
   /** The id of the working tree as the checks left it. */
   tree?: string | undefined;
-  /** The files that changed while the command ran, by its doing or the user's. */
+  /** Changed source files for which none of them vouches. */
+  uncovered?: string[] | undefined;
+  /** The files that changed while they ran, by their doing or the user's. */
   changedMeanwhile?: string[] | undefined;
   /** Why the project's settings, which may name another command, were not read. */
   ignoredSettings?: string | undefined;
+  /** About other settings and manifests that could not be used. */
+  warnings?: string[] | undefined;
 }
 
+/** How the checks failed before the first edit. */
+interface EarlierFailure {
+  statement: string;
+  summary: string;
+  /** The user chose to go on, so the same failure later is not sent for fixing. */
+  isAccepted: boolean;
+}
+
+/** These decide the exit status. The headline also says what was not verified. */
 export type FlowOutcome =
   | "clean"
   | "non-blocking-findings"
@@ -29,9 +48,17 @@ export type FlowOutcome =
   | "verification-failed"
   | "stopped";
 
+export interface VerifyStep {
+  phase: "verify";
+  claim: CheckClaim;
+  /** By the implementer, in the turn before. */
+  usedShell?: boolean | undefined;
+}
+
 export type FlowStep =
-  | { phase: "implement"; cause: "plan" | "verification" | "findings" }
-  | { phase: "verify"; claim: CheckClaim }
+  | { phase: "precheck" }
+  | { phase: "implement"; cause: "plan" | "verification" | "findings" | "user" }
+  | VerifyStep
   | { phase: "review" }
   | { phase: "finished"; outcome: FlowOutcome };
 
@@ -42,11 +69,16 @@ export interface FlowProgress {
   step: FlowStep;
   /** Why the step could not be completed. It can be tried again. */
   paused?: string | undefined;
+  failedBefore?: EarlierFailure | undefined;
   /** Of this pass, or of the one before while the implementer answers them. */
   checks?: CheckResult | undefined;
-  /** From the latest review. */
+  /** The last result, which serves again if the tree has not changed. */
+  earlierChecks?: CheckResult | undefined;
+  /** What the implementer said to the findings, until a review has heard it. */
+  objection?: string | undefined;
+  wantsFullReview?: boolean | undefined;
+  /** From the latest review, which gives all that are still open. */
   blocking: ReviewFinding[];
-  /** From every review: they are never sent for fixing, so a later review's silence does not settle them. */
   nonBlocking: ReviewFinding[];
   /** What the latest review said of itself. */
   review?: Omit<ReviewAnswer, "findings"> | undefined;
@@ -57,9 +89,18 @@ export interface FlowProgress {
 }
 
 export type FlowEvent =
-  | { type: "implemented"; claim: CheckClaim }
+  | {
+      type: "prechecked";
+      checked: CheckResult;
+      failedBefore?: EarlierFailure;
+      baseline: TreeSnapshot;
+      dirtyAtStart: string[];
+    }
+  | { type: "implemented"; claim: CheckClaim; objection?: string | undefined; usedShell: boolean }
   | { type: "verified"; checks: CheckResult }
   | { type: "reviewed"; answer: ReviewAnswer; changedSinceChecks: string[]; unreviewed: UnreviewedFile[] | undefined }
+  /** The user has worked through the findings of a finished flow. */
+  | { type: "triaged"; answer: OpenFindingsAnswer }
   | { type: "paused"; reason: string }
   | { type: "resumed" }
   | { type: "stopped" };
@@ -73,60 +114,89 @@ export const START: FlowProgress = {
 };
 
 export function advance(progress: FlowProgress, event: FlowEvent): FlowProgress {
+  const { step } = progress;
   switch (event.type) {
-    case "implemented":
-      return toVerification(progress, event.claim);
-    case "verified": {
-      const { checks } = event;
-      const failed = checks.run ? !checks.run.passed : checks.claim === "fail";
-      return failed
-        ? setBack({ ...progress, checks }, "verification")
-        : { ...progress, checks, step: { phase: "review" } };
+    case "prechecked":
+      return { ...progress, step: START.step, earlierChecks: event.checked, failedBefore: event.failedBefore };
+    case "implemented": {
+      const { claim, usedShell } = event;
+      const answersFindings = step.phase === "implement" && (step.cause === "findings" || step.cause === "user");
+      const objection = answersFindings ? event.objection : progress.objection;
+      return toVerification({ ...progress, objection }, { phase: "verify", claim, usedShell });
     }
+    case "verified":
+      return afterChecks({ ...progress, earlierChecks: undefined }, event.checks);
     case "reviewed": {
       const { answer, changedSinceChecks, unreviewed } = event;
       return afterReview({ ...progress, changedSinceChecks, unreviewed }, answer);
     }
+    case "triaged":
+      return afterTriage(progress, event.answer);
     case "paused":
       return { ...progress, paused: event.reason };
     case "resumed": {
       const resumed = { ...progress, paused: undefined };
       // The files may have been edited during the pause, and then the checks say nothing about them.
-      return progress.step.phase === "review" ? toVerification(resumed, progress.checks?.claim ?? "none") : resumed;
+      return step.phase === "review" ? verifyAgain(resumed) : resumed;
     }
     case "stopped":
       return finish(progress, "stopped");
   }
 }
 
-/** The last marker counts, so that one which is quoted earlier in the answer does not. */
-export function readClaim(answer: string): CheckClaim {
-  const marker = [...answer.matchAll(/\[verification:\s*(pass|fail)\]/gi)].at(-1)?.[1];
-  return marker ? (marker.toLowerCase() as CheckClaim) : "none";
+/** Each pass that the user asks for after the third is the last. */
+export function passLimit({ pass }: FlowProgress): number {
+  return Math.max(pass, MAX_PASSES);
 }
 
-function toVerification(progress: FlowProgress, claim: CheckClaim): FlowProgress {
-  return { ...progress, checks: undefined, changedSinceChecks: undefined, step: { phase: "verify", claim } };
+function toVerification(progress: FlowProgress, step: VerifyStep): FlowProgress {
+  const earlierChecks = progress.checks ?? progress.earlierChecks;
+  return { ...progress, earlierChecks, checks: undefined, changedSinceChecks: undefined, step };
+}
+
+function verifyAgain(progress: FlowProgress): FlowProgress {
+  return toVerification(progress, { phase: "verify", claim: progress.checks?.claim ?? "none" });
+}
+
+function afterChecks(earlier: FlowProgress, checks: CheckResult): FlowProgress {
+  const { failedBefore } = earlier;
+  const progress = { ...earlier, checks };
+  const hasFailed = checks.run ? !checks.run.passed : checks.claim === "fail";
+  const isAccepted = failedBefore?.isAccepted && failedBefore.summary === checks.run?.summary;
+  return hasFailed && !isAccepted ? setBack(progress, "verification") : { ...progress, step: { phase: "review" } };
 }
 
 function afterReview(earlier: FlowProgress, { findings, ...review }: ReviewAnswer): FlowProgress {
-  const isRepeated = (old: ReviewFinding): boolean =>
-    findings.some(({ file, title }) => file === old.file && title === old.title);
+  const progress = withFindings({ ...earlier, review }, findings);
+  const heard = { ...progress, objection: undefined, wantsFullReview: undefined };
+  if (progress.blocking.length > 0) return setBack(heard, "findings");
+  if (review.status !== "incomplete") return finish(heard, outcomeOf(heard));
+  const paused = `the review is incomplete (${review.problems.join("; ") || "no reason given"})`;
+  return { ...progress, blocking: earlier.blocking, paused };
+}
+
+function afterTriage(earlier: FlowProgress, { next, findings, dismissed }: OpenFindingsAnswer): FlowProgress {
+  const review = earlier.review && { ...earlier.review, dismissed };
+  const progress = withFindings({ ...earlier, review }, findings);
+  if (next === "closed") return finish(progress, outcomeOf(progress));
+  const another = { ...progress, pass: progress.pass + 1 };
+  if (findings.length > 0) return { ...another, step: { phase: "implement", cause: "user" } };
+  return verifyAgain({ ...another, wantsFullReview: true });
+}
+
+function withFindings(progress: FlowProgress, findings: ReviewFinding[]): FlowProgress {
   const blocking = findings.filter((finding) => finding.blocking);
-  const nonBlocking = [
-    ...earlier.nonBlocking.filter((old) => !isRepeated(old)),
-    ...findings.filter((finding) => !finding.blocking),
-  ];
-  const progress = { ...earlier, review, blocking, nonBlocking };
-  if (blocking.length > 0) return setBack(progress, "findings");
-  if (review.status === "empty") return finish(progress, "nothing-to-review");
-  if (review.status !== "complete") {
-    const paused = `the review is incomplete (${review.problems.join("; ") || "no reason given"})`;
-    return { ...progress, blocking: earlier.blocking, paused };
-  }
-  if (progress.changedSinceChecks?.length) return finish(progress, "outdated");
-  if (!progress.checks?.run && progress.checks?.claim !== "pass") return finish(progress, "unverified");
-  return finish(progress, nonBlocking.length > 0 ? "non-blocking-findings" : "clean");
+  const nonBlocking = findings.filter((finding) => !finding.blocking);
+  return { ...progress, blocking, nonBlocking };
+}
+
+function outcomeOf({ checks, review, blocking, nonBlocking, changedSinceChecks }: FlowProgress): FlowOutcome {
+  if (blocking.length > 0) return "blocking-findings";
+  if (review?.status === "empty") return "nothing-to-review";
+  if (changedSinceChecks?.length) return "outdated";
+  const isVouchedFor = checks?.run ? checks.run.passed : checks?.claim === "pass";
+  if (!isVouchedFor) return "unverified";
+  return nonBlocking.length > 0 ? "non-blocking-findings" : "clean";
 }
 
 function setBack(progress: FlowProgress, cause: "verification" | "findings"): FlowProgress {

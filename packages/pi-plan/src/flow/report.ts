@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { countOf, displayPath, oneLine } from "pi-workbench-core/host";
 import type { ReviewFinding } from "pi-workbench-core/protocol";
-import { type CheckResult, type FlowOutcome, type FlowProgress, MAX_PASSES } from "./machine.ts";
+import { type CheckResult, type FlowOutcome, type FlowProgress, passLimit } from "./machine.ts";
 import { locate } from "./prompts.ts";
 import type { FlowSetup } from "./setup.ts";
 
@@ -10,19 +10,35 @@ const MAX_LISTED = 20;
 const OUTCOMES: Record<FlowOutcome, string> = {
   clean: "clean",
   "non-blocking-findings": "non-blocking findings remain",
-  unverified: "the review found nothing that blocks, but nothing verified the change",
+  unverified: "unverified",
   outdated: "the review found nothing that blocks, but files changed after the checks",
   "nothing-to-review": "nothing was changed that could be reviewed",
   "blocking-findings": "blocking findings remain",
   "verification-failed": "verification still fails",
-  stopped: "your files are as the implementer left them",
+  stopped: "your files stay as they are now",
 };
 
-const ACTIVITIES = { implement: "implementing", verify: "verifying", review: "reviewing" } as const;
+/** What follows "unverified", for the outcomes that a review decided. */
+const REVIEW_RESULTS: Partial<Record<FlowOutcome, string>> = {
+  clean: "the review found nothing",
+  unverified: "the review found nothing that blocks",
+  outdated: "files changed during the review",
+  "non-blocking-findings": OUTCOMES["non-blocking-findings"],
+  "blocking-findings": OUTCOMES["blocking-findings"],
+};
+
+const ACTIVITIES = {
+  precheck: "checking before any edit",
+  implement: "implementing",
+  verify: "verifying",
+  review: "reviewing",
+} as const;
 
 /** `reviewing, pass 2 of 3`. Undefined once the flow has finished. */
-export function describePosition({ step, pass }: FlowProgress): string | undefined {
-  return step.phase === "finished" ? undefined : `${ACTIVITIES[step.phase]}, pass ${pass} of ${MAX_PASSES}`;
+export function describePosition(progress: FlowProgress): string | undefined {
+  const { step, pass } = progress;
+  if (step.phase === "finished") return undefined;
+  return `${ACTIVITIES[step.phase]}, pass ${pass} of ${passLimit(progress)}`;
 }
 
 export function hasSucceeded({ step }: FlowProgress): boolean {
@@ -38,9 +54,11 @@ export function describeFlow(setup: FlowSetup, progress: FlowProgress, cwd: stri
 
   const lines = [headline(progress, isRunning, gaps.length > 0), `Plan: ${displayPath(cwd, setup.plan.path)}`];
   if (checks?.run) lines.push(`Verification: ${describeRun(checks.run, checks.claim)}`);
+  if (progress.failedBefore && !checks?.run?.passed) lines.push(progress.failedBefore.statement);
   lines.push(...gaps);
   lines.push(...listFindings(isCurrent ? "Blocking" : "Blocking, and not yet seen fixed", blocking, place));
   lines.push(...listFindings("Non-blocking", nonBlocking, place));
+  if (review?.dismissed) lines.push(`Dismissed: ${countOf(review.dismissed, "finding")}`);
   if (review?.reportPath) lines.push(`Review report: ${review.reportPath}`);
   if (step.phase !== "finished" && !isRunning) lines.push("Run /flow resume to go on, or /flow stop to end it.");
   return lines.join("\n");
@@ -55,6 +73,8 @@ function describeGaps(progress: FlowProgress, nameOf: (file: string) => string):
   };
   if (checks && !checks.run) gaps.push(`Verification: ${describeClaim(checks.claim)}`);
   if (checks?.ignoredSettings) gaps.push(`Settings: ${checks.ignoredSettings}`);
+  for (const warning of checks?.warnings ?? []) gaps.push(`Checks: ${warning}`);
+  if (checks?.run) addList("No check covers", checks.uncovered?.map(nameOf));
   addList("Changed while the checks ran", checks?.changedMeanwhile?.map(nameOf));
   addList("Changed after the checks", changedSinceChecks?.map(nameOf));
   if (!review) return gaps;
@@ -75,22 +95,39 @@ function headline(progress: FlowProgress, isRunning: boolean, hasGaps: boolean):
     const { outcome } = step;
     const when =
       outcome === "stopped" ? `stopped in pass ${pass}` : `finished after ${countOf(pass, "pass", "passes")}`;
-    const limit = outcome === "clean" && hasGaps ? " as far as it was examined" : "";
-    return `Flow ${when}: ${OUTCOMES[outcome]}${limit}.`;
+    return `Flow ${when}: ${describeOutcome(outcome, progress.checks, hasGaps)}.`;
   }
   if (isRunning) return `Flow: ${describePosition(progress)}.`;
   const reason = oneLine(paused ?? "Pi left the session", 600).replace(/\.$/, "");
   return `Flow paused while ${describePosition(progress)}: ${reason}.`;
 }
 
+function describeOutcome(outcome: FlowOutcome, checks: CheckResult | undefined, hasGaps: boolean): string {
+  const doubt = checks && outcome in REVIEW_RESULTS ? describeDoubt(checks) : undefined;
+  if (doubt) return `${doubt}; ${REVIEW_RESULTS[outcome]}`;
+  return outcome === "clean" && hasGaps ? "clean as far as it was examined" : OUTCOMES[outcome];
+}
+
+function describeDoubt({ run, uncovered = [] }: CheckResult): string | undefined {
+  if (!run) return "unverified, as no check ran";
+  if (!run.passed) return "unverified, as the check did not pass before the edits either";
+  return uncovered.length > 0
+    ? `partly unverified, as no check covers ${countOf(uncovered.length, "file")}`
+    : undefined;
+}
+
 function listFindings(heading: string, findings: ReviewFinding[], place: (finding: ReviewFinding) => string): string[] {
   if (findings.length === 0) return [];
   const lines = findings
     .slice(0, MAX_LISTED)
-    .map((finding) => `  ${place(finding)} [${finding.severity}] ${oneLine(finding.title, 160)}`);
+    .map((finding) => `  ${place(finding)} [${rate(finding)}] ${oneLine(finding.title, 160)}`);
   const rest = findings.length - lines.length;
   if (rest > 0) lines.push(`  … and ${rest} more, in the review's report`);
   return [`${heading} (${findings.length}):`, ...lines];
+}
+
+function rate({ severity, proof }: ReviewFinding): string {
+  return proof?.status === "reproduced" ? `${severity}, reproduced` : severity;
 }
 
 function shortList(items: string[]): string {

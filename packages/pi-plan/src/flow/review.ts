@@ -22,10 +22,10 @@ export async function requestReview(
   // A reviewer that hangs may ignore the signal too, so do not wait for its answer.
   signal.addEventListener("abort", () => reply.reject(signal.reason), { once: true });
   let isOver = false;
-  const onProgress = (status: string): void => {
+  const onProgress = (status: string, details?: string[]): void => {
     if (isOver) return;
     idle.refresh();
-    request.onProgress(status);
+    request.onProgress(status, details);
   };
   try {
     ask(events, "review", { ...request, signal, onProgress }).then(reply.resolve);

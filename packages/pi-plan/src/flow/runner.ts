@@ -1,25 +1,20 @@
 import { existsSync } from "node:fs";
 import type { ExtensionAPI, ExtensionCommandContext, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { messageOf, oneLine, setExitStatus, showOutput } from "pi-workbench-core/host";
+import { messageOf, setExitStatus, showOutput } from "pi-workbench-core/host";
 import { waitIfOneShot } from "pi-workbench-core/host/turn";
-import { fromVersioned } from "pi-workbench-core/reports/versioned";
-import { withProgress } from "pi-workbench-core/ui";
-import { showError, showWarningStatus } from "../output.ts";
+import { describeChecks } from "pi-workbench-core/verify";
+import { say, showError, showWarningStatus } from "../output.ts";
 import { ENTRY, latestEntry } from "../state.ts";
 import { discardBaseline } from "./baseline.ts";
-import { advance, type FlowEvent, type FlowProgress, START } from "./machine.ts";
+import { advance, type FlowEvent, type FlowProgress } from "./machine.ts";
+import { describePausedFlows } from "./paused.ts";
 import { describeFlow, describePosition, hasSucceeded } from "./report.ts";
-import { type FlowSetup, requireReviewer } from "./setup.ts";
-import { performStep } from "./steps.ts";
-
-interface Flow {
-  setup: FlowSetup;
-  progress: FlowProgress;
-  /** Whether the current step was begun in an earlier run. */
-  hasBegun: boolean;
-}
-
-const NO_FLOW = "This session has no flow. Approve a plan with /plan-approve flow to start one.";
+import { requireReviewer } from "./setup.ts";
+import type { StepContext } from "./steps/context.ts";
+import { performStep } from "./steps/index.ts";
+import { type Flow, readFlow } from "./stored.ts";
+import { triage } from "./triage.ts";
+import { watchStep } from "./watch.ts";
 
 /** Drives the flow that is stored in the session. The session holds all its state; this holds only the live run. */
 export class FlowRunner {
@@ -37,15 +32,15 @@ export class FlowRunner {
   }
 
   async status(ctx: ExtensionContext): Promise<void> {
-    const flow = readFlow(ctx);
+    const flow = readFlow(ctx.sessionManager.getBranch());
     if (flow) await this.#report(flow, ctx, { isRunning: this.isRunning });
-    else await showOutput(this.#pi, ctx, { type: ENTRY.output, text: NO_FLOW });
+    else await say(this.#pi, ctx, await describeNoFlow(ctx));
   }
 
   async resume(ctx: ExtensionCommandContext): Promise<void> {
     await requireReviewer(this.#pi.events);
+    const flow = await requireOpenFlow(ctx);
     if (this.#run) throw new Error("The flow is already running. See /flow status.");
-    const flow = requireOpenFlow(ctx);
     if (!existsSync(flow.setup.baseline.objectDirectory)) {
       throw new Error("This flow's baseline is gone, so its change cannot be reviewed. End it with /flow stop.");
     }
@@ -61,8 +56,8 @@ export class FlowRunner {
 
   async stop(ctx: ExtensionContext): Promise<void> {
     await this.suspend(ctx);
-    const flow = requireOpenFlow(ctx);
-    await this.#conclude(this.#record(flow, { type: "stopped" }), ctx);
+    const flow = await requireOpenFlow(ctx);
+    await this.#end(this.#record(flow, { type: "stopped" }), ctx);
   }
 
   /** Ends the live run, and leaves the stored flow where it is. */
@@ -82,36 +77,57 @@ export class FlowRunner {
   }
 
   async #drive(stored: Flow, ctx: ExtensionCommandContext, signal: AbortSignal): Promise<void> {
-    let flow = this.#record(stored, { type: "resumed" });
-    while (flow.progress.step.phase !== "finished" && flow.progress.paused === undefined) {
+    const { checks } = stored.setup;
+    if (checks && !stored.hasBegun) {
+      const text = [describeChecks(checks), ...checks.warnings].join("\n");
+      await say(this.#pi, ctx, text, checks.commands.length > 0 ? "info" : "warning");
+    }
+    let flow: Flow | undefined = this.#record(stored, { type: "resumed" });
+    while (flow) {
       const event = await this.#step(flow, ctx, signal);
       if (signal.aborted) return;
       flow = { ...this.#record(flow, event), hasBegun: false };
+      if (!isUnderWay(flow)) flow = await this.#conclude(flow, ctx, signal);
     }
+  }
+
+  /** Returns the flow if the user wants another pass. */
+  async #conclude(flow: Flow, ctx: ExtensionContext, signal: AbortSignal): Promise<Flow | undefined> {
     if (!hasSucceeded(flow.progress)) setExitStatus(ctx, 1);
-    await this.#conclude(flow, ctx);
+    const choice = await triage(flow.progress, this.#pi.events, ctx, signal);
+    if (signal.aborted) {
+      if (isFinished(flow)) await discardBaseline(flow.setup.baseline);
+      return undefined;
+    }
+    const triaged = choice ? this.#record(flow, choice) : flow;
+    if (isUnderWay(triaged)) return triaged;
+    await this.#end(triaged, ctx);
+    return undefined;
   }
 
   #step({ setup, progress, hasBegun }: Flow, ctx: ExtensionCommandContext, signal: AbortSignal): Promise<FlowEvent> {
     const closed = this.#closed;
-    const view = { title: `flow: ${describePosition(progress)}`, key: ENTRY.flow, inFooter: true, closed };
-    return withProgress(ctx, view, (shown) => {
-      const onProgress = (status: string): void => shown.onProgress([oneLine(status, 120)]);
-      return performStep(progress, { pi: this.#pi, ctx, setup, signal, closed, isResumed: hasBegun, onProgress });
-    }).catch((error): FlowEvent => ({ type: "paused", reason: messageOf(error) }));
+    const title = `flow: ${describePosition(progress)}`;
+    const watch: StepContext["watch"] = (work) => watchStep(ctx, { title, signal, closed }, work);
+    const done = performStep(progress, { pi: this.#pi, ctx, setup, closed, isResumed: hasBegun, watch });
+    return done.catch((error): FlowEvent => ({ type: "paused", reason: messageOf(error) }));
   }
 
   #record(flow: Flow, event: FlowEvent): Flow {
+    let { setup } = flow;
+    if (event.type === "prechecked" && event.baseline.tree !== setup.baseline.tree) {
+      setup = { ...setup, baseline: event.baseline, dirtyAtStart: event.dirtyAtStart };
+      this.#pi.appendEntry(ENTRY.flow, setup);
+    }
     const progress = advance(flow.progress, event);
     this.#pi.appendEntry(ENTRY.progress, progress);
-    return { ...flow, progress };
+    return { ...flow, setup, progress };
   }
 
-  async #conclude(flow: Flow, ctx: ExtensionContext): Promise<void> {
-    const isFinished = flow.progress.step.phase === "finished";
-    if (isFinished) await discardBaseline(flow.setup.baseline);
+  async #end(flow: Flow, ctx: ExtensionContext): Promise<void> {
+    if (isFinished(flow)) await discardBaseline(flow.setup.baseline);
     this.showStatus(ctx);
-    await this.#report(flow, ctx, { isRunning: false, tellModel: isFinished });
+    await this.#report(flow, ctx, { isRunning: false, tellModel: isFinished(flow) });
   }
 
   #report(flow: Flow, ctx: ExtensionContext, how: { isRunning: boolean; tellModel?: boolean }): Promise<void> {
@@ -127,24 +143,22 @@ export class FlowRunner {
   }
 }
 
-function readFlow(ctx: ExtensionContext): Flow | undefined {
-  const setup = readEntry<FlowSetup>(ctx, ENTRY.flow);
-  if (!setup) return undefined;
-  const stored = readEntry<FlowProgress>(ctx, ENTRY.progress);
-  return { setup, progress: stored ?? START, hasBegun: stored !== undefined };
+function isFinished({ progress }: Flow): boolean {
+  return progress.step.phase === "finished";
 }
 
-function readEntry<T>(ctx: ExtensionContext, type: string): T | undefined {
-  const stored = latestEntry(ctx, type);
-  if (stored === undefined) return undefined;
-  const entry = fromVersioned(stored, { 1: (value: T) => value });
-  if (entry.status === "ok") return entry.value;
-  throw new Error(`This session's flow cannot be used, because ${entry.reason}. Update pi-plan, or start a new flow.`);
+function isUnderWay(flow: Flow): boolean {
+  return !isFinished(flow) && flow.progress.paused === undefined;
 }
 
-function requireOpenFlow(ctx: ExtensionContext): Flow {
-  const flow = readFlow(ctx);
-  if (!flow) throw new Error(NO_FLOW);
-  if (flow.progress.step.phase === "finished") throw new Error("The flow has already ended. See /flow status.");
+async function describeNoFlow(ctx: ExtensionContext): Promise<string> {
+  const wayOn = (await describePausedFlows(ctx)) ?? "Approve a plan with /plan-approve flow to start one.";
+  return `This session has no flow. ${wayOn}`;
+}
+
+async function requireOpenFlow(ctx: ExtensionContext): Promise<Flow> {
+  const flow = readFlow(ctx.sessionManager.getBranch());
+  if (!flow) throw new Error(await describeNoFlow(ctx));
+  if (isFinished(flow)) throw new Error("The flow has already ended. See /flow status.");
   return flow;
 }

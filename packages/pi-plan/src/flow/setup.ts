@@ -3,18 +3,22 @@ import { dirtyPaths, repositoryRoot } from "pi-workbench-core/git";
 import { messageOf } from "pi-workbench-core/host";
 import { ask, type TreeSnapshot } from "pi-workbench-core/protocol";
 import { withProgress } from "pi-workbench-core/ui";
-import { detectVerification, type VerificationCommand } from "pi-workbench-core/verify";
+import { askForCheck, type Checks, chooseChecks, type VerificationCommand } from "pi-workbench-core/verify";
 import { loadSettings, type PlanSettings } from "../settings.ts";
 import { ENTRY, type Plan } from "../state.ts";
 import { takeBaseline } from "./baseline.ts";
 
-/** What a flow starts from. Stored once, in the session that implements. */
+/** What a flow starts from. Stored in the session that implements. */
 export interface FlowSetup {
   version: 1;
   plan: Plan;
   baseline: TreeSnapshot;
   dirtyAtStart: string[];
-  /** Detected before the implementer could remove it. */
+  /** As they were at approval. */
+  checks?: Checks | undefined;
+  /** The user gave the check in a dialog, so it may be in no settings file. */
+  isCheckTyped?: boolean | undefined;
+  /** The one detected check of a flow that the first release began. */
   verification?: VerificationCommand | undefined;
 }
 
@@ -26,22 +30,24 @@ export async function prepareFlow(
   closed: AbortSignal,
 ): Promise<FlowSetup> {
   await requireReviewer(events);
-  const { verifyCommand } = requireSettings(ctx).settings;
-  const verification = verifyCommand ? undefined : await detectVerification(ctx.cwd);
+  requireSettings(ctx);
+  const root = await repositoryRoot(ctx.cwd).catch(withoutBaseline);
+  const found = await chooseChecks(ctx, { owner: "plan", root });
+  const checks = await askForCheck(ctx, found, "plan");
+  const isCheckTyped = checks.source !== found.source;
   const view = { title: "flow: recording the baseline", key: ENTRY.flow, inFooter: true, closed };
-  try {
-    return await withProgress(ctx, view, async ({ signal }) => {
-      const root = await repositoryRoot(ctx.cwd);
-      const dirtyAtStart = await dirtyPaths(root);
-      const baseline = await takeBaseline(root, signal);
-      return { version: 1, plan, baseline, dirtyAtStart, verification };
-    });
-  } catch (cause) {
-    throw new Error(
-      `The flow did not start, because no baseline could be taken: ${messageOf(cause)}. Fix that, or approve with "current" or "new".`,
-      { cause },
-    );
-  }
+  return withProgress<FlowSetup>(ctx, view, async ({ signal }) => {
+    const dirtyAtStart = await dirtyPaths(root);
+    const baseline = await takeBaseline(root, signal);
+    return { version: 1, plan, baseline, dirtyAtStart, checks, isCheckTyped };
+  }).catch(withoutBaseline);
+}
+
+function withoutBaseline(cause: unknown): never {
+  throw new Error(
+    `The flow did not start, because no baseline could be taken: ${messageOf(cause)}. Fix that, or approve with "current" or "new".`,
+    { cause },
+  );
 }
 
 export async function requireReviewer(events: EventBus): Promise<void> {

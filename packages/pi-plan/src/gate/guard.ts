@@ -1,25 +1,32 @@
 import type { ExtensionAPI, ExtensionContext, ToolCallEventResult } from "@earendil-works/pi-coding-agent";
 import { splitArguments } from "pi-workbench-core/host";
 import type { ToolCall } from "pi-workbench-core/protocol";
+import { warnOnce } from "../output.ts";
 import type { PlanSettings } from "../settings.ts";
 import type { ModeStore } from "../state.ts";
 import { askPermission, explain, type Permission, permissionKey } from "./permission.ts";
 import type { Objection, Ruling } from "./ruling.ts";
 import { judgeCall, unwrap } from "./tools.ts";
+import { TrialRuns, whyNoTrial } from "./trial-runs.ts";
+
+type Fate = { kind: "runs" | "trial" } | { kind: "refused"; reason: string };
 
 /** Decides what becomes of each tool call in plan mode. */
 export class Guard {
   readonly #pi: ExtensionAPI;
   readonly #store: ModeStore;
+  readonly #trials: TrialRuns;
+  readonly #warnOnce = warnOnce();
   #lastDialog: Promise<unknown> = Promise.resolve();
 
   constructor(pi: ExtensionAPI, store: ModeStore) {
     this.#pi = pi;
     this.#store = store;
+    this.#trials = new TrialRuns(pi);
   }
 
   async admit(
-    event: ToolCall,
+    event: ToolCall & { toolCallId: string },
     settings: PlanSettings,
     ctx: ExtensionContext,
   ): Promise<ToolCallEventResult | undefined> {
@@ -36,8 +43,9 @@ export class Guard {
       // Nested calls can arrive together. One dialog at a time also lets an earlier answer cover a repeat.
       const settled = this.#lastDialog.then(() => this.#settle(call, settings, ctx));
       this.#lastDialog = settled.catch(() => {});
-      const refusal = await settled;
-      if (refusal) return refusal;
+      const fate = await settled;
+      if (fate.kind === "refused") return { block: true, reason: fate.reason };
+      if (fate.kind === "trial") await this.#trials.confine(event.toolCallId, call, ctx.cwd);
     }
     return undefined;
   }
@@ -49,24 +57,29 @@ export class Guard {
     return judgeCall(call, { readOnlyTools: settings.readOnlyTools, trustedCommands }, this.#pi, ctx.cwd);
   }
 
-  /** Undefined when the call may run. */
-  async #settle(
-    call: ToolCall,
-    settings: PlanSettings,
-    ctx: ExtensionContext,
-  ): Promise<ToolCallEventResult | undefined> {
+  async #settle(call: ToolCall, settings: PlanSettings, ctx: ExtensionContext): Promise<Fate> {
     const doubt = await this.#judge(call, settings, ctx);
-    const { planning, allowed } = this.#store.state;
-    if (!planning || doubt.action === "allow") return undefined;
-    if (!doubt.asksEveryTime && allowed.includes(permissionKey(call))) return undefined;
+    const { planning, allowed, triesCommands } = this.#store.state;
+    if (!planning || doubt.action === "allow") return { kind: "runs" };
+    if (!doubt.asksEveryTime && allowed.includes(permissionKey(call))) return { kind: "runs" };
+    const trial = await this.#canTry(call, settings, ctx);
+    if (trial && (triesCommands || settings.trialRuns === "always")) return { kind: "trial" };
     if (!ctx.hasUI) {
       const reason = `Denied in plan mode: ${explain(doubt, call)}. That needs the user's confirmation, and there is no UI to ask in. Use read-only tools and commands instead.`;
-      return { block: true, reason };
+      return { kind: "refused", reason };
     }
     const prefix = await this.#sufficientPrefix(call, doubt, settings, ctx);
-    const permission = await askPermission(call, doubt, { prefix }, ctx);
+    const permission = await askPermission(call, doubt, { prefix, trial }, ctx);
     this.#remember(permission, call);
-    return permission.kind === "denied" ? { block: true, reason: describeDenial(permission.why) } : undefined;
+    if (permission.kind === "denied") return { kind: "refused", reason: describeDenial(permission.why) };
+    return { kind: permission.kind === "trial" || permission.kind === "trials" ? "trial" : "runs" };
+  }
+
+  async #canTry({ toolName, input }: ToolCall, { trialRuns }: PlanSettings, ctx: ExtensionContext): Promise<boolean> {
+    if (toolName !== "bash" || typeof input.command !== "string" || trialRuns === "off") return false;
+    const obstacle = await whyNoTrial(ctx.cwd);
+    if (obstacle && trialRuns === "always") this.#warnOnce(ctx, `Trial runs are not possible. ${obstacle}`);
+    return !obstacle;
   }
 
   /** A prefix is offered only where it covers all that is in doubt. */
@@ -83,6 +96,7 @@ export class Guard {
   #remember(permission: Permission, call: ToolCall): void {
     const { allowed, allowedPrefixes = [] } = this.#store.state;
     if (permission.kind === "always") this.#store.update({ allowed: [...allowed, permissionKey(call)] });
+    if (permission.kind === "trials") this.#store.update({ triesCommands: true });
     if (permission.kind === "prefix") this.#store.update({ allowedPrefixes: [...allowedPrefixes, permission.prefix] });
   }
 }

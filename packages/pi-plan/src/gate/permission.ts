@@ -4,11 +4,14 @@ import type { ToolCall } from "pi-workbench-core/protocol";
 import type { Objection } from "./ruling.ts";
 
 export type Permission =
-  { kind: "once" | "always" } | { kind: "prefix"; prefix: string[] } | { kind: "denied"; why?: string | undefined };
+  | { kind: "once" | "always" | "trial" | "trials" }
+  | { kind: "prefix"; prefix: string[] }
+  | { kind: "denied"; why?: string | undefined };
 
 /** The choices that only some calls have. */
 export interface Offers {
-  prefix?: string[] | undefined;
+  prefix: string[] | undefined;
+  trial: boolean;
 }
 
 const DENIED: Permission = { kind: "denied" };
@@ -57,6 +60,10 @@ export async function askPermission(
     const { prefix } = offers;
     const label = `Allow this prefix for the rest of planning: ${oneLine(joinArguments(prefix), 60)}`;
     choices.set(label, { kind: "prefix", prefix });
+  }
+  if (offers.trial) {
+    choices.set("Trial run in a throw-away view, once (keeps nothing, no network)", { kind: "trial" });
+    choices.set("Trial runs in a throw-away view for the rest of planning", { kind: "trials" });
   }
 
   const dialog = { signal: ctx.signal };

@@ -1,13 +1,13 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { showWarningStatus, warn } from "../output.ts";
-import { ENTRY, type ModeState, type ModeStore } from "../state.ts";
+import { ENTRY, type ModelChoice, type ModeState, type ModeStore } from "../state.ts";
 import { isOwnTool, PLAN_TOOLS } from "./own-tools.ts";
 import { isSameModel, type ThinkingLevels } from "./thinking.ts";
 
 /** Pi has these but leaves them off by default. */
 const EXPLORING_TOOLS = ["grep", "find", "ls"];
 
-const NO_PERMISSIONS: Partial<ModeState> = { allowed: [], allowedPrefixes: undefined };
+const NO_PERMISSIONS: Partial<ModeState> = { allowed: [], allowedPrefixes: undefined, triesCommands: undefined };
 
 /** Turns plan mode on and off, and keeps Pi's tools, thinking level and footer in step with it. */
 export class PlanMode {
@@ -34,6 +34,27 @@ export class PlanMode {
     } else if (!isOwnTool(this.#pi, "write_plan")) {
       warn(ctx, "No plan can be approved, because another extension's write_plan is in use. Disable one of the two.");
     }
+  }
+
+  /** Enters plan mode with the model that last planned, unless the user has picked another since. */
+  async resume(ctx: ExtensionContext): Promise<void> {
+    const { loan } = this.#store.state;
+    if (loan && isSameModel(loan.builder, ctx.model)) await this.useModel({ ...loan.planner, level: undefined }, ctx);
+    if (loan) this.#store.update({ loan: undefined });
+    this.enter(ctx);
+  }
+
+  /** Switches to the model that builds, until planning is resumed. */
+  async lendModel(builder: ModelChoice, ctx: ExtensionContext): Promise<void> {
+    const planner = this.#levels.current(ctx);
+    await this.useModel(builder, ctx);
+    this.#store.update({ loan: planner && { planner, builder } });
+  }
+
+  async useModel({ provider, id, level }: ModelChoice, ctx: ExtensionContext): Promise<void> {
+    const model = ctx.modelRegistry.find(provider, id);
+    if (model && !isSameModel(model, ctx.model)) await this.#pi.setModel(model);
+    if (level) this.#levels.set(level, ctx);
   }
 
   leave(ctx: ExtensionContext, change: Partial<ModeState> = {}): void {

@@ -8,12 +8,11 @@ const MAX_SLUG_CHARACTERS = 50;
 const MAX_PLAN_BYTES = 1024 * 1024;
 
 /** Saves a plan under a name that nothing has yet. */
-export async function savePlan(cwd: string, title: string, content: string, now = new Date()): Promise<Plan> {
+export async function savePlan(directory: string, title: string, content: string, now = new Date()): Promise<Plan> {
   if (content.trim() === "") throw new Error("The plan is empty. Put its whole Markdown text in `content`.");
   const heading = /^\s*# /.test(content) ? "" : `# ${title.replace(/\s+/g, " ").trim() || "Plan"}\n\n`;
   const text = `${heading}${content}${content.endsWith("\n") ? "" : "\n"}`;
   if (Buffer.byteLength(text) > MAX_PLAN_BYTES) throw new Error("The plan is over 1 MB. Shorten it.");
-  const directory = join(cwd, ".agents", "plans");
   const stem = `${now.toISOString().slice(0, 19).replaceAll(":", "-")}-${slug(title)}`;
   await mkdir(directory, { recursive: true }).catch((cause) => {
     throw new Error(`The folder for plans cannot be made: ${messageOf(cause)}`, { cause });

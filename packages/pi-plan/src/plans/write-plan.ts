@@ -1,10 +1,13 @@
-import { type ExtensionAPI, getMarkdownTheme } from "@earendil-works/pi-coding-agent";
+import { type ExtensionAPI, type ExtensionContext, getMarkdownTheme } from "@earendil-works/pi-coding-agent";
 import { Container, Markdown, Spacer, Text } from "@earendil-works/pi-tui";
 import { displayPath, oneLine, plainText } from "pi-workbench-core/host";
 import { Type } from "typebox";
 import { PLAN_TOOLS } from "../mode/own-tools.ts";
+import type { PlanSettings } from "../settings.ts";
 import type { ModeStore } from "../state.ts";
 import { savePlan } from "./files.ts";
+import { planFolder } from "./saved.ts";
+import { suggestCommand } from "./suggestion.ts";
 
 const parameters = Type.Object({
   title: Type.String({ description: "A few words" }),
@@ -13,7 +16,11 @@ const parameters = Type.Object({
 
 const APPROVE = "/plan-approve";
 
-export function registerWritePlan(pi: ExtensionAPI, store: ModeStore): void {
+export function registerWritePlan(
+  pi: ExtensionAPI,
+  store: ModeStore,
+  readSettings: (ctx: ExtensionContext) => PlanSettings,
+): void {
   let isUnannounced = false;
 
   pi.registerTool<typeof parameters, { path: string }>({
@@ -25,8 +32,8 @@ export function registerWritePlan(pi: ExtensionAPI, store: ModeStore): void {
     executionMode: "sequential",
     async execute(_id, { title, content }, _signal, _onUpdate, ctx) {
       if (!store.state.planning) throw new Error("write_plan works only in plan mode, which is off.");
-      const plan = await savePlan(ctx.cwd, title, content);
-      store.update({ draft: plan.path });
+      const plan = await savePlan(planFolder(readSettings(ctx), ctx.cwd), title, content);
+      store.update({ draft: plan.path, previousDraft: store.state.draft });
       isUnannounced = true;
       const path = displayPath(ctx.cwd, plan.path);
       const text = `Saved ${path}. Do not start on it: the user will review it and approve with ${APPROVE}.`;
@@ -51,7 +58,9 @@ export function registerWritePlan(pi: ExtensionAPI, store: ModeStore): void {
     isUnannounced = false;
     if (!store.state.draft || !ctx.hasUI) return;
     // Over RPC the editor cannot be read, so it cannot be known to be empty.
-    if (ctx.mode === "tui" && ctx.ui.getEditorText() === "") ctx.ui.setEditorText(APPROVE);
-    ctx.ui.notify(`The plan is ready. Edit its file if you like, then run ${APPROVE}.`, "info");
+    const isEmpty = ctx.mode === "tui" && ctx.ui.getEditorText() === "";
+    if (isEmpty) suggestCommand(APPROVE, ctx);
+    const next = isEmpty ? "Press Enter to review it, or type your feedback." : `Review it with ${APPROVE}.`;
+    ctx.ui.notify(`The plan is ready. ${next}`, "info");
   });
 }

@@ -87,8 +87,12 @@ describe("the flow with the real pi-review", () => {
       bash("head -c 100 /dev/zero > logo.bin"),
     ];
     const { code, stdout } = await runOnce(await createScene({ cwd, implement }));
-    const [headline, , ...gaps] = stdout.split("\n");
-    expect([code, headline]).toEqual([0, "Flow finished after 1 pass: clean as far as it was examined."]);
+    const [notice, headline, , ...gaps] = stdout.split("\n");
+    expect(notice).toMatch(/^No check was found/);
+    expect([code, headline]).toEqual([
+      0,
+      "Flow finished after 1 pass: unverified, as no check ran; the review found nothing.",
+    ]);
     expect(gaps.slice(0, 3)).toEqual([
       expect.stringContaining("Verification: only reported by the implementer (pass)"),
       expect.stringMatching(/^Settings: .*\.pi.plan.settings\.json is ignored because .*\/trust/),

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { hasTerminal, isRunning, startRpc, startTerminal, testdir, waitUntil } from "pi-workbench-tooling/testkit";
+import { isRunning, startRpc, testdir, waitUntil } from "pi-workbench-tooling/testkit";
 import { describe, expect, it } from "vitest";
 import { fixture, stateOf, statusOf } from "../helpers.ts";
 import { BOTH, createScene, never, nextFlow, reportOf, shareScene, startFlow, write } from "./scene.ts";
@@ -26,7 +26,9 @@ describe("an interrupted flow", () => {
     expect(await stateOf(pi)).toMatchObject({ isStreaming: false });
     expect(scene.baselines()).toEqual([]);
 
-    await nextFlow(pi, scene, { settings: { verifyCommand: "echo $$ > pid.tmp; mv pid.tmp pid; exec sleep 600" } });
+    await nextFlow(pi, scene, {
+      settings: { verifyCommand: "test -f greet.js || exit 0; echo $$ > pid.tmp; mv pid.tmp pid; exec sleep 600" },
+    });
     await waitUntil(() => existsSync(join(pi.cwd, "pid")));
     expect(await reportOf(pi, /./, "/flow stop")).toContain("Flow stopped");
     expect(isRunning(Number(readFileSync(join(pi.cwd, "pid"), "utf8")))).toBe(false);
@@ -96,20 +98,5 @@ describe("an interrupted flow", () => {
     expect(await reportOf(pi, /./, "/flow")).toContain("paused while reviewing");
     const { stderr, events } = await pi.close();
     expect([stderr, events.filter(({ type }) => type === "extension_error")]).toEqual(["", []]);
-  });
-
-  it.skipIf(!hasTerminal())("shows its progress, pauses on Esc and stops in review (needs tmux)", async () => {
-    const scene = await createScene({ implement: (turn) => (turn === 1 ? never() : write()), review: never });
-    const pi = await startTerminal({ sandbox: scene.sandbox, packages: BOTH, args: ["--plan", "plan it"] });
-    await pi.waitFor("The plan is ready");
-    await pi.submit(" flow");
-    await pi.waitFor("flow: implementing, pass 1 of 3");
-    await waitUntil(() => scene.prompts.length > 0);
-    await pi.press("Escape");
-    await pi.waitFor("Run /flow resume to go on");
-    await pi.submit("/flow resume");
-    await pi.waitFor("flow: reviewing, pass 1 of 3");
-    await pi.submit("/flow stop");
-    expect(await pi.waitFor("Flow stopped in pass 1")).not.toContain("flow: reviewing");
   });
 });

@@ -56,7 +56,7 @@ describe("a flow that cannot go on", () => {
       return "Done. [verification: pass]";
     };
     const pi = await startFlow(await createScene({ cwd, implement }));
-    expect(await reportOf(pi, /^Flow/)).toMatch(/paused while verifying, pass 1.*npm.*set verifyCommand/);
+    expect(await reportOf(pi, /^Flow/)).toMatch(/paused while verifying, pass 1.*app is gone/);
   });
 
   it("refuses to resume in plan mode or without its baseline, and can still be stopped", async () => {

@@ -5,11 +5,18 @@ import { allText, toolNames } from "../helpers.ts";
 it("lets the other packages say what their calls do, and gives sub-agents read-only tools", async () => {
   const cwd = testRepo({ "package.json": '{"name":"a","main":"a.js"}', "a.js": "export const a = 1;\n" });
   const rename = { path: "a.js", line: 1, name: "a", newName: "b" };
+  const move = { from: "a.js", to: "b.js" };
+  const rewrite = { pattern: "const $A = 1", replacement: "const $A = 2", path: "a.js" };
   const rows = [
     [{ tool: "search", args: { pattern: "const $A = $B" } }, false],
     [{ tool: "refs", args: { name: "a" } }, false],
     [{ tool: "rename", args: rename }, false],
     [{ tool: "rename", args: { ...rename, apply: true } }, true],
+    [{ tool: "diagnostics", args: { paths: ["a.js"] } }, false],
+    [{ tool: "move", args: move }, false],
+    [{ tool: "move", args: { ...move, apply: true } }, true],
+    [{ tool: "rewrite", args: rewrite }, false],
+    [{ tool: "rewrite", args: { ...rewrite, apply: true } }, true],
     [{ tool: "repo_state" }, false],
     [{ tool: "fallow_run", args: { command: "dead-code" } }, false],
     [{ tool: "fallow_run", args: { command: "fix-apply" } }, true],

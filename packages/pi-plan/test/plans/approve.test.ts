@@ -1,6 +1,6 @@
-import { appendFileSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { runPi, toolResultsOf } from "pi-workbench-tooling/testkit";
+import { runPi, toolResultsOf, writeFiles } from "pi-workbench-tooling/testkit";
 import { describe, expect, it } from "vitest";
 import { allText, bash, outputs, planFiles, stateOf, statusOf, toolNames, uiRequests, writePlan } from "../helpers.ts";
 import { sharePi } from "../shared-pi.ts";
@@ -50,7 +50,7 @@ it("saves no plan when plan mode ends while the model is writing one", async () 
 });
 
 describe("/plan-approve", () => {
-  it("offers four choices, and implements the plan as the user edited it", async () => {
+  it("offers its choices, and implements the plan as the user edited it", async () => {
     const picks = [3, 0];
     const pi = await newSession({
       script: [
@@ -64,7 +64,7 @@ describe("/plan-approve", () => {
     expect(toolResultsOf(await pi.prompt("plan it"))[2].text).toContain("1. Add the greeting.");
     const path = planFiles(pi.cwd).find((each) => each.endsWith("add-greeting.md"));
     expect(readFileSync(path, "utf8")).toBe("# Add greeting\n\n1. Add the greeting.\n");
-    expect(uiRequests(await pi.prompt("/plan-approve"), "select")[0]?.options).toHaveLength(4);
+    expect(uiRequests(await pi.prompt("/plan-approve"), "select")[0]?.options).toHaveLength(5);
     expect(statusOf(pi.events)).toBe("plan mode");
 
     appendFileSync(path, "2. Added by the user.\n");
@@ -89,6 +89,55 @@ describe("/plan-approve", () => {
     expect(allText(pi.requests[2])).not.toContain("secret");
     expect(existsSync(join(pi.cwd, "done.txt"))).toBe(true);
     expect(readFileSync((await stateOf(pi)).sessionFile, "utf8")).toContain(planning.sessionFile);
+  });
+
+  it("plans a task, takes feedback, and lets another model build", async () => {
+    const replies = ["Send feedback", "Use a map."];
+    const pi = await newSession({
+      planning: false,
+      script: [writePlan(), "planned", writePlan("1. Use a map."), "revised"],
+      onUi: () => ({ value: replies.shift() }),
+    });
+    const configure = (settings) => writeFiles(pi.agentDir, { "plan/settings.json": JSON.stringify(settings) });
+    const settings = { planDirectory: "docs/my plans", verifyCommand: "make check" };
+    configure({ ...settings, implementModel: "nobody/m2" });
+    await pi.send({ type: "set_model", provider: "scripted", modelId: "m1" });
+    await approve(pi, "/plan add a greeting");
+    expect(allText(pi.requests[0])).toMatch(/Plan mode is on[\s\S]*add a greeting/);
+
+    await approve(pi, "/plan-approve");
+    expect(uiRequests(pi.events, "select")[0].title).toMatch(/docs\/my plans\/.*\nCheck: `make check`/);
+    expect(allText(pi.requests[2])).toMatch(/Use a map\.\n\nRevise the plan in docs\/my plans/);
+    expect(outputs(await pi.prompt("/plan-approve current"))[0]).toMatch(/"nobody\/m2" is no model.*still waiting/);
+
+    configure({ ...settings, implementModel: "scripted/m2:low" });
+    for (const destination of ["current", "new"]) {
+      const [saved] = readdirSync(join(pi.cwd, "docs/my plans"));
+      await approve(pi, `/plan-approve ${destination} ${destination === "new" ? saved : ""}`);
+      expect(pi.requests.at(-1)).toMatchObject({ model: "m2", reasoning_effort: "low" });
+      expect(await stateOf(pi)).toMatchObject({ sessionName: "Add greeting" });
+      await pi.prompt("/plan");
+      expect((await stateOf(pi)).model.id).toBe("m1");
+    }
+  });
+
+  it("lists the plans of other sessions, and takes one by a choice or by its file", async () => {
+    const picks = [undefined, 1];
+    const pi = await newSession({
+      planning: false,
+      onUi: ({ options }) => (options[picks[0]] ? { value: options[picks.shift()] } : picks.shift()),
+    });
+    writeFiles(pi.cwd, {
+      ".agents/plans/2026-01-01-old.md": "\uFEFF# Old plan\r\n\r\n1. The old step.\r\n",
+      ".agents/plans/2026-02-01-new.md": "# New plan\n",
+      "notes/my idea.md": "The step of my own.\n",
+    });
+    expect(outputs(await pi.prompt("/plan-approve list"))[0]).toMatch(/new\.md {2}New plan\n.*old\.md {2}Old plan\n/);
+    await approve(pi, "/plan-approve current");
+    expect(allText(pi.requests.at(-1))).toContain("1. The old step.");
+    await approve(pi, "/plan-approve new notes/my idea.md");
+    expect(allText(pi.requests.at(-1))).toContain("The step of my own.");
+    expect(outputs(await pi.prompt("/plan-approve new nothing.md"))[0]).toContain('"nothing.md" is not a plan file');
   });
 
   it("explains each refusal, and stays in plan mode", async () => {

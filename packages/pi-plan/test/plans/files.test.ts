@@ -23,7 +23,7 @@ describe("savePlan", () => {
 
   it("stays in its folder whatever the title", async () => {
     const cwd = testdir();
-    const staysInside = async (title) => dirname((await savePlan(cwd, title, "x")).path) === join(cwd, ".agents/plans");
+    const staysInside = async (title) => dirname((await savePlan(cwd, title, "x")).path) === cwd;
     await fc.assert(fc.asyncProperty(fc.string({ unit: "binary", maxLength: 300 }), staysInside), { seed: 7 });
   });
 
@@ -36,7 +36,9 @@ describe("savePlan", () => {
   it("refuses what it cannot save", async () => {
     await expect(savePlan(testdir(), "t", " \n")).rejects.toThrow("empty");
     await expect(savePlan(testdir(), "t", "x".repeat(2 ** 20))).rejects.toThrow("over 1 MB");
-    await expect(savePlan(testdir({ ".agents": "" }), "t", "x")).rejects.toThrow("folder for plans cannot be made");
+    await expect(savePlan(join(testdir({ ".agents": "" }), ".agents/plans"), "t", "x")).rejects.toThrow(
+      "folder for plans cannot be made",
+    );
   });
 });
 

@@ -1,0 +1,87 @@
+// Shows a plan until the user has decided. The screen closes for each action that needs a dialog or an editor.
+import { type ExtensionContext, generateUnifiedPatch } from "@earendil-works/pi-coding-agent";
+import { countOf, displayPath, messageOf, oneLine } from "pi-workbench-core/host";
+import { choose, type Line, openInEditor } from "pi-workbench-core/ui";
+import { readPlan } from "../../plans/files.ts";
+import { titleOf } from "../../plans/quote.ts";
+import {
+  DESTINATIONS,
+  type Decision,
+  FEEDBACK_QUESTION,
+  KEEP_PLANNING,
+  type Proposal,
+  SEND_FEEDBACK,
+} from "../decision.ts";
+import { showPlan } from "./component.ts";
+import { type Comments, composeFeedback } from "./feedback.ts";
+import { passagesOf } from "./passages.ts";
+import type { ScreenState } from "./state.ts";
+
+/** By the plan's path, so that closing the screen loses nothing that the user wrote. */
+const unsent = new Map<string, Comments>();
+
+export async function reviewPlan(proposal: Proposal, ctx: ExtensionContext): Promise<Decision | undefined> {
+  const { path, previousPath, notes } = proposal;
+  const comments: Comments = unsent.get(path) ?? new Map();
+  unsent.set(path, comments);
+  const opened = await readPlan(path);
+  // A first revision can still be compared with the user's own edits.
+  const previous = previousPath ? await readPlan(previousPath).catch(() => opened) : opened;
+  const state: ScreenState = { page: "plan", cursor: 0, scroll: 0 };
+
+  for (;;) {
+    const plan = await readPlan(path);
+    const changes = plan.text === previous.text ? undefined : generateUnifiedPatch("plan", previous.text, plan.text, 2);
+    const content = { title: titleOf(plan), passages: passagesOf(plan.text), changes, notes, comments };
+    const action = await showPlan(ctx, content, state);
+    if (action.kind === "close") return undefined;
+    if (action.kind === "edit") await edit(path, state, ctx);
+    if (action.kind === "comment") await comment(action.passage, comments, ctx);
+    if (action.kind !== "approve" && action.kind !== "feedback") continue;
+
+    const label = action.kind === "approve" ? await chooseDestination(proposal, comments, ctx) : SEND_FEEDBACK;
+    if (label === KEEP_PLANNING) return undefined;
+    const destination = DESTINATIONS.get(label ?? "");
+    if (destination) return { kind: "approve", destination };
+    const text = label === SEND_FEEDBACK ? await takeFeedback(comments, ctx) : "";
+    if (text) return { kind: "feedback", text };
+  }
+}
+
+async function edit(path: string, state: ScreenState, ctx: ExtensionContext): Promise<void> {
+  await openInEditor(ctx, path).catch((error) => {
+    state.problem = messageOf(error);
+  });
+}
+
+async function comment(passage: string, comments: Comments, ctx: ExtensionContext): Promise<void> {
+  const [firstLine = ""] = passage.split("\n", 1);
+  const text = await ctx.ui.editor(`Comment on: ${oneLine(firstLine, 200)}`, comments.get(passage));
+  if (text === undefined) return;
+  if (text.trim()) comments.set(passage, text.trim());
+  else comments.delete(passage);
+}
+
+async function takeFeedback(comments: Comments, ctx: ExtensionContext): Promise<string> {
+  const question =
+    comments.size > 0 ? `Send ${countOf(comments.size, "comment")}. Anything to add?` : FEEDBACK_QUESTION;
+  const overall = await ctx.ui.editor(question);
+  if (overall === undefined) return "";
+  const text = composeFeedback(overall.trim(), comments);
+  comments.clear();
+  return text;
+}
+
+function chooseDestination(
+  { path, notes }: Proposal,
+  comments: Comments,
+  ctx: ExtensionContext,
+): Promise<string | undefined> {
+  const lines: Line[] = [displayPath(ctx.cwd, path), ...notes];
+  const choices = [...DESTINATIONS.keys(), KEEP_PLANNING];
+  if (comments.size > 0) {
+    lines.push({ text: `Approving leaves out your ${countOf(comments.size, "comment")}.`, colour: "warning" });
+    choices.unshift(SEND_FEEDBACK);
+  }
+  return choose(ctx, { title: "Approve the plan?", lines, choices });
+}

@@ -1,0 +1,23 @@
+import type { EventBus, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { ask } from "pi-workbench-core/protocol";
+import { showWarningStatus, warn } from "../output.ts";
+import { ENTRY } from "../state.ts";
+import type { FlowEvent, FlowProgress } from "./machine.ts";
+
+/** At the end of a flow in a terminal, lets the user work through the findings that remain. */
+export async function triage(
+  { step, review, blocking, nonBlocking }: FlowProgress,
+  events: EventBus,
+  ctx: ExtensionContext,
+  signal: AbortSignal,
+): Promise<FlowEvent | undefined> {
+  // After any other end, dismissing a finding would not make the change sound.
+  const endedInReview =
+    step.phase === "finished" && step.outcome !== "verification-failed" && step.outcome !== "stopped";
+  const hasFindings = blocking.length + nonBlocking.length > 0;
+  if (ctx.mode !== "tui" || !endedInReview || review?.status !== "complete" || !hasFindings) return undefined;
+  showWarningStatus(ctx, ENTRY.flow, "The flow has finished, and these findings remain");
+  const reply = await ask(events, "openFindings", { ctx, signal });
+  if (reply.status === "failed" && !signal.aborted) warn(ctx, `The findings could not be opened: ${reply.reason}`);
+  return reply.status === "answered" ? { type: "triaged", answer: reply.value } : undefined;
+}

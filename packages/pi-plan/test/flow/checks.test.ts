@@ -1,0 +1,79 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { needs, testdir, writeFiles } from "pi-workbench-tooling/testkit";
+import { describe, expect, it } from "vitest";
+import { bash, outputs, stateOf, uiRequests } from "../helpers.ts";
+import { BUG, nextFlow, reportOf, shareScene, write } from "./scene.ts";
+
+const resetScene = shareScene();
+const shown = (pi) => outputs(pi.events.slice(pi.flowStart));
+
+/** A check that counts its runs outside the repository. */
+function countedCheck(rest) {
+  const log = join(testdir(), "runs");
+  return {
+    verifyCommand: `echo run >> '${log}'; ${rest}`,
+    runs: () => readFileSync(log, "utf8").split("\n").length - 1,
+  };
+}
+
+describe("the flow's checks", () => {
+  it("are named and run before the first edit, whose leavings are no part of the change", async () => {
+    const { pi, scene } = await resetScene();
+    const verifyCommand = "echo generated > made.js; echo looking; sleep 0.4; test -f greet.js";
+    await nextFlow(pi, scene, { settings: { verifyCommand } });
+    expect(await reportOf(pi, /^Flow/)).toMatch(/after 1 pass: clean\.[\s\S]*passed/);
+    expect(shown(pi).slice(0, 2)).toEqual([
+      expect.stringContaining(`Check: \`${verifyCommand}\``),
+      expect.stringMatching(/already fails, before any edit.*exited 1/),
+    ]);
+    expect(scene.prompts[0]).toMatch(/already fails.*It must pass in the end/);
+    expect(scene.reviewerPrompts[0]).not.toContain("+generated");
+    expect(uiRequests(pi.events, "setWidget").flatMap(({ widgetLines = [] }) => widgetLines)).toContain("looking");
+    expect(await stateOf(pi)).toMatchObject({ sessionName: "Add greeting" });
+  });
+
+  it("follow the changed files, and leave a file that none covers unverified", needs("go"), async () => {
+    const { pi, scene } = await resetScene();
+    writeFiles(pi.cwd, { "api/go.mod": "module api\n", "api/a.go": "package api\n" });
+    const implement = (turn) => [
+      write(turn === 1 ? "package api\nbroken\n" : "package api\n", "api/b.go"),
+      write("x = 1\n", "tool.py"),
+    ];
+    await nextFlow(pi, scene, { implement });
+    const report = await reportOf(pi, /^Flow/);
+    expect(scene.prompts[1]).toMatch(/Verification failed: go test .* in api exited 1/);
+    expect(report).toMatch(/after 2 passes: partly unverified[\s\S]*No check covers: tool\.py/);
+  });
+
+  it("come from pi-review's settings too, and a missing script costs no pass", async () => {
+    const { pi, scene } = await resetScene();
+    const configure = (settings) => writeFiles(pi.agentDir, { "review/settings.json": JSON.stringify(settings) });
+    configure({ verifyCommand: "npm run nosuch" });
+    await nextFlow(pi, scene);
+    const report = await reportOf(pi, /^Flow/);
+    configure({});
+    expect(report).toMatch(/paused while verifying, pass 1.*npm run nosuch cannot start/);
+  });
+
+  it("do not run again on an unchanged tree, unless a shell command may have mended a failure", async () => {
+    const { pi, scene } = await resetScene();
+    const failing = countedCheck("! test -f greet.js");
+    const turns = [write(), "No idea.", bash("true")];
+    await nextFlow(pi, scene, {
+      implement: (turn) => turns[turn - 1],
+      settings: { verifyCommand: failing.verifyCommand },
+    });
+    expect(await reportOf(pi, /^Flow/)).toContain("3 passes: verification still fails");
+    expect(failing.runs()).toBe(3);
+
+    const passing = countedCheck("true");
+    await nextFlow(pi, scene, {
+      implement: (turn) => (turn === 1 ? write("// other\n") : "Done."),
+      review: () => [BUG],
+      settings: { verifyCommand: passing.verifyCommand },
+    });
+    expect(await reportOf(pi, /^Flow/)).toContain("3 passes: blocking findings remain");
+    expect(passing.runs()).toBe(2);
+  });
+});

@@ -1,0 +1,65 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import {
+  needs,
+  reviewerOf,
+  startTerminal,
+  submitVerdict,
+  testdir,
+  testRepo,
+  waitUntil,
+  writeFiles,
+} from "pi-workbench-tooling/testkit";
+import { describe, expect, it } from "vitest";
+import { BOTH, createScene, never, write } from "./scene.ts";
+
+async function approveInTerminal({ sandbox }) {
+  const pi = await startTerminal({ sandbox, packages: BOTH, args: ["--plan", "plan it"], columns: 120, rows: 40 });
+  await pi.waitFor("The plan is ready");
+  await pi.submit(" flow");
+  return pi;
+}
+
+describe("the flow in a terminal", needs("tmux"), () => {
+  it("shows its work, and pauses on Esc at every step", async () => {
+    const signals = testdir();
+    const verifyCommand = `echo "at test $((6 * 7))"; until rm '${signals}/go' 2>/dev/null; do sleep 0.1; done`;
+    const implement = (turn) => (turn === 1 ? never() : write());
+    const scene = await createScene({ implement, review: never, settings: { verifyCommand } });
+    const pi = await approveInTerminal(scene);
+    const pauseAndResume = async (activity) => {
+      await pi.press("Escape");
+      await pi.waitFor(`Flow paused while ${activity}, pass 1 of 3: you pressed Esc`);
+      await pi.submit("/flow resume");
+    };
+
+    expect(await pi.waitFor("at test 42")).toMatch(/flow: checking before any edit[\s\S]*Esc pauses · \d+s/);
+    await pauseAndResume("checking before any edit");
+    writeFiles(signals, { go: "" });
+    await waitUntil(() => scene.prompts.length > 0);
+    await pauseAndResume("implementing");
+    await pi.waitFor(/flow: verifying[\s\S]*at test 42/);
+    await pauseAndResume("verifying");
+    writeFiles(signals, { go: "" });
+    await waitUntil(() => scene.reviewerPrompts.length > 0);
+    await pauseAndResume("reviewing");
+    await waitUntil(() => scene.reviewerPrompts.length > 1);
+    await pi.submit("/flow stop");
+    expect(await pi.waitFor("Flow stopped in pass 1")).not.toContain("flow: reviewing");
+  });
+
+  it("asks for a check and about its failure", async () => {
+    const review = (_turn, request) => (reviewerOf(request).role === "verifier" ? submitVerdict("confirmed") : []);
+    const scene = await createScene({ cwd: testRepo(), implement: (turn) => (turn === 1 ? write() : "Done."), review });
+    const pi = await approveInTerminal(scene);
+    await pi.waitFor("Which command tests this project?");
+    await pi.submit("false");
+    await pi.waitFor("Save this check?");
+    await pi.press("Enter");
+    await pi.waitFor("keep the edits, marked unverified");
+    expect(scene.prompts).toEqual([]);
+    expect(readFileSync(join(pi.cwd, ".pi/plan/settings.json"), "utf8")).toContain('"verifyCommand": "false"');
+    await pi.press("Down", "Enter");
+    await pi.waitFor("Flow finished after 1 pass: unverified");
+  });
+});
