@@ -1,10 +1,11 @@
 // Loaded into every child agent, for what Pi's command line cannot do: take any text as the prompt, limit the turns,
-// demand an answer in a schema, and mark what children share. It imports little, since each child pays at start-up.
+// demand an answer in a schema, call the parent's tools, and mark what children share. It imports little, since each
+// child pays at start-up.
 import { type ToolCall, validateToolArguments } from "@earendil-works/pi-ai";
 import type { ExtensionAPI, ToolDefinition } from "@earendil-works/pi-coding-agent";
 import { withoutFillers } from "../entry/index.ts";
 import { withBreakpointAfter, withResponsesBreakpointAfter } from "./breakpoint.ts";
-import type { AnswerTool, Assignment } from "./job.ts";
+import type { AnswerTool, Assignment, ParentCall, ParentReply } from "./job.ts";
 
 interface Schema {
   enum?: unknown[];
@@ -17,8 +18,9 @@ export default function childAgent(pi: ExtensionAPI): void {
   pi.on("input", ({ text }) => {
     if (unpacked) return undefined;
     unpacked = true;
-    const { prompt, sharedLength, maxTurns, answerTools, answerWith } = JSON.parse(text) as Assignment;
+    const { prompt, sharedLength, maxTurns, answerTools, answerWith, parentTools } = JSON.parse(text) as Assignment;
     for (const tool of answerTools) pi.registerTool(answerDefinition(tool, answerWith));
+    for (const tool of parentTools) pi.registerTool(parentDefinition(tool));
     limitTurns(pi, maxTurns, answerWith);
     const shared = prompt.slice(0, sharedLength);
     if (shared) markForCache(pi, shared);
@@ -52,6 +54,32 @@ function answerDefinition(tool: AnswerTool, answerWith: string | undefined): Too
     },
     execute: async (_id, details) => ({ content: [{ type: "text", text: "Received." }], details, terminate: true }),
   };
+}
+
+function parentDefinition(tool: Assignment["parentTools"][number]): ToolDefinition {
+  return {
+    ...tool,
+    label: tool.name,
+    prepareArguments: (input) => withoutFillers(input, tool.parameters),
+    execute: async (id, input) => {
+      const { text, isError } = await askParent({ id, name: tool.name, input });
+      if (isError) throw new Error(text);
+      return { content: [{ type: "text", text }], details: undefined };
+    },
+  };
+}
+
+// A listener keeps the process alive, so there is one only while a call waits.
+function askParent(call: ParentCall): Promise<ParentReply> {
+  return new Promise((resolve) => {
+    const listen = (reply: ParentReply): void => {
+      if (reply.id !== call.id) return;
+      process.off("message", listen);
+      resolve(reply);
+    };
+    process.on("message", listen);
+    process.send?.(call);
+  });
 }
 
 function withEnumsInLowerCase(value: unknown, schema: Schema | undefined): unknown {

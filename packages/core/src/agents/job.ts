@@ -11,6 +11,27 @@ export interface AnswerTool {
   constrainedSampling?: ToolDefinition["constrainedSampling"];
 }
 
+/** A tool that the child calls and the parent runs, so that the parent sees for itself what happened. */
+export interface ParentTool {
+  name: string;
+  description: string;
+  parameters: object;
+  /** `input` has been checked against `parameters`. What it throws is the call's error. */
+  execute(input: unknown, signal: AbortSignal): Promise<string>;
+}
+
+export interface ParentCall {
+  id: string;
+  name: string;
+  input: unknown;
+}
+
+export interface ParentReply {
+  id: string;
+  text: string;
+  isError: boolean;
+}
+
 export interface AgentJob {
   /**
    * Text that comes before `prompt`, and that other jobs have too. The provider is paid once to cache it for all those
@@ -18,7 +39,7 @@ export interface AgentJob {
    */
   shared?: string;
   prompt: string;
-  /** Exactly the tools that the child gets, besides its answer tools. */
+  /** Exactly the tools that the child gets, besides its answer tools and `parentTools`. */
   tools: readonly string[];
   /** A pattern as for `pi --model`. The parent's model by default. */
   model?: string;
@@ -29,6 +50,7 @@ export interface AgentJob {
   answerTool?: AnswerTool;
   /** The answer tools of other jobs. They are listed, so that the jobs can share a cache, but their calls are refused. */
   otherAnswerTools?: readonly AnswerTool[];
+  parentTools?: readonly ParentTool[];
   signal?: AbortSignal;
   /** Called when the child starts, and whenever it really does something. */
   onProgress?(progress: AgentProgress): void;
@@ -38,6 +60,8 @@ export interface AgentProgress {
   turns: number;
   /** `thinking`, or a tool call such as `read src/a.ts`. Not escaped. */
   activity: string;
+  /** What it has used so far. */
+  usage: Usage;
 }
 
 export interface AgentWork {
@@ -66,6 +90,7 @@ export interface Assignment {
   sharedLength: number;
   maxTurns: number;
   answerTools: AnswerTool[];
+  parentTools: Omit<ParentTool, "execute">[];
   /** The name of the one answer tool that this child is to call. */
   answerWith?: string;
 }

@@ -57,7 +57,8 @@ export function answerToolsOf({ answerTool, otherAnswerTools = [] }: AgentJob): 
 
 export function childTools(job: AgentJob): string[] {
   if (job.maxTurns === 0) return [];
-  return [...job.tools, ...answerToolsOf(job).map(({ name }) => name)];
+  const own = [...answerToolsOf(job), ...(job.parentTools ?? [])];
+  return [...job.tools, ...own.map(({ name }) => name)];
 }
 
 /** The program and arguments that start a child for `job`. */

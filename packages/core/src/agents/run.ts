@@ -2,6 +2,7 @@ import { describeOutcome, type ProcessOutcome, startProcess, succeeded } from ".
 import type { AgentJob, AgentResult, AgentWork, Assignment } from "./job.ts";
 import { type AgentParent, answerToolsOf, childCommand } from "./launch.ts";
 import { DEFAULT_MAX_TURNS, maxSpawnDepth, spawnDepth, timeLimits } from "./limits.ts";
+import { serveTools } from "./parent-tools.ts";
 import { type Phase, Transcript } from "./transcript.ts";
 import { NO_WARM_UP, type WarmUp } from "./warm-up.ts";
 
@@ -36,19 +37,28 @@ async function runChild(
 ): Promise<{ outcome: ProcessOutcome; stderr: string }> {
   const { totalSeconds, idleSeconds } = timeLimits();
   const { program, args } = childCommand(parent, job);
+  const { parentTools = [] } = job;
   const { child, done, stop } = startProcess(program, args, {
     cwd: parent.cwd,
     env: { ...process.env, PI_SUBAGENT_DEPTH: String(spawnDepth() + 1) },
     signal: job.signal,
     timeoutMs: totalSeconds * 1000,
+    stdio: parentTools.length > 0 ? ["pipe", "pipe", "pipe", "ipc"] : "pipe",
   });
-  if (child) job.onProgress?.({ turns: 0, activity: "starting" });
+  if (child) job.onProgress?.({ turns: 0, activity: "starting", usage: transcript.usage });
 
   let deadline: NodeJS.Timeout | undefined;
+  let isWaitingForUs = false;
   const allowTimeFor = (phase: Phase): void => {
     clearTimeout(deadline);
+    if (isWaitingForUs) return;
     deadline = setTimeout(stop, phase === "working" ? idleSeconds * 1000 : LINGER_MS[phase]);
   };
+  const onWaiting = (isWaiting: boolean): void => {
+    isWaitingForUs = isWaiting;
+    allowTimeFor(transcript.phase);
+  };
+  const stopServing = child && serveTools(child, parentTools, { onWaiting });
   let stderr = "";
   child?.stderr?.setEncoding("utf8").on("data", (text: string) => {
     stderr = (stderr + text).slice(-STDERR_CHARACTERS);
@@ -65,17 +75,19 @@ async function runChild(
   // As an argument a prompt could be too long, or pass for a flag, a file or a command. Plain input would be trimmed.
   child?.stdin?.end(JSON.stringify(assignment));
   const outcome = await done;
+  await stopServing?.();
   clearTimeout(deadline);
   return { outcome, stderr };
 }
 
 function assignmentOf(job: AgentJob): Assignment {
-  const { shared, prompt, maxTurns = DEFAULT_MAX_TURNS } = job;
+  const { shared, prompt, parentTools = [], maxTurns = DEFAULT_MAX_TURNS } = job;
   return {
     prompt: shared ? `${shared}\n\n${prompt}` : prompt,
     sharedLength: shared?.length ?? 0,
     maxTurns,
     answerTools: answerToolsOf(job),
+    parentTools: parentTools.map(({ name, description, parameters }) => ({ name, description, parameters })),
     answerWith: job.answerTool?.name,
   };
 }

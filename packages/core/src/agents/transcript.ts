@@ -134,7 +134,7 @@ export class Transcript {
   }
 
   #report(activity: string): void {
-    this.#listeners.onProgress?.({ turns: this.turns, activity });
+    this.#listeners.onProgress?.({ turns: this.turns, activity, usage: this.usage });
   }
 }
 

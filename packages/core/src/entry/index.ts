@@ -7,10 +7,11 @@ import {
   type ExtensionAPI,
   type ExtensionContext,
   getAgentDir,
+  type ThemeColor,
   type ToolDefinition,
   VERSION,
 } from "@earendil-works/pi-coding-agent";
-import { Text } from "@earendil-works/pi-tui";
+import { Text, truncateToWidth } from "@earendil-works/pi-tui";
 import type { TSchema } from "typebox";
 import type { Envelope, MessageName, Messages, Reply, ToolCall } from "../protocol/messages.ts";
 
@@ -21,6 +22,7 @@ export interface OutputEntry {
   version: 1;
   level: OutputLevel;
   text: string;
+  brief?: { text: string; colour: ThemeColor }[];
   data?: unknown;
 }
 
@@ -50,6 +52,10 @@ export function lazy<T>(load: () => Promise<T>): () => Promise<T> {
 export function registerOutputRenderer(pi: ExtensionAPI, type: string): void {
   pi.registerEntryRenderer<OutputEntry>(type, ({ data }, { expanded }, theme) => {
     if (typeof data?.text !== "string") return undefined;
+    if (data.brief && !expanded) {
+      const brief = data.brief.map(({ text, colour }) => ` ${theme.fg(colour, text)}`);
+      return { render: (width) => brief.map((line) => truncateToWidth(line, width, "…")), invalidate: () => {} };
+    }
     const [headline = "", ...rest] = data.text.split("\n");
     const shown = expanded ? rest : rest.slice(0, COLLAPSED_LINES);
     const lines = [theme.fg(data.level === "info" ? "accent" : data.level, headline), ...shown];

@@ -2,13 +2,16 @@ import { writeSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { OutputEntry, OutputLevel } from "../entry/index.ts";
-import { plainText } from "./text.ts";
+import type { Line } from "../ui/frame.ts";
+import { oneLine, plainText } from "./text.ts";
 
 export interface Output {
   /** The session entry's type. Pass the same one to `registerOutputRenderer`. */
   type: string;
   /** What a person reads. It never reaches the model. */
   text: string;
+  /** What a terminal shows of a long `text` until it is expanded. Each line is cut to the screen's width. */
+  brief?: readonly Line[];
   /** `error` goes to standard error in print mode. */
   level?: OutputLevel;
   /** The same result for programs, in JSON and RPC modes. */
@@ -21,8 +24,12 @@ export interface Output {
 export async function showOutput(pi: ExtensionAPI, ctx: ExtensionContext, output: Output): Promise<void> {
   const { type, level = "info", data, forModel } = output;
   const text = plainText(output.text);
+  const brief = output.brief?.map((line) =>
+    typeof line === "string" ? { text: oneLine(line), colour: "text" as const } : { ...line, text: oneLine(line.text) },
+  );
+  const entry: OutputEntry = { version: 1, level, text, brief, data: ctx.mode === "tui" ? undefined : data };
   if (ctx.mode === "print") await writeAll(level === "error" ? 2 : 1, `${text}\n`);
-  else pi.appendEntry<OutputEntry>(type, { version: 1, level, text, data: ctx.mode === "tui" ? undefined : data });
+  else pi.appendEntry(type, entry);
   if (ctx.mode === "rpc") ctx.ui.notify(text, level);
   if (!forModel) return;
   // In the middle of a run it would end a request with a user's message, for which Copilot charges.
