@@ -1,4 +1,5 @@
 // `npm run eval:review -- [--effort high] [--model provider/id] [case…]` reviews each case with the user's own model.
+// With `--scripted` it needs none, and runs each case's reference reproduction instead.
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { runProcess } from "pi-workbench-core/process";
@@ -6,24 +7,27 @@ import type { ReviewReport } from "../../packages/pi-review/src/findings/report.
 import { CURRENT_HOST, cleanUp, packageDirectory, testRepo, writeFiles } from "../testkit/index.ts";
 import type { Case } from "./case.ts";
 import { CASES } from "./cases.ts";
-import { describeScore, type Score, score, summarise } from "./score.ts";
+import { describeProof, describeScore, type Score, score, summarise, summariseProofs } from "./score.ts";
+import { scriptedEnvironment } from "./scripted.ts";
 
 interface OutputEvent {
   entry?: { customType?: string; data?: { text: string; data?: { report?: ReviewReport } } };
 }
 
-const USAGE = "Usage: npm run eval:review -- [--effort LEVEL] [--model PROVIDER/ID] [--extension PATH]… [CASE]…";
+const USAGE =
+  "Usage: npm run eval:review -- [--effort LEVEL] [--model PROVIDER/ID] [--extension PATH]… [--prove] [--scripted] [CASE]…";
 
 async function reviewCase(
   each: Case,
   command: string,
   flags: string[],
+  environment: NodeJS.ProcessEnv,
 ): Promise<{ report?: ReviewReport; said: string }> {
   const cwd = testRepo({ ...each.context, [each.file]: each.before });
   writeFiles(cwd, { [each.file]: each.after });
   // The user's other extensions stay out: an installed pi-review would clash with this one, and any could sway the score.
   const pi = [CURRENT_HOST.cli, "--no-extensions", "-e", packageDirectory("pi-review"), ...flags];
-  const env = { ...process.env, PI_REVIEW_REMEMBER_EFFORT: "off" };
+  const env = { ...environment, PI_REVIEW_REMEMBER_EFFORT: "off" };
   const { stdout, stderr } = await runProcess(
     CURRENT_HOST.node,
     [...pi, "--mode", "json", "--no-session", "-p", command],
@@ -45,6 +49,8 @@ async function main(): Promise<number> {
       effort: { type: "string", default: "medium" },
       model: { type: "string" },
       extension: { type: "string", multiple: true },
+      prove: { type: "boolean" },
+      scripted: { type: "boolean" },
     },
   });
   const names = CASES.map(({ name }) => name);
@@ -55,17 +61,28 @@ async function main(): Promise<number> {
     ...(values.extension ?? []).flatMap((path) => ["-e", resolve(path)]),
   ];
 
+  const proves = values.prove || values.scripted;
+  const command = `/code-review ${values.scripted ? "low" : values.effort}${proves ? " --prove" : ""}`;
+
   const scores: Score[] = [];
   for (const each of CASES.filter(({ name }) => positionals.length === 0 || positionals.includes(name))) {
-    const { report, said } = await reviewCase(each, `/code-review ${values.effort}`, flags);
+    const environment = values.scripted ? await scriptedEnvironment(each) : process.env;
+    const { report, said } = await reviewCase(each, command, flags, environment);
     if (scores.length === 0 && !report?.coverage.finders.some(({ status }) => status === "done")) {
       throw new Error(`No reviewer finished the first case, so nothing was measured. ${said}`);
     }
     const result = score(each, report);
     scores.push(result);
-    console.log(describeScore(result) + (result.complete ? "" : `: ${said}`));
+    const line = values.scripted && report ? describeProof(each, report) : describeScore(result);
+    console.log(line + (result.complete ? "" : `: ${said}`));
   }
-  console.log(`\n${summarise(scores)}`);
+  if (values.scripted) {
+    console.log(
+      `\n${summariseProofs(scores)}\nThe tests were scripted, so this measures the machinery and not a model.`,
+    );
+    return scores.every(({ planted, reproduced, complete }) => complete && planted === reproduced) ? 0 : 1;
+  }
+  console.log(`\n${summarise(scores)}${proves ? `\n${summariseProofs(scores)}` : ""}`);
   return scores.every(({ complete }) => complete) ? 0 : 1;
 }
 

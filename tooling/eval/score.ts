@@ -1,4 +1,5 @@
 import { type Finding, standing } from "../../packages/pi-review/src/findings/finding.ts";
+import { isReproduced } from "../../packages/pi-review/src/findings/proof.ts";
 import type { ReviewReport } from "../../packages/pi-review/src/findings/report.ts";
 import type { Case } from "./case.ts";
 
@@ -8,6 +9,8 @@ export interface Score {
   /** A review that did not finish is neither a miss nor a clean pass. */
   complete: boolean;
   found: boolean;
+  /** Whether a test bore out any finding. */
+  reproduced: boolean;
   /** Findings about the change that do not describe its planted bug. */
   others: number;
   tokens: number;
@@ -29,6 +32,7 @@ export function score({ name, file, bug }: Case, report: ReviewReport | undefine
     planted: bug !== undefined,
     complete: report !== undefined && report.status !== "incomplete",
     found: findings.some(isHit),
+    reproduced: findings.some(isReproduced),
     others: findings.filter((finding) => !isHit(finding) && !finding.preExisting).length,
     tokens: report?.cost.tokens ?? 0,
     dollars: report?.cost.dollars ?? 0,
@@ -39,6 +43,19 @@ export function describeScore({ name, planted, complete, found, others }: Score)
   if (!complete) return `${name}: incomplete`;
   if (planted) return `${name}: ${found ? "found" : "missed"}${others > 0 ? `, and ${others} more` : ""}`;
   return `${name}: ${others > 0 ? `false alarm (${others})` : "clean"}`;
+}
+
+export function describeProof({ name }: Case, { findings }: ReviewReport): string {
+  const proof = findings[0]?.proof;
+  return `${name}: ${proof?.status} (${proof?.reason})`;
+}
+
+export function summariseProofs(scores: Score[]): string {
+  const count = (planted: boolean): string => {
+    const cases = scores.filter((each) => each.complete && each.planted === planted);
+    return `${cases.filter(({ reproduced }) => reproduced).length} of ${cases.length}`;
+  };
+  return `Planted changes with a reproduced finding: ${count(true)}\nClean changes with a reproduced finding: ${count(false)}`;
 }
 
 export function summarise(scores: Score[]): string {

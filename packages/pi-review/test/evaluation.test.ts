@@ -1,11 +1,24 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { runProcess } from "pi-workbench-core/process";
-import { answerReviewer, createSandbox, finding, REPO_ROOT, reviewerOf, testdir } from "pi-workbench-tooling/testkit";
+import {
+  answerReviewer,
+  createSandbox,
+  finding,
+  needs,
+  REPO_ROOT,
+  reviewerOf,
+  testdir,
+  testRepo,
+  writeFiles,
+} from "pi-workbench-tooling/testkit";
 import { expect, it } from "vitest";
 import { CASES } from "../../../tooling/eval/cases.ts";
+import { REPRODUCTIONS } from "../../../tooling/eval/reproductions.ts";
 import { score, summarise } from "../../../tooling/eval/score.ts";
 import { readAngles } from "../src/pipeline/skills.ts";
+import { runTrials } from "../src/pipeline/trials.ts";
+import { scopeOfTarget } from "../src/scope/scope.ts";
 
 const named = (name) => CASES.find((each) => each.name === name);
 const hit = { file: "pages.js", line: 3, title: "Drops the last page" };
@@ -69,4 +82,32 @@ it("runs with the configured model, and leaves the remembered effort alone", asy
     /^last-page: found\nceil-pages: false alarm \(1\)\nset-lookup: clean\n\n.*1 of 1 \(100%\)\n.*1 of 2 \(50%\)/,
   );
   expect([outcome.code, existsSync(join(agentDir, "pi-review.json"))]).toEqual([0, false]);
+});
+
+it("has a reproduction for every case", () => {
+  expect(Object.keys(REPRODUCTIONS).sort()).toEqual(CASES.map(({ name }) => name).sort());
+});
+
+// `npm run eval:review -- --scripted` runs them all, through Pi.
+it.for([
+  ["copied-axis", "reproduced: the test fails on the change, twice, and passes with the fix"],
+  ["shared-default", "reproduced: the test fails on the change, twice, and passes on the base"],
+  ["ceil-pages", "not-reproduced: the test passes on the change"],
+  ["early-return", "not-reproduced: the test does not pass on the base or with the fix either"],
+  ["release-in-finally", "not-reproduced: the test gave no answer: .* timed out"],
+  ["with-open", "not-reproduced: the test gave no answer: .* could not start"],
+  ["optional-parameter", "The fix edits repro.mjs, which is the test itself"],
+  ["redundant-guard", "sum.js is part of the change"],
+])("judges the reproduction of %s", needs("bwrap", "python3"), async ([name, expected]) => {
+  const { file, before, after, context } = named(name);
+  const cwd = testRepo({ ...context, [file]: before });
+  writeFiles(cwd, { [file]: after });
+  const { signal } = new AbortController();
+  const scope = await scopeOfTarget([], { cwd, scratch: testdir(), signal });
+  const site = { root: cwd, timeoutMs: expected.includes("timed out") ? 300 : 60_000 };
+  const said = await runTrials(site, scope, REPRODUCTIONS[name], signal).then(
+    ({ status, reason }) => `${status}: ${reason}`,
+    ({ message }) => message,
+  );
+  expect(said).toMatch(new RegExp(`^${expected}`));
 });

@@ -50,7 +50,8 @@ describe.skipIf(!hasProgram("gh"))("with a pull request (needs gh)", () => {
       ...OFF_BY_ONE,
       scenario: "For any cart the last pass reads undefined, and total throws a TypeError.",
     };
-    const first = await run("/code-review low --comment", { ...options, script: reviewing([told, ...elsewhere]) });
+    const fixable = { ...told, replacement: CART.split("\n")[2] };
+    const first = await run("/code-review low --comment", { ...options, script: reviewing([fixable, ...elsewhere]) });
     expect(first.text).toContain("1 inline comment, 2 in its body");
     expect(gh.reviews).toMatchObject([
       {
@@ -61,6 +62,8 @@ describe.skipIf(!hasProgram("gh"))("with a pull request (needs gh)", () => {
       },
     ]);
 
+    expect(gh.reviews[0].comments[0].body).toContain(`\`\`\`suggestion\n${fixable.replacement}\n\`\`\``);
+
     const reworded = [
       { ...OFF_BY_ONE, title: "Off by one", scenario: "total throws a TypeError, as the last item is undefined." },
       elsewhere[0],
@@ -70,7 +73,10 @@ describe.skipIf(!hasProgram("gh"))("with a pull request (needs gh)", () => {
     expect(gh.reviews).toHaveLength(1);
 
     const another = { ...OFF_BY_ONE, title: "A null cart has no length", scenario: "Guests have no cart yet." };
-    const third = await run("/code-review low --comment", { ...options, script: reviewing([another, told]) });
+    const third = await run(["/code-review low", "/findings post F1 F2"], {
+      ...options,
+      script: reviewing([another, told, { ...OFF_BY_ONE, line: 4, title: "Not chosen", severity: "low" }]),
+    });
     expect(third.text).toMatch(/1 inline comment.*1 had been posted before \(F\d\)/);
     expect(gh.reviews[1].comments).toMatchObject([{ line: 3, body: expect.stringContaining(another.title) }]);
   });

@@ -1,6 +1,16 @@
 // The fixtures were written by the first release.
 import { execSync } from "node:child_process";
-import { createSandbox, git, runPi, testdir, testRepo, writeFiles } from "pi-workbench-tooling/testkit";
+import { join } from "node:path";
+import {
+  createSandbox,
+  git,
+  needs,
+  runPi,
+  startTerminal,
+  testdir,
+  testRepo,
+  writeFiles,
+} from "pi-workbench-tooling/testkit";
 import { expect, it } from "vitest";
 import { fingerprintOf, isSameFinding } from "../src/findings/fingerprint.ts";
 import { fingerprintsIn, markerText } from "../src/output/marker.ts";
@@ -23,17 +33,16 @@ it("writes and recognises the marker of a released comment", () => {
 it("shows a released report", () => {
   expect(reportText({ report, path: "report.json" }, "/project")).toMatchInlineSnapshot(`
     "Review: 1 finding, 1 blocking, 1 reverted
-    Scope: uncommitted work. 1 file, low effort, 1 of 1 finder finished, 2 agents, 10,223 tokens, $0.0103.
-    Report: report.json
-
     npm run check exited 1, and no set of the edits was found to pass together, so all the edits were undone.
     Restored:
        src/cart.js
-    To have the undone edits back: git -C /project -c core.autocrlf=false apply --whitespace=nowarn /temporary/aa47c5-e53e0c72.patch
+    /findings redo brings back the undone ones.
     The failing run ended:
        > check
        > ! grep -r BROKEN src
        src/cart.js:BROKEN
+    Scope: uncommitted work. 1 file, low effort, 1 of 1 finder finished, 2 agents, 10,223 tokens, $0.0103.
+    Report: report.json
 
     F1 The loop reads past the last item [high, blocking, confirmed, reverted]
        src/cart.js 3:6f5|  for (let i = 0; i <= items.length; i++) {
@@ -58,4 +67,14 @@ it("shows the way back from a released note of unfinished edits", async () => {
   const { stderr } = await runPi({ sandbox, packages: ["pi-review"], mode: "print", prompt: "/code-review --cancel" });
   execSync(/To return to the snapshot: (.*)/.exec(stderr)[1]);
   expect(read(cwd, "src/cart.js")).toBe(BUGGY_CART);
+});
+
+it("draws a released session's review and sub-agents", needs("tmux"), async () => {
+  const cwd = testdir();
+  writeFiles(cwd, { "session.jsonl": released("session.jsonl").replace('"/project"', JSON.stringify(cwd)) });
+  const args = ["--session", join(cwd, "session.jsonl")];
+  const terminal = await startTerminal({ cwd, args, packages: ["pi-review"], rows: 50 });
+  expect(await terminal.waitFor("1 of 1 agent answered")).toMatch(
+    /F1 The loop reads.*Count the files.*✓ 1\. \(1 turn/s,
+  );
 });

@@ -1,17 +1,24 @@
+import { realpathSync } from "node:fs";
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
-import { countOf, messageOf } from "pi-workbench-core/host/text";
+import { countOf, messageOf, resolveUserPath } from "pi-workbench-core/host";
 import { CancelledError } from "pi-workbench-core/ui";
-import type { Draft } from "../findings/report.ts";
+import { standing } from "../findings/finding.ts";
+import type { Draft, ReviewReport } from "../findings/report.ts";
 import { postReview, unposted } from "../output/comment.ts";
-import { review } from "../pipeline/review.ts";
-import { readInstructions } from "../pipeline/skills.ts";
+import { rememberEdits } from "../safety/edit-steps.ts";
 import { findPullRequest, type PullRequest } from "../scope/github.ts";
 import type { ReviewScope } from "../scope/scope.ts";
-import { publish } from "../session/publish.ts";
+import { proverFor } from "../session/prover.ts";
+import { publish, writeSarif } from "../session/publish.ts";
+import type { Wishes } from "../session/recall.ts";
+import { reviewRemembering } from "../session/remembered-review.ts";
 import type { ReviewSession } from "../session/state.ts";
+import type { Remembered } from "../store/memory.ts";
 import { chooseEffort } from "../store/preferences.ts";
-import { parseReviewArguments } from "./arguments.ts";
-import { handOver } from "./hand-over.ts";
+import { parseReviewArguments, REVIEW_HELP } from "./arguments.ts";
+import { browse } from "./browse.ts";
+import { withChecks } from "./checks.ts";
+import { fixable, fixFindings } from "./fix.ts";
 import {
   type CommandRun,
   findScope,
@@ -23,36 +30,82 @@ import {
   withAgents,
 } from "./run.ts";
 
+type Destination = { pull: PullRequest } | { missing: string };
+
+/** `draft` may say more than the record does, such as why a fix fell short. */
+type Reviewed = { opened: Remembered; draft: Draft };
+
+const NOT_FINISHED = { findings: [], problems: ["The review did not finish."] };
+
 export function codeReview(session: ReviewSession, ctx: ExtensionCommandContext, input: string): Promise<void> {
-  return runCommand(session, ctx, { name: "/code-review", input }, async (run) => {
-    const { fix, comment, share, target, effort: typedEffort } = parseReviewArguments(input);
+  return runCommand(session, ctx, { name: "/code-review", input, help: REVIEW_HELP }, async (run) => {
+    const { fix, prove, comment, share, focus, targets, ...typed } = parseReviewArguments(input);
     if (fix) await refuseWhilePlanning(run, "--fix");
-    const { effort, warning } = await chooseEffort(typedEffort);
-    if (warning) await say(run, { level: "warning", text: warning });
-    const scope = await findScope(run, target, fix ? "--fix" : undefined);
+    const { effort, warning } = await chooseEffort(typed.effort);
+    if (warning) await run.warn(warning);
+    const sarifPath = typed.sarif && resolveUserPath(realpathSync(ctx.cwd), typed.sarif);
+    const isExcluded = (path: string): boolean => path === sarifPath;
+    // Written first, so that a bad path costs nothing and an old file never passes for this run's.
+    if (sarifPath) await writeSarif(sarifPath, NOT_FINISHED);
+    const scope = await findScope(run, {
+      targets,
+      isExcluded,
+      isStaged: typed.staged,
+      writer: fix ? "--fix" : undefined,
+    });
+    if (!scope && sarifPath) await writeSarif(sarifPath, { findings: [], problems: [] });
     if (!scope) return;
     const destination = comment ? await findDestination(run, scope) : undefined;
+    const prover = prove ? await proverFor(run, scope) : undefined;
 
-    const title = `Reviewing ${countOf(scope.files.length, "file")} at ${effort} effort`;
-    const found = await withAgents(run, title, (team) =>
-      review(session.pi.events, team, scope, { effort, mustVerify: fix }),
-    );
-    const published = await publish(session, { draft: fix ? await fixConfirmed(run, found) : found, share });
-    await showReport(run, published);
-    if (!destination) return;
-    if ("missing" in destination) return say(run, unposted(published.report, destination.missing));
-    const posting = await showProgress(run, "Posting the review", ({ signal }) =>
-      postReview(published.report, destination.pull, signal),
-    );
-    await say(run, posting);
+    const wishes = { effort, prover, focus, mustVerify: fix, isFull: typed.full };
+    const { opened, draft } = await (fix ? reviewAndFix : reviewOnly)(run, scope, wishes);
+    const published = await publish(session, { draft, share });
+    if (sarifPath) await writeSarif(sarifPath, published.report);
+    await showReport(run, { ...published, sarifPath });
+    if (run.signal.aborted) return;
+    if (destination) await post(run, published.report, destination);
+    const hasWorkLeft = standing(draft).some(({ outcome }) => outcome !== "fixed");
+    // The keys of someone who is typing would be taken for commands.
+    if (ctx.mode === "tui" && hasWorkLeft && !draft.edits && !ctx.ui.getEditorText()) await browse(run, opened);
   });
 }
 
+async function reviewOnly(run: CommandRun, scope: ReviewScope, wishes: Wishes): Promise<Reviewed> {
+  const title = `Reviewing ${countOf(scope.files.length, "file")} at ${wishes.effort} effort`;
+  const opened = await reviewRemembering({ ...run, withAgents: (work) => withAgents(run, title, work) }, scope, wishes);
+  return { opened, draft: opened.record.report };
+}
+
+function reviewAndFix(run: CommandRun, scope: ReviewScope, wishes: Wishes): Promise<Reviewed> {
+  return withChecks(run, { root: scope.root, paths: scope.files.map(({ path }) => path) }, async (checks) => {
+    const { opened, draft } = await reviewOnly(run, scope, wishes);
+    if (run.signal.aborted) return { opened, draft };
+    const findings = fixable(draft);
+    if (findings.length === 0) {
+      await say(run, { text: "--fix has nothing to do: no finding in the changed lines was confirmed." });
+      return { opened, draft };
+    }
+    const fixed = await fixFindings(run, draft, { findings, checks, isOwnWork: !scope.pull });
+    await rememberEdits(
+      opened,
+      fixed,
+      findings.map(({ id }) => id),
+    );
+    return { opened, draft: fixed };
+  });
+}
+
+async function post(run: CommandRun, report: ReviewReport, destination: Destination): Promise<void> {
+  if ("missing" in destination) return say(run, unposted(report, destination.missing));
+  const posting = await showProgress(run, "Posting the review", ({ signal }) =>
+    postReview(report, destination.pull, signal),
+  );
+  await say(run, posting);
+}
+
 /** Looks for the pull request before any reviewer is paid. With none, a terminal asks whether to go on. */
-async function findDestination(
-  run: CommandRun,
-  { root, pull }: ReviewScope,
-): Promise<{ pull: PullRequest } | { missing: string }> {
+async function findDestination(run: CommandRun, { root, pull }: ReviewScope): Promise<Destination> {
   if (pull) return { pull };
   const { session, ctx } = run;
   try {
@@ -71,12 +124,4 @@ async function findDestination(
     }
     return { missing };
   }
-}
-
-async function fixConfirmed(run: CommandRun, draft: Draft): Promise<Draft> {
-  const findings = draft.findings.filter(({ verdict, preExisting }) => verdict === "confirmed" && !preExisting);
-  const instructions = await readInstructions("code-review", "fixer");
-  if (findings.length > 0) return handOver(run, draft, { findings, instructions });
-  await say(run, { text: "--fix has nothing to do: no finding in the changed lines was confirmed." });
-  return draft;
 }

@@ -5,13 +5,17 @@ import { numbered } from "../findings/finding.ts";
 import { type Cost, costOf, type Draft } from "../findings/report.ts";
 import { section, whereToRead } from "../pipeline/briefing.ts";
 import { locateClaims } from "../pipeline/claims.ts";
-import { type FinderResult, find } from "../pipeline/find.ts";
-import { readAngles, readInstructions } from "../pipeline/skills.ts";
+import { type FinderResult, find, findersForChunk } from "../pipeline/find.ts";
+import { type Angle, readAngles, readInstructions } from "../pipeline/skills.ts";
+import { rememberEdits } from "../safety/edit-steps.ts";
 import type { ReviewScope } from "../scope/scope.ts";
+import { agreeCeiling } from "../session/ceiling.ts";
 import { publish } from "../session/publish.ts";
 import type { ReviewSession } from "../session/state.ts";
 import { saveFile } from "../store/files.ts";
-import { parseSimplifyTarget } from "./arguments.ts";
+import { BranchMemory, newRecord } from "../store/memory.ts";
+import { parseSimplifyTargets, SIMPLIFY_HELP } from "./arguments.ts";
+import { type StartedChecks, withChecks } from "./checks.ts";
 import { handOver } from "./hand-over.ts";
 import { type CommandRun, findScope, refuseWhilePlanning, runCommand, say, showReport, withAgents } from "./run.ts";
 
@@ -20,14 +24,22 @@ export interface SimplifyMode {
   reason: string;
 }
 
+interface SimplifyTask {
+  scope: ReviewScope;
+  announcement: string;
+  checks: StartedChecks;
+}
+
+const ownFinder = ({ name }: Angle): string => name;
+
 const FULL_PERCENT = 80;
 const MAX_INLINE_DIFF = 20_000;
 
 export function codeSimplify(session: ReviewSession, ctx: ExtensionCommandContext, input: string): Promise<void> {
-  return runCommand(session, ctx, { name: "/code-simplify", input }, async (run) => {
-    const target = parseSimplifyTarget(input);
+  return runCommand(session, ctx, { name: "/code-simplify", input, help: SIMPLIFY_HELP }, async (run) => {
+    const targets = parseSimplifyTargets(input);
     await refuseWhilePlanning(run, "/code-simplify");
-    const scope = await findScope(run, target, "/code-simplify");
+    const scope = await findScope(run, { targets, writer: "/code-simplify" });
     if (!scope) return;
     const { mode, reason } = chooseMode(
       ctx.getContextUsage()?.percent,
@@ -35,7 +47,18 @@ export function codeSimplify(session: ReviewSession, ctx: ExtensionCommandContex
     );
     const announcement = `Simplifying ${countOf(scope.files.length, "file")} in ${mode} mode: ${reason}.`;
     await say(run, { text: announcement, data: { mode } });
-    const draft = await (mode === "parallel" ? inParallel : inOnePass)(run, scope, announcement);
+    if (mode === "parallel") {
+      await agreeCeiling(run, { chunks: scope.chunks, findersForChunk: await findersForChunk("simplify", ownFinder) });
+    }
+    const change = { root: scope.root, paths: scope.files.map(({ path }) => path) };
+    const simplify = mode === "parallel" ? inParallel : inOnePass;
+    const draft = await withChecks(run, change, (checks) => simplify(run, { scope, announcement, checks }));
+    const opened = { memory: await BranchMemory.open(scope.root), record: newRecord(draft) };
+    await rememberEdits(
+      opened,
+      draft,
+      draft.findings.map(({ id }) => id),
+    );
     await showReport(run, await publish(session, { draft }));
   });
 }
@@ -50,18 +73,18 @@ export function chooseMode(percent: number | null | undefined, hasSubagent: bool
   };
 }
 
-async function inParallel(run: CommandRun, scope: ReviewScope, announcement: string): Promise<Draft> {
+async function inParallel(run: CommandRun, { scope, announcement, checks }: SimplifyTask): Promise<Draft> {
   const draft = await withAgents(run, "Looking for clean-ups", async (agents) => {
-    const results = await find({ agents, scope, skill: "simplify" }, ({ name }) => name);
-    agents.setting.signal.throwIfAborted();
+    const results = await find({ agents, scope, skill: "simplify" }, ownFinder);
     return draftOf(run, scope, results, costOf(agents.usage, agents.size));
   });
+  if (run.signal.aborted) return { ...draft, problems: ["It was cancelled before any edit.", ...draft.problems] };
   if (draft.findings.length === 0) return draft;
   const instructions = [announcement, await readInstructions("simplify", "editor")].join("\n\n");
-  return handOver(run, draft, { findings: draft.findings, instructions });
+  return handOver(run, draft, { findings: draft.findings, instructions }, checks);
 }
 
-async function inOnePass(run: CommandRun, scope: ReviewScope, announcement: string): Promise<Draft> {
+async function inOnePass(run: CommandRun, { scope, announcement, checks }: SimplifyTask): Promise<Draft> {
   const diff = scope.chunks.map(({ text }) => text).join("");
   // This mode is chosen when room is short.
   const change =
@@ -76,7 +99,7 @@ async function inOnePass(run: CommandRun, scope: ReviewScope, announcement: stri
     `The change: ${scope.description}. ${whereToRead(scope.root, run.ctx.cwd)}`,
     ...change,
   ].join("\n\n");
-  return handOver(run, await draftOf(run, scope, [], costOf(NO_USAGE, 0)), { findings: [], instructions });
+  return handOver(run, await draftOf(run, scope, [], costOf(NO_USAGE, 0)), { findings: [], instructions }, checks);
 }
 
 async function draftOf({ ctx }: CommandRun, scope: ReviewScope, results: FinderResult[], cost: Cost): Promise<Draft> {

@@ -1,5 +1,4 @@
 import { runTurn, type TurnResult } from "pi-workbench-core/host/turn";
-import type { VerificationCommand } from "pi-workbench-core/verify";
 import { reusesPrefix } from "../agents/caching.ts";
 import type { Finding } from "../findings/finding.ts";
 import type { Draft } from "../findings/report.ts";
@@ -16,7 +15,8 @@ export interface EditTask {
 
 interface EditTurn extends EditTask {
   draft: Draft;
-  command: VerificationCommand | undefined;
+  /** The check, as a person would type it. */
+  command: string | undefined;
   takeReport(input: ReportInput): Promise<void>;
 }
 
@@ -42,7 +42,7 @@ export async function runEditTurn({ session, ctx }: CommandRun, turn: EditTurn):
 
 function closingWords({ draft, findings, command }: EditTurn): string {
   const check = command
-    ? `When you stop, \`${command.display}\` is run for you, and files that break it are restored.`
+    ? `When you stop, \`${command}\` is run for you, and files that break it are restored.`
     : "This project has no verification command, so nothing will check your edits.";
   const contents =
     findings.length > 0

@@ -3,49 +3,69 @@ import { messageOf, type Output, setExitStatus, showOutput } from "pi-workbench-
 import { withScratch } from "pi-workbench-core/scratch";
 import { CancelledError, type Progress, withProgress } from "pi-workbench-core/ui";
 import type { Agents } from "../agents/agents.ts";
-import { EXIT_UNFINISHED, exitStatus, type Published } from "../findings/report.ts";
+import { EXIT_UNFINISHED, exitStatus, isUnverified, type Published } from "../findings/report.ts";
+import { briefLines } from "../output/brief.ts";
 import { reportForModel, reportText } from "../output/text.ts";
-import { type ReviewScope, scopeOfTarget, whyEmpty } from "../scope/scope.ts";
-import { isPlanning, type ReviewSession } from "../session/state.ts";
-import { chargeSession, startTeam } from "../session/team.ts";
+import { type ReviewScope, type ScopeOptions, scopeOfTarget, whyEmpty } from "../scope/scope.ts";
+import { type Audience, isPlanning, type ReviewSession } from "../session/state.ts";
+import { withTeam } from "../session/team.ts";
 import { PACKAGE_NAME } from "../store/files.ts";
+import { loadSettings } from "../store/settings.ts";
 
 /** One run of a command. */
-export interface CommandRun {
-  session: ReviewSession;
-  ctx: ExtensionContext;
+export interface CommandRun extends Audience {
   scratch: string;
+  /** Aborted when the command is cancelled, or the session ends. */
+  signal: AbortSignal;
 }
 
-/** Runs one command at a time, once the agent is idle, and turns whatever it throws into a message and an exit status. */
+// Pi's editor and footer, with the space around them.
+const ROWS_OF_PI = 6;
+
+/** Answers `--cancel` and `--help`, and otherwise runs the command once the agent is idle. */
 export async function runCommand(
   session: ReviewSession,
   ctx: ExtensionCommandContext,
-  { name, input }: { name: string; input: string },
+  { name, input, help }: { name: string; input: string; help: string },
+  work: (run: CommandRun) => Promise<void>,
+): Promise<void> {
+  if (/^(?:[^"']*\s)?(?:--help|-h)(?:\s|$)/.test(input.trim())) return say({ session, ctx }, { text: help });
+  // An RPC client has no Esc, and Pi tells a command nothing of its `abort`.
+  if (input.trim() === "--cancel") {
+    return session.command
+      ? session.command.cancel.abort()
+      : say({ session, ctx }, { text: "There is nothing to cancel." });
+  }
+  return runAlone(session, ctx, name, async (run) => {
+    if (!ctx.isIdle()) ctx.ui.notify(`${name} will start when the agent has finished.`);
+    await ctx.waitForIdle();
+    for (const warning of loadSettings(ctx).warnings) await run.warn(warning);
+    await work(run);
+  });
+}
+
+/** Runs one command at a time, and turns whatever it throws into a message and an exit status. */
+export async function runAlone(
+  session: ReviewSession,
+  ctx: ExtensionContext,
+  name: string,
   work: (run: CommandRun) => Promise<void>,
 ): Promise<void> {
   const running = session.command;
-  // An RPC client has no Esc, and Pi tells a command nothing of its `abort`.
-  if (input.trim() === "--cancel") {
-    return running ? running.cancel.abort() : say({ session, ctx }, { text: "There is nothing to cancel." });
-  }
   if (running) {
     const text = `${running.name} is still running. Wait for it, or send ${running.name} --cancel.`;
     return say({ session, ctx }, { level: "error", text });
   }
   const cancel = new AbortController();
+  const signal = AbortSignal.any([cancel.signal, session.closed]);
+  const warn = (text: string): Promise<void> => say({ session, ctx }, { level: "warning", text });
   session.command = { name, cancel };
   try {
-    if (!ctx.isIdle()) ctx.ui.notify(`${name} will start when the agent has finished.`);
-    await ctx.waitForIdle();
-    await withScratch(PACKAGE_NAME, (scratch) => work({ session, ctx, scratch }));
+    await withScratch(PACKAGE_NAME, (scratch) => work({ session, ctx, scratch, signal, warn }));
   } catch (error) {
     if (session.closed.aborted) return;
-    const cancelled = cancel.signal.aborted || error instanceof CancelledError;
-    await say(
-      { session, ctx },
-      cancelled ? { level: "warning", text: `${name} was cancelled.` } : { level: "error", text: messageOf(error) },
-    );
+    if (cancel.signal.aborted || error instanceof CancelledError) await warn(`${name} was cancelled.`);
+    else await say({ session, ctx }, { level: "error", text: messageOf(error) });
     setExitStatus(ctx, EXIT_UNFINISHED);
   } finally {
     session.command = undefined;
@@ -74,15 +94,18 @@ export async function refuseWhilePlanning({ session }: CommandRun, what: string)
   throw new Error(`${what} changes files, and plan mode is on. Leave it with /plan first.`);
 }
 
-/** The change to work on, or undefined once the user has been told that there is none. */
+/** The change to work on, or undefined once the user has been told that there is none. `writer` names what will edit it. */
 export async function findScope(
   run: CommandRun,
-  target: string | undefined,
-  writer: string | undefined,
+  {
+    targets,
+    writer,
+    ...options
+  }: { targets: string[]; writer?: string } & Pick<ScopeOptions, "isStaged" | "isExcluded">,
 ): Promise<ReviewScope | undefined> {
   const { ctx, scratch } = run;
   const scope = await showProgress(run, "Reading the change", ({ signal }) =>
-    scopeOfTarget(target, { cwd: ctx.cwd, scratch, signal }),
+    scopeOfTarget(targets, { ...options, cwd: ctx.cwd, scratch, signal }),
   );
   if (scope.warning) await say(run, { level: "warning", text: scope.warning });
   if (scope.files.length === 0) {
@@ -90,35 +113,40 @@ export async function findScope(
     return undefined;
   }
   if (writer && scope.directory !== scope.root) {
-    throw new Error(
-      `${writer} edits the working tree, which is not at the end of ${scope.description}. Check that out with no uncommitted work, or name only its base.`,
-    );
+    const wayOut = options.isStaged
+      ? "Stage the rest, or leave out --staged"
+      : "Check that out with no uncommitted work, or name only its base";
+    throw new Error(`${writer} edits the working tree, which is not at the end of ${scope.description}. ${wayOut}.`);
   }
+  requireModel(run);
+  return scope;
+}
+
+export function requireModel({ ctx }: CommandRun): void {
   // With no model configured, Pi gives a placeholder.
   if (!ctx.model || ctx.model.provider === "unknown") {
     throw new Error("No model is selected. Log in with /login, then choose one with /model or --model.");
   }
-  return scope;
 }
 
-/** Runs agents with their progress on show, and adds their cost to the session's. */
+/** Runs agents with their progress on show. Esc cancels the rest of the command too. */
 export function withAgents<T>(run: CommandRun, title: string, work: (team: Agents) => Promise<T>): Promise<T> {
+  const { session, ctx } = run;
   return showProgress(run, title, async (progress) => {
-    const team = startTeam(run.session, run.ctx, progress);
-    try {
-      return await work(team);
-    } finally {
-      chargeSession(run.session, run.ctx, team);
-    }
+    const result = await withTeam(session, ctx, progress, work);
+    if (progress.signal.aborted) session.command?.cancel.abort();
+    return result;
   });
 }
 
 export async function showReport(run: CommandRun, published: Published): Promise<void> {
   const { ctx } = run;
   const status = exitStatus(published.report);
+  const rows = (process.stdout.rows ?? 0) - ROWS_OF_PI;
   await say(run, {
-    level: status === 0 ? "info" : "warning",
+    level: status === 0 && !isUnverified(published.report) ? "info" : "warning",
     text: reportText(published, ctx.cwd),
+    brief: ctx.mode === "tui" ? briefLines(published, ctx.cwd, rows) : undefined,
     forModel: reportForModel(published, ctx.cwd),
     data: published,
   });

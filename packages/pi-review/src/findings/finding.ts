@@ -1,4 +1,5 @@
-import { type Claim, type ReportInput, SEVERITIES, type Vote } from "./schemas.ts";
+import { isReproduced, type Proof } from "./proof.ts";
+import { type FoundClaim, type ReportInput, SEVERITIES, type Vote } from "./schemas.ts";
 
 /** A place that exists. */
 export interface CitedPlace {
@@ -9,19 +10,31 @@ export interface CitedPlace {
   deleted: boolean;
   /** The line with its neighbours, as they were reviewed. */
   excerpt: { firstLine: number; lines: string[] };
+  /** Where several lines of the file read alike, which of them it is, from 0. */
+  copy?: { index: number; of: number };
 }
+
+/** A line of the diff. A removed one has no number, unless its whole file was deleted. */
+export interface ShownLine {
+  kind: "context" | "added" | "removed";
+  line?: number;
+  text: string;
+}
+
+export const SIGNS = { context: " ", added: "+", removed: "-" };
 
 export type Verdict = Vote["verdict"] | "unverified";
 
-/** `edited`: its file was changed and kept, but the agent never said that this finding was dealt with. */
+/** `edited`: its file was changed and kept, but neither the agent nor its reproduction says that it is fixed. */
 export type FindingOutcome = ReportInput["findings"][number]["outcome"] | "edited";
 
 export interface Ballot {
   verdict: Vote["verdict"] | "failed";
   reason: string;
+  repeats?: string;
 }
 
-export interface Finding extends Claim, CitedPlace {
+export interface Finding extends FoundClaim, CitedPlace {
   /** `F1`, `F2`: its place in the report. */
   id: string;
   /** Present when the working tree holds the line as it was reviewed. */
@@ -34,6 +47,19 @@ export interface Finding extends Claim, CitedPlace {
   duplicates?: string[];
   verdict: Verdict;
   votes?: Ballot[];
+  /** It has no votes because the ceiling on agents was reached. */
+  isPastCeiling?: boolean;
+  proof?: Proof;
+  /** The diff around its line. */
+  diff?: ShownLine[];
+  /** Its file's earlier name. */
+  renamedFrom?: string;
+  /** How it stands to the review before. A resolved finding's verdict is `refuted`. */
+  history?: "new" | "still-open" | "resolved";
+  /** By a verifier's word, the title of the dismissed finding that it restates, or false for none. */
+  repeats?: string | false;
+  /** The user does not want it. It never blocks. */
+  dismissed?: { reason: string };
   outcome: FindingOutcome;
   /** Why it has that outcome. */
   note?: string;
@@ -44,7 +70,7 @@ export type Unnumbered = Omit<Finding, "id">;
 const EXCERPT_WIDTH = 400;
 
 /** The cited line, as far as the excerpt holds it. */
-export function citedText({ line, excerpt }: CitedPlace): string {
+export function citedText({ line, excerpt }: Pick<CitedPlace, "line" | "excerpt">): string {
   return excerpt.lines[line - excerpt.firstLine] ?? "";
 }
 
@@ -52,21 +78,36 @@ export function excerptLine(text: string): string {
   return text.length > EXCERPT_WIDTH ? `${text.slice(0, EXCERPT_WIDTH).toWellFormed()}…` : text;
 }
 
-/** Puts findings in the order in which they deserve attention, and gives them their ids. */
+/** The diff around a finding's line, or else the code there. */
+export function shownLines({ diff, excerpt }: Finding): ShownLine[] {
+  return diff ?? excerpt.lines.map((text, index) => ({ kind: "context", line: excerpt.firstLine + index, text }));
+}
+
+/** Orders findings by how much attention they deserve. */
+export function byAttention(first: Unnumbered, second: Unnumbered): number {
+  return rankOf(first) - rankOf(second) || first.file.localeCompare(second.file, "en") || first.line - second.line;
+}
+
+function rankOf(finding: Unnumbered): number {
+  const severity = SEVERITIES.indexOf(finding.severity);
+  if (finding.verdict === "refuted") return 300 + severity;
+  if (finding.dismissed) return 200 + severity;
+  const weight = finding.preExisting ? 20 : blocks(finding) ? 0 : 10;
+  return (isReproduced(finding) ? 0 : 100) + weight + severity;
+}
+
 export function numbered(findings: Unnumbered[]): Finding[] {
-  const rank = (finding: Unnumbered): number =>
-    (finding.verdict === "refuted" ? 100 : 0) +
-    (finding.preExisting ? 20 : blocks(finding) ? 0 : 10) +
-    SEVERITIES.indexOf(finding.severity);
-  return findings
-    .toSorted((a, b) => rank(a) - rank(b) || a.file.localeCompare(b.file, "en") || a.line - b.line)
-    .map((finding, index) => ({ ...finding, id: `F${index + 1}` }));
+  return findings.toSorted(byAttention).map((finding, index) => ({ ...finding, id: `F${index + 1}` }));
+}
+
+export function isStanding({ verdict, dismissed }: Unnumbered): boolean {
+  return verdict !== "refuted" && !dismissed;
 }
 
 export function standing({ findings }: { findings: Finding[] }): Finding[] {
-  return findings.filter(({ verdict }) => verdict !== "refuted");
+  return findings.filter(isStanding);
 }
 
-export function blocks({ blocking, preExisting, verdict, outcome }: Unnumbered): boolean {
-  return blocking && !preExisting && verdict !== "refuted" && outcome !== "fixed";
+export function blocks(finding: Unnumbered): boolean {
+  return finding.blocking && !finding.preExisting && isStanding(finding) && finding.outcome !== "fixed";
 }

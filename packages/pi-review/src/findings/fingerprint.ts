@@ -13,13 +13,18 @@ export interface Fingerprint {
   position?: { file: string; line: number };
 }
 
-type Wording = Pick<Claim, "title" | "scenario" | "fix">;
+export type Wording = Pick<Claim, "title" | "scenario" | "fix">;
 
 /** How many of its words a stored fingerprint keeps. Posted comments hold these digests, so they must not change. */
 export const STORED_WORDS = 80;
 
 const NEARBY_LINES = 3;
 const COMMON_WORDS = new Set("a an and are as at be by for if in is it of on or the to when with".split(" "));
+const FINDING_WORDS = new Set(
+  "any before bug can defect does fix from has instead into its no not scenario should so than that then this use which".split(
+    " ",
+  ),
+);
 const segmenter = new Intl.Segmenter("en", { granularity: "word" });
 
 export function fingerprintOf(finding: Wording & CitedPlace): Required<Fingerprint> {
@@ -49,6 +54,29 @@ export function isSameFinding(first: Fingerprint, second: Fingerprint): boolean 
     return first.code === second.code && words >= 0.25;
   }
   return first.title !== undefined && first.title === second.title;
+}
+
+/** For two findings on one line whose words are both at hand. A defect hidden by mistake costs more than one shown again. */
+export function describesSameDefect(first: Wording & CitedPlace, second: Wording & CitedPlace): boolean {
+  if (first.title.toLowerCase() === second.title.toLowerCase()) return true;
+  if (overlap(stemsOf(first.title), stemsOf(second.title)) >= 0.7) return true;
+  // Any defect on the line is told in the line's own names, so those are no evidence.
+  const names = stemsOf(citedText(first));
+  const account = ({ title, scenario, fix }: Wording): string[] => stemsOf(`${title} ${scenario} ${fix}`);
+  const ownWords = (wording: Wording): string[] => account(wording).filter((stem) => !names.includes(stem));
+  const shared = overlap(ownWords(first), ownWords(second));
+  // How much of one's title the other's whole account holds.
+  const echo = ({ title }: Wording, other: Wording): number => {
+    const stems = stemsOf(title);
+    return stems.filter((stem) => account(other).includes(stem)).length / stems.length;
+  };
+  return shared >= 0.35 || (shared >= 0.2 && echo(first, second) + echo(second, first) >= 0.7);
+}
+
+/** Words cut short, so that `reads` meets `reading`, and without those that any finding may hold. */
+function stemsOf(text: string): string[] {
+  const words = wordsOf(text.replace(/[._]/g, " ")).filter((word) => !FINDING_WORDS.has(word));
+  return [...new Set(words.map((word) => word.replace(/(?<=...)(?:ing|ed|es|e|s)$/, "").slice(0, 6)))];
 }
 
 /** The words that carry a text's meaning, each once. */

@@ -19,6 +19,8 @@ export interface IrreversibleEdit {
 export interface Edits {
   result: "unchanged" | "unchecked" | "passed" | "partly-restored" | "restored" | "failed-beforehand" | "interrupted";
   command?: string;
+  /** Kept files that no check covers, although the check passed. */
+  uncovered?: string[];
   /** How many times the command ran. */
   runs: number;
   kept: string[];
@@ -34,6 +36,8 @@ export interface Edits {
   patch?: string;
   /** A patch that takes back the edits that were kept. */
   undo?: string;
+  /** Why `/findings` cannot apply those two. */
+  notRemembered?: string;
   /** Copies of files that something else rewrote while the guilty ones were sought. */
   rescued?: { path: string; copy: string }[];
 }
@@ -55,6 +59,10 @@ export interface Draft {
   problems: string[];
   /** What the reader should know about the scope. */
   warning?: string;
+  /** What was taken over from an earlier review, or why nothing was. */
+  memory?: string;
+  /** The repository's name, and the commit that was checked out or reviewed. */
+  source?: { repository: string; branch?: string; commit?: string; hasUncommittedWork: boolean };
   /** Claims that cite a file or line that does not exist. */
   unlocated?: (Claim & { reason: string })[];
   staticEvidence?: StaticFindingsAnswer;
@@ -79,16 +87,34 @@ export interface Published {
   report: ReviewReport;
   path: string;
   pagePath?: string;
+  sarifPath?: string;
 }
 
 export function costOf({ totalTokens, cost }: Usage, agents?: number): Cost {
   return { agents, tokens: totalTokens, dollars: cost.total };
 }
 
+export function costText({ tokens, dollars }: Cost): string {
+  const used = `${tokens.toLocaleString("en")} tokens`;
+  // Pi knows no price for some models.
+  return dollars > 0 ? `${used}, $${dollars.toFixed(4)}` : used;
+}
+
 export function statusOf(draft: Draft): ReviewReport["status"] {
   const hasFailedFinder = draft.coverage.finders.some(({ status }) => status !== "done");
   if (hasFailedFinder || draft.problems.length > 0) return "incomplete";
   return standing(draft).length > 0 ? "findings" : "clean";
+}
+
+/** A draft that was once a report keeps its date. */
+export function reportOf(draft: Draft): ReviewReport {
+  const status = statusOf(draft);
+  return Object.assign({ version: 1 as const, createdAt: new Date().toISOString(), status }, draft, { status });
+}
+
+/** Whether edits are in place that no check has passed. */
+export function isUnverified({ edits }: Draft): boolean {
+  return edits?.result === "unchecked" || Boolean(edits?.uncovered?.length);
 }
 
 export const EXIT_UNFINISHED = 2;

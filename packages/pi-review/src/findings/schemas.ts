@@ -32,9 +32,30 @@ const claim = Type.Object(claimFields);
 /** A finding as its finder states it. */
 export type Claim = Static<typeof claim>;
 
-export const findingsAnswer = Type.Object({ findings: Type.Array(claim) });
+const replacement = Type.Optional(
+  Type.String({ description: "Only if replacing the cited line is the whole fix: its exact new text, indented" }),
+);
+const foundClaim = Type.Object({ ...claimFields, replacement });
+export type FoundClaim = Static<typeof foundClaim>;
 
-export const voteAnswer = Type.Object({ reason: words("What you checked, with places"), verdict: oneOf(VOTES) });
+export const findingsAnswer = Type.Object({ findings: Type.Array(foundClaim) });
+
+export const reproductionParameters = Type.Object({
+  files: Type.Array(Type.Object({ path: words("From the top of the repository"), content: Type.String() })),
+  command: words("A shell command, run from the top of the repository, that fails while the defect is there"),
+  fix: Type.Optional(
+    Type.Array(Type.Object({ path: words(), oldText: Type.String(), newText: Type.String() }), {
+      description: "Edits of the project's code that mend the defect. Each oldText must occur once.",
+    }),
+  ),
+});
+export type Reproduction = Static<typeof reproductionParameters>;
+
+export const voteAnswer = Type.Object({
+  reason: words("What you checked, with places"),
+  verdict: oneOf(VOTES),
+  repeats: Type.Optional(Type.String({ description: "Only if you are shown dismissed findings" })),
+});
 export type Vote = Static<typeof voteAnswer>;
 
 export const verifyParameters = Type.Object({

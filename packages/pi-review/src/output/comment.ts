@@ -1,12 +1,13 @@
 import { diffTrees, readTreeFile } from "pi-workbench-core/git";
 import { countOf, messageOf, type Output } from "pi-workbench-core/host";
+import { type ExactFix, exactFixOf } from "../findings/exact-fix.ts";
 import { citedText, excerptLine, type Finding, standing } from "../findings/finding.ts";
 import { type Fingerprint, fingerprintOf, isSameFinding } from "../findings/fingerprint.ts";
 import type { ReviewReport } from "../findings/report.ts";
 import { linesOf } from "../scope/code.ts";
 import { createReview, GitHubRefusal, type PullRequest, pullRequestBase, readReviews } from "../scope/github.ts";
 import { diffLines } from "../scope/hunks.ts";
-import { commentText, inert } from "./markdown.ts";
+import { codeBlock, commentText, inert } from "./markdown.ts";
 import { fingerprintsIn, markerText } from "./marker.ts";
 import { coverageSentence, headline } from "./summary.ts";
 
@@ -16,6 +17,12 @@ interface Comment {
   finding: Finding;
   fingerprint: Fingerprint;
   body: string;
+}
+
+/** A comment that the pull request's diff can hold. With `fix` it stands on the lines that the fix replaces. */
+interface InlineComment {
+  comment: Comment;
+  fix?: ExactFix;
 }
 
 // GitHub refuses a body of more than 65,536 characters.
@@ -49,8 +56,8 @@ async function post(report: ReviewReport, pull: PullRequest, signal: AbortSignal
   const heldBack = known.length > 0 ? ` ${known.length} had been posted before (${ids}).` : "";
   if (fresh.length === 0) return { text: `There is nothing new to post to ${pull.url}.${heldBack}` };
 
-  const submit = async (inline: Comment[], commit?: string): Promise<string> => {
-    const loose = fresh.filter((comment) => !inline.includes(comment));
+  const submit = async (inline: InlineComment[], commit?: string): Promise<string> => {
+    const loose = fresh.filter((comment) => !inline.some((placed) => placed.comment === comment));
     const fitting = asManyAsFit(loose);
     const parts = [`**${headline(report)}**`, inert(coverageSentence(report)), ...fitting.map(({ body }) => body)];
     const review = { commit_id: commit, event: "COMMENT", body: parts.join("\n\n"), comments: inline.map(atItsLine) };
@@ -61,7 +68,7 @@ async function post(report: ReviewReport, pull: PullRequest, signal: AbortSignal
     return `Posted a review to ${pull.url}: ${counts}.${heldBack}${rest}`;
   };
   try {
-    return { text: await submit([...(await placeableLines(root, pull, fresh, signal))], pull.headRefOid) };
+    return { text: await submit(await placeable(root, pull, fresh, signal), pull.headRefOid) };
   } catch (error) {
     // One line that GitHub cannot place, or a commit that a push has replaced, rejects the whole review.
     if (!(error instanceof GitHubRefusal) || error.status !== UNPROCESSABLE) throw error;
@@ -69,8 +76,14 @@ async function post(report: ReviewReport, pull: PullRequest, signal: AbortSignal
   }
 }
 
-function atItsLine({ finding, body }: Comment): object {
-  return { path: finding.file, line: finding.line, side: finding.deleted ? "LEFT" : "RIGHT", body };
+function atItsLine({ comment: { finding, body, fingerprint }, fix }: InlineComment): object {
+  const { file: path, line, deleted } = finding;
+  if (!fix) return { path, line, side: deleted ? "LEFT" : "RIGHT", body };
+  const lastLine = fix.firstLine + fix.before.length - 1;
+  const start = lastLine > fix.firstLine ? { start_line: fix.firstLine, start_side: "RIGHT" } : undefined;
+  const suggestion = fix.after.length > 0 ? codeBlock(fix.after.join("\n"), "suggestion") : "```suggestion\n```";
+  const parts = [commentText(finding), suggestion, markerText(fingerprint)];
+  return { path, ...start, line: lastLine, side: "RIGHT", body: parts.join("\n\n") };
 }
 
 function asManyAsFit(comments: Comment[]): Comment[] {
@@ -82,28 +95,28 @@ function asManyAsFit(comments: Comment[]): Comment[] {
 }
 
 /** The comments whose line is in the pull request's diff and reads the same there, which unpushed work may not. */
-async function placeableLines(
+async function placeable(
   root: string,
   pull: PullRequest,
   comments: Comment[],
   signal: AbortSignal,
-): Promise<Set<Comment>> {
-  const placeable = new Set<Comment>();
+): Promise<InlineComment[]> {
   const base = await pullRequestBase(root, pull, signal).catch(() => undefined);
-  if (!base) return placeable;
+  if (!base) return [];
   const head = { root, tree: pull.headRefOid };
   const diffs = await diffTrees({ root, tree: base }, head, { renames: true, signal });
+  const inline: InlineComment[] = [];
   for (const comment of comments) {
     const { file, line, deleted } = comment.finding;
     const diff = diffs.find(({ path }) => path === file);
     if (!diff || deleted !== (diff.status === "deleted")) continue;
-    const shown = diffLines(diff.hunks).some((row) =>
-      deleted
-        ? row.kind === "removed" && row.oldLine === line
-        : ["added", "context"].includes(row.kind) && row.line === line,
-    );
-    const text = shown ? linesOf(await readTreeFile(deleted ? { root, tree: base } : head, file))[line - 1] : undefined;
-    if (text !== undefined && excerptLine(text) === citedText(comment.finding)) placeable.add(comment);
+    const rows = diffLines(diff.hunks).filter(({ kind }) => kind !== "header" && (kind === "removed") === deleted);
+    const shown = new Set(rows.map((row) => (deleted ? row.oldLine : row.line)));
+    const lines = linesOf(await readTreeFile(deleted ? { root, tree: base } : head, file));
+    const reads = (at: number, text: string): boolean => shown.has(at) && excerptLine(lines[at - 1] ?? "") === text;
+    const fix = exactFixOf(comment.finding);
+    if (fix?.before.every((text, offset) => reads(fix.firstLine + offset, text))) inline.push({ comment, fix });
+    else if (reads(line, citedText(comment.finding))) inline.push({ comment });
   }
-  return placeable;
+  return inline;
 }

@@ -27,6 +27,9 @@ export function describeChange(scope: ReviewScope, chunk: Chunk, cwd: string): s
     `The change: ${scope.description}. ${whereToRead(scope.directory, cwd)}`,
     ...section("intent", scope.intent),
     ...section("changed_too_but_given_to_others", listOf(elsewhere)),
+    scope.reviewedBefore &&
+      "The rest of this change has been reviewed. The diff holds only what was edited since, which may break what was sound.",
+    ...section("reviewed_before", listOf(scope.reviewedBefore ?? [])),
     dirty.length > 0 &&
       "These paths held uncommitted work before the change began. That work is not in the diff, and is not under review.",
     ...section("dirty_at_start", listOf(dirty)),
@@ -39,7 +42,7 @@ export function describeChange(scope: ReviewScope, chunk: Chunk, cwd: string): s
 }
 
 /** The project's files that the angles ask for, from the top down to each changed file. */
-export async function projectRules(root: string, angles: Angle[], chunk: Chunk): Promise<string[]> {
+export async function projectRules(root: string, angles: Angle[], chunk: Pick<Chunk, "files">): Promise<string[]> {
   const folders = new Set(["."]);
   for (const file of chunk.files) {
     for (let folder = posix.dirname(file); folder !== "."; folder = posix.dirname(folder)) folders.add(folder);

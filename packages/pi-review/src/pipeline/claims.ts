@@ -1,7 +1,7 @@
 import { oneLine } from "pi-workbench-core/host/text";
 import type { CitedPlace, Unnumbered } from "../findings/finding.ts";
 import type { Draft } from "../findings/report.ts";
-import type { Claim } from "../findings/schemas.ts";
+import type { FoundClaim } from "../findings/schemas.ts";
 import { locate, reviewedCode } from "../scope/code.ts";
 import { touchedLines } from "../scope/hunks.ts";
 import type { ReviewScope } from "../scope/scope.ts";
@@ -11,8 +11,13 @@ import { mergeDuplicates } from "./merge.ts";
 type LocatedClaims = Pick<Draft, "problems" | "warning" | "unlocated" | "coverage"> & { findings: Unnumbered[] };
 
 /** Holds the finders' claims against the code, merges them, and accounts for whatever went wrong. */
-export async function locateClaims(scope: ReviewScope, results: FinderResult[], cwd: string): Promise<LocatedClaims> {
-  const code = reviewedCode(scope, cwd);
+export async function locateClaims(
+  scope: ReviewScope,
+  results: FinderResult[],
+  cwd: string,
+  since?: ReviewScope,
+): Promise<LocatedClaims> {
+  const code = reviewedCode(scope, cwd, since);
   const findings: Unnumbered[] = [];
   const unlocated: NonNullable<Draft["unlocated"]> = [];
   const problems: string[] = [];
@@ -24,8 +29,17 @@ export async function locateClaims(scope: ReviewScope, results: FinderResult[], 
         unlocated.push({ ...claim, reason });
         problems.push(`The finder for ${name} reported "${oneLine(claim.title, 200)}", but ${reason}`);
       } else {
-        const preExisting = !isChanged(scope, place);
-        findings.push({ ...claim, ...place, preExisting, finders: [name], verdict: "unverified", outcome: "open" });
+        const preExisting = !isChanged(scope, place) && !(since && isChanged(since, place));
+        const renamedFrom = scope.files.find(({ path }) => path === place.file)?.renamedFrom;
+        findings.push({
+          ...claim,
+          ...place,
+          preExisting,
+          renamedFrom,
+          finders: [name],
+          verdict: "unverified",
+          outcome: "open",
+        });
       }
     }
   }
@@ -40,12 +54,12 @@ export async function locateClaims(scope: ReviewScope, results: FinderResult[], 
 }
 
 // A model may add fields, such as a verdict of its own.
-function ownFields(claim: Claim): Claim {
-  const { title, severity, blocking, file, line, scenario, evidence, expected, fix, acceptance } = claim;
-  return { title, severity, blocking, file, line, scenario, evidence, expected, fix, acceptance };
+function ownFields(claim: FoundClaim): FoundClaim {
+  const { title, severity, blocking, file, line, scenario, evidence, expected, fix, acceptance, replacement } = claim;
+  return { title, severity, blocking, file, line, scenario, evidence, expected, fix, acceptance, replacement };
 }
 
-function isChanged({ files }: ReviewScope, { file, line }: CitedPlace): boolean {
+export function isChanged({ files }: ReviewScope, { file, line }: CitedPlace): boolean {
   const diff = files.find(({ path, renamedFrom }) => path === file || renamedFrom === file);
   if (!diff) return false;
   // A deletion, a move or a new mode concerns the file as a whole.

@@ -1,4 +1,4 @@
-import type { AgentResult, AnswerTool } from "pi-workbench-core/agents";
+import type { AgentResult, AnswerTool, ParentTool } from "pi-workbench-core/agents";
 import type { Agents } from "../agents/agents.ts";
 import { findingsAnswer, voteAnswer } from "../findings/schemas.ts";
 
@@ -25,16 +25,26 @@ interface ReviewerJob {
   thinking?: string;
   /** No reviewer of the other role will read `shared`. */
   isOnlyRole?: boolean;
+  parentTool?: ParentTool;
 }
 
 /** Runs one read-only agent. Tools come first in a request, so the roles share a cache only if each lists both answers. */
 export function runReviewer(agents: Agents, job: ReviewerJob): Promise<AgentResult> {
   const { label, shared, thinking } = job;
-  const { readOnlyTools, sharesPrefix } = agents.setting;
+  const { readOnlyTools, sharesPrefix, models } = agents.setting;
   const answerTool = ANSWER_TOOLS[job.role];
   const prompt = [...job.instructions, `Finish by calling ${answerTool.name}.`].join("\n\n");
   const otherAnswerTools = sharesPrefix && !job.isOnlyRole ? Object.values(ANSWER_TOOLS) : [];
-  return agents.run(label, { shared, prompt, thinking, tools: readOnlyTools, answerTool, otherAnswerTools });
+  return agents.run(label, {
+    shared,
+    prompt,
+    thinking,
+    model: models[job.role],
+    tools: readOnlyTools,
+    parentTools: job.parentTool && [job.parentTool],
+    answerTool,
+    otherAnswerTools,
+  });
 }
 
 // Claude's strict mode takes no `minimum`, and a sampler may hold a whole string to a `pattern`. Both are checked after.

@@ -1,4 +1,5 @@
 import type { Finding, FindingOutcome } from "../findings/finding.ts";
+import type { ProofRun } from "../findings/proof.ts";
 import { type Edits, endsFailing } from "../findings/report.ts";
 
 export interface ReportedOutcome {
@@ -32,4 +33,13 @@ export function outcomeOf(
   if (kept.length === 0) return { outcome: "open", note: "The agent called this fixed, but no file changed." };
   if (endsFailing(edits)) return { outcome: "open", note: "Its file was not edited, and the check did not pass." };
   return { outcome: "fixed", note: claimed.note ?? "By the agent's word: it edited other files, not this one." };
+}
+
+/** What became of a reproduced finding whose edits were kept. Its test decides, whatever the agent said. */
+export function outcomeAfterRerun({ proof }: Finding, rerun: ProofRun): Pick<Finding, "outcome" | "note" | "proof"> {
+  const earlier = proof?.runs?.filter(({ on }) => on !== "edits") ?? [];
+  const recorded = proof && { ...proof, runs: [...earlier, rerun] };
+  if (rerun.result === "passed") return { outcome: "fixed", note: "Its reproduction now passes.", proof: recorded };
+  const note = rerun.result === "failed" ? "Its reproduction still fails" : "Its reproduction could not be run again";
+  return { outcome: "edited", note: `${note}: ${rerun.summary}`, proof: recorded };
 }

@@ -1,14 +1,22 @@
 import type { TreeChange } from "pi-workbench-core/git";
 import { countOf } from "pi-workbench-core/host/text";
-import { runVerification, type Verification, type VerificationCommand } from "pi-workbench-core/verify";
+import type { Verification } from "pi-workbench-core/verify";
 import type { Edits } from "../findings/report.ts";
 import { savePatch } from "../store/files.ts";
 import { findInnocent } from "./blame.ts";
 import { type AgentEdits, nextCheckpoint, pathsOf } from "./checkpoint.ts";
 import { EditSwitcher } from "./switcher.ts";
 
+export interface Check {
+  /** As a person would type it. */
+  display: string;
+  run(signal: AbortSignal | undefined): Promise<Verification>;
+}
+
 export interface SettleOptions {
-  command: VerificationCommand | undefined;
+  command: Check | undefined;
+  /** The check failed before the edits, and the user chose to keep them even if it still does. */
+  keepsUnverified?: boolean;
   signal?: AbortSignal;
   onProgress?(lines: string[]): void;
   /** Given the patch of all the edits, before any is undone. */
@@ -29,7 +37,7 @@ export async function settle(work: AgentEdits, options: SettleOptions): Promise<
 
 async function keepWhatPasses(
   work: AgentEdits,
-  { command, signal, onProgress, onPatch }: SettleOptions,
+  { command, keepsUnverified, signal, onProgress, onPatch }: SettleOptions,
 ): Promise<Edits> {
   const { before, after, edits, irreversible } = work;
   const allKept = { command: command?.display, runs: 0, kept: pathsOf(edits), restored: [] };
@@ -41,11 +49,15 @@ async function keepWhatPasses(
     const inPlace = `${subset.length} of ${countOf(edits.length, "edit")} in place`;
     runs++;
     onProgress?.([`Run ${runs}: ${command.display}, with ${inPlace}`]);
-    return runVerification(command, { signal });
+    return command.run(signal);
   };
   const first = await check(edits);
   if (first.passed) return { ...allKept, runs: 1, result: "passed" };
   const failure = { summary: first.summary, output: first.output };
+  if (keepsUnverified) {
+    const summary = `${first.summary}, and it failed before the edits too`;
+    return { ...allKept, runs: 1, result: "unchecked", failure: { ...failure, summary } };
+  }
   const patchOf = async (paths: string[]): Promise<string | undefined> =>
     paths.length > 0 ? savePatch(before.snapshot, after.snapshot, paths) : undefined;
 

@@ -107,7 +107,7 @@ export class EditSwitcher {
 }
 
 /** Whether a link stands where one of the path's folders was, so that the path now opens some other file. */
-async function crossesLink(root: string, path: string): Promise<boolean> {
+export async function crossesLink(root: string, path: string): Promise<boolean> {
   const folders = [...path.matchAll(/\//g)].map(({ index }) =>
     lstat(join(root, path.slice(0, index))).catch(() => undefined),
   );

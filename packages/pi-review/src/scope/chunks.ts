@@ -1,4 +1,5 @@
 import type { FileDiff } from "pi-workbench-core/git";
+import { SIGNS } from "../findings/finding.ts";
 import { type DiffLine, diffLines } from "./hunks.ts";
 
 /** As much of a diff as one agent is given. */
@@ -9,8 +10,6 @@ export interface Chunk {
 
 /** About 15,000 tokens, which leaves an agent room to read the code around the change. */
 export const CHUNK_CHARACTERS = 60_000;
-
-const SIGNS = { context: " ", added: "+", removed: "-" };
 
 /** Packs whole files into chunks. Only a file that is too large alone is divided, and then between lines. */
 export function chunkDiffs(files: readonly FileDiff[], limit = CHUNK_CHARACTERS): Chunk[] {

@@ -3,7 +3,8 @@ import { join, resolve } from "node:path";
 import { anchorFor, parseAnchor, splitLines } from "pi-workbench-core/anchors";
 import { readTreeFile, repositoryRoot, type TreeSource } from "pi-workbench-core/git";
 import { countOf, displayPath, isInside, oneLine } from "pi-workbench-core/host";
-import { type CitedPlace, excerptLine } from "../findings/finding.ts";
+import type { CitedPlace } from "../findings/finding.ts";
+import { placeIn } from "../findings/place.ts";
 import type { ReviewScope } from "./scope.ts";
 
 /** The text that findings are checked against. */
@@ -30,17 +31,22 @@ interface Citation {
 type PlaceLookup = { place: CitedPlace; reason?: never } | { place?: never; reason: string };
 type FileReader = (file: string) => Promise<Uint8Array>;
 
-const EXCERPT_RADIUS = 5;
 const MAX_FILE_BYTES = 50_000_000;
 
 /** Reads from the two trees, so that a finding cannot quote an ignored file into a comment or a page. */
-export function reviewedCode({ root, directory, from, to }: ReviewScope, cwd: string): CitableCode {
+export function reviewedCode(
+  { root, directory, from, to }: ReviewScope,
+  cwd: string,
+  since?: ReviewScope,
+): CitableCode {
   const bases = [
     { folder: directory, top: directory },
     { folder: root, top: root },
     { folder: cwd, top: root },
   ];
-  return { root, bases, read: cached(inTree(to), inTree(from)) };
+  // A file that the change once added may have been deleted since the last review.
+  const previous: FileReader = (file) => readTreeFile(from, file).catch(() => readTreeFile(since?.from ?? from, file));
+  return { root, bases, read: cached(inTree(to), previous) };
 }
 
 /** The files as they are now. One that is gone is read from `before`, or else from the last commit. */
@@ -79,9 +85,7 @@ function locateLine({ lines, deleted }: CitedFile, { file, line, anchor }: Citat
   if (anchor && parseAnchor(anchor)?.line !== line) {
     return { reason: `${anchor} is not an anchor of line ${line}, which is ${anchorFor(line, lines[line - 1] ?? "")}` };
   }
-  const firstLine = Math.max(1, line - EXCERPT_RADIUS);
-  const excerpt = { firstLine, lines: lines.slice(firstLine - 1, line + EXCERPT_RADIUS).map(excerptLine) };
-  return { place: { file, line, deleted, excerpt } };
+  return { place: { file, deleted, ...placeIn(lines, line) } };
 }
 
 /** Locates every finding, or throws an error that names each one that cites no real place. */

@@ -14,15 +14,24 @@ import type { ReviewRequest } from "pi-workbench-core/protocol";
 import type { SkippedFile } from "../findings/report.ts";
 import { CHUNK_CHARACTERS, type Chunk, chunkDiffs } from "./chunks.ts";
 import type { PullRequest } from "./github.ts";
+import { isOwnFile, isUnder } from "./own-files.ts";
 import { dirtySubmodules, isIgnored, setAside } from "./skipped.ts";
+import { captureIndex } from "./staged.ts";
 import { resolveTarget } from "./target.ts";
 
 /** A change, ready to be reviewed. */
 export interface ReviewScope {
   root: string;
   description: string;
+  /** Reviews of one subject follow on from each other. */
+  subject: string;
+  /** What the change is limited to, if anything. */
+  paths: string[];
+  isLeftOut(file: string): boolean;
   from: TreeSource;
   to: TreeSource;
+  /** The commit at which the change ends, unless it ends in uncommitted work. */
+  commit?: string;
   /** Where the files of `to` can be read: `root`, unless the working tree holds something else. */
   directory: string;
   files: FileDiff[];
@@ -35,69 +44,126 @@ export interface ReviewScope {
   /** The commit against which the working tree can be analysed, and which files of that analysis concern this change. */
   analysis?: { base: string; covers(file: string): boolean };
   pull?: PullRequest;
+  /** When the diff holds only the latest edits: the files of the whole change. */
+  reviewedBefore?: string[];
   /** Why the change may hold more than the user meant. */
   warning?: string;
 }
 
+type Outline = Omit<ReviewScope, "files" | "skipped" | "chunks">;
+
 const MAX_CHUNKS = 40;
+const SMALL_DIFF_CHARACTERS = 10_000;
 const CONTEXT_LINES = 8;
 
-/** The change that a command's target names. `scratch` must last as long as the scope is used. */
-export async function scopeOfTarget(
-  typed: string | undefined,
-  { cwd, scratch, signal }: { cwd: string; scratch: string; signal: AbortSignal },
-): Promise<ReviewScope> {
+export interface ScopeOptions {
+  cwd: string;
+  /** Must last as long as the scope is used. */
+  scratch: string;
+  signal: AbortSignal;
+  isStaged?: boolean;
+  /** Says of an absolute path that it is no part of the change. */
+  isExcluded?(path: string): boolean;
+}
+
+/** The change that the words of a command name. */
+export async function scopeOfTarget(words: string[], options: ScopeOptions): Promise<ReviewScope> {
+  const { cwd, signal, isStaged } = options;
   const root = await repositoryRoot(cwd).catch((cause: unknown) => {
     throw new Error(
       `A change can be found only in a git working tree, and ${cwd} is not usable as one: ${messageOf(cause)}.`,
       { cause },
     );
   });
-  const { description, from, to, path, pull, warning } = await resolveTarget({ root, cwd, signal }, typed);
-  const isCheckedOut = !to || (to === (await resolveCommit(root, "HEAD")) && (await dirtyPaths(root)).length === 0);
-  const directory = isCheckedOut ? root : join(scratch, "code");
-  if (!isCheckedOut) await exportCommit(root, to, directory, { signal });
-  const covers = (file: string): boolean => !path || file === path || file.startsWith(`${path}/`);
+  const {
+    from,
+    to,
+    paths = [],
+    subject = "work",
+    ...told
+  } = await resolveTarget({ root, cwd, signal }, words, isStaged);
+  const end = await endOfChange(root, to, options);
+  const covers = (file: string): boolean => paths.length === 0 || paths.some((path) => isUnder(path, file));
+  const canAnalyse = end.directory === root && (await resolveCommit(root, from));
   const outline = {
+    ...told,
     root,
-    description,
-    directory,
-    pull,
-    warning,
+    paths,
+    subject: JSON.stringify([subject, paths.toSorted()]),
+    directory: end.directory,
+    commit: to,
     from: { root, tree: from },
-    to: to
-      ? { root, tree: to }
-      : await captureTree(root, join(scratch, "objects"), { content: "as-committed", signal }),
-    intent: pull && `${pull.title}\n\n${pull.body}`,
-    analysis: isCheckedOut && (await resolveCommit(root, from)) ? { base: from, covers } : undefined,
+    to: end.tree,
+    isLeftOut: (file: string) => isOwnFile(file) || options.isExcluded?.(join(root, file)) === true,
+    intent: told.pull && `${told.pull.title}\n\n${told.pull.body}`,
+    analysis: canAnalyse ? { base: from, covers } : undefined,
   };
-  const scope = await withDiff(outline, { paths: path ? [path] : [], signal });
-  if (to) return scope;
+  const scope = await withDiff(outline, signal);
+  return to || isStaged ? scope : { ...scope, skipped: [...scope.skipped, ...(await unseenWork(scope, covers))] };
+}
+
+async function endOfChange(
+  root: string,
+  commit: string | undefined,
+  { scratch, signal, isStaged }: ScopeOptions,
+): Promise<{ tree: TreeSource; directory: string }> {
+  if (isStaged) return captureIndex(root, { scratch, signal });
+  if (!commit) {
+    const tree = await captureTree(root, join(scratch, "objects"), { content: "as-committed", signal });
+    return { tree, directory: root };
+  }
+  const isCheckedOut = commit === (await resolveCommit(root, "HEAD")) && (await dirtyPaths(root)).every(isOwnFile);
+  const directory = isCheckedOut ? root : join(scratch, "code");
+  if (!isCheckedOut) await exportCommit(root, commit, directory, { signal });
+  return { tree: { root, tree: commit }, directory };
+}
+
+/** Work in the scope that no diff shows. */
+async function unseenWork(scope: ReviewScope, covers: (file: string) => boolean): Promise<SkippedFile[]> {
+  const { root, paths } = scope;
   const isListed = (folder: string): boolean => scope.skipped.some((file) => file.path === folder);
-  const unseen = (await dirtySubmodules(root)).filter(
-    (folder) => !isListed(folder) && (covers(folder) || path?.startsWith(`${folder}/`)),
-  );
-  const skipped = unseen.map((folder): SkippedFile => ({ path: folder, reason: "submodule" }));
-  if (path && (await isIgnored(root, path))) skipped.push({ path, reason: "ignored" });
-  return { ...scope, skipped: [...scope.skipped, ...skipped] };
+  const isWanted = (folder: string): boolean => covers(folder) || paths.some((path) => isUnder(folder, path));
+  const folders = (await dirtySubmodules(root)).filter((folder) => !isListed(folder) && isWanted(folder));
+  const skipped = folders.map((folder): SkippedFile => ({ path: folder, reason: "submodule" }));
+  for (const path of paths) if (await isIgnored(root, path)) skipped.push({ path, reason: "ignored" });
+  return skipped;
 }
 
 /** Everything between another package's baseline and the working tree. */
 export async function scopeSinceBaseline(
-  { baseline, dirtyAtStart, intent, signal }: ReviewRequest,
+  { baseline, dirtyAtStart, intent, exclude = [], signal }: ReviewRequest,
   scratch: string,
 ): Promise<ReviewScope> {
   const { root, head } = baseline;
-  const to = await captureTree(root, join(scratch, "objects"), { signal, skipHuge: true });
-  const description = "the change since the baseline";
-  const scope = await withDiff(
-    { root, description, directory: root, from: baseline, to, intent, dirtyAtStart },
-    { signal },
-  );
+  const outline = {
+    root,
+    description: "the change since the baseline",
+    subject: baseline.objectDirectory + baseline.tree,
+    paths: [],
+    directory: root,
+    from: baseline,
+    to: await captureTree(root, join(scratch, "objects"), { signal, skipHuge: true }),
+    isLeftOut: (file: string) => isOwnFile(file) || exclude.some((path) => isUnder(path.replace(/\/$/, ""), file)),
+    intent,
+    dirtyAtStart,
+  };
+  const scope = await withDiff(outline, signal);
   // The analysis starts from a commit, so it also sees the work that was already there.
   const covers = (file: string): boolean =>
     !dirtyAtStart.includes(file) || scope.files.some(({ path }) => path === file);
   return { ...scope, analysis: head ? { base: head, covers } : undefined };
+}
+
+/** What has been edited in `scope` since it stood at `reviewed`. Undefined where that is no less than the whole. */
+export async function scopeSince(
+  scope: ReviewScope,
+  reviewed: TreeSource,
+  signal: AbortSignal,
+): Promise<ReviewScope | undefined> {
+  const outline = { ...scope, from: reviewed, description: `the latest edits to ${scope.description}` };
+  const { files } = await readDiff(outline, signal);
+  if (sizeOf(files) > sizeOf(scope.files) + SMALL_DIFF_CHARACTERS) return undefined;
+  return { ...outline, files, chunks: chunkDiffs(files), reviewedBefore: scope.files.map(({ path }) => path) };
 }
 
 export function whyEmpty({ description, skipped }: ReviewScope): string {
@@ -107,13 +173,21 @@ export function whyEmpty({ description, skipped }: ReviewScope): string {
   return `Only skipped files have changed (${description}): ${named.join(", ")}${rest}.`;
 }
 
-async function withDiff(
-  outline: Omit<ReviewScope, "files" | "skipped" | "chunks">,
-  options: { paths?: string[]; signal: AbortSignal },
-): Promise<ReviewScope> {
-  const diffs = await diffTrees(outline.from, outline.to, { ...options, renames: true, context: CONTEXT_LINES });
-  const { files, skipped } = await setAside(diffs, outline);
-  const size = files.reduce((sum, { hunks }) => sum + hunks.length, 0);
+async function readDiff(outline: Outline, signal: AbortSignal): Promise<Pick<ReviewScope, "files" | "skipped">> {
+  const { from, to, paths, isLeftOut } = outline;
+  const diffs = await diffTrees(from, to, { paths, signal, renames: true, context: CONTEXT_LINES });
+  // Moving a source file among our own must not hide that it has gone.
+  const wanted = diffs.filter(({ path, renamedFrom = path }) => !isLeftOut(path) || !isLeftOut(renamedFrom));
+  return setAside(wanted, outline);
+}
+
+function sizeOf(files: FileDiff[]): number {
+  return files.reduce((sum, { hunks }) => sum + hunks.length, 0);
+}
+
+async function withDiff(outline: Outline, signal: AbortSignal): Promise<ReviewScope> {
+  const { files, skipped } = await readDiff(outline, signal);
+  const size = sizeOf(files);
   if (size > MAX_CHUNKS * CHUNK_CHARACTERS) {
     const largest = files.reduce((a, b) => (b.hunks.length > a.hunks.length ? b : a));
     const megabytes = (characters: number): string => `${(characters / 1e6).toFixed(1)} MB`;

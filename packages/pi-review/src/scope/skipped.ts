@@ -9,7 +9,7 @@ import { diffLines } from "./hunks.ts";
 const LOCKFILE =
   /^(?:package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|bun\.lockb|go\.(?:work\.)?sum|packages\.lock\.json|Package\.resolved|gradle\.lockfile|\.terraform\.lock\.hcl|.+\.lock)$/;
 const GENERATED_NAME =
-  /(?:\.min\.(?:js|css)|\.[cm]?(?:js|ts|css)\.map|\.pb\.(?:go|cc|h)|_pb2(?:_grpc)?\.pyi?|\.generated\.\w+|\.g\.dart)$/;
+  /(?:\.min\.(?:js|css)|\.[cm]?(?:js|ts|css)\.map|\.pb\.(?:go|cc|h)|_pb2(?:_grpc)?\.pyi?|\.generated\.\w+|\.g\.dart|\.sarif)$/;
 const GENERATED_HEADER =
   /^\W*(?:@generated\b|(?:code |this file (?:is|was) )?(?:auto-?|automatically )?generated\b.*\bdo not (?:edit|modify))/im;
 const HEADER_BYTES = 400;

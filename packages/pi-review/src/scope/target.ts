@@ -19,7 +19,9 @@ interface Target {
   /** A commit. The working tree when absent. */
   to?: string;
   /** From the top of the working tree. */
-  path?: string;
+  paths?: string[];
+  /** Tells it from the branch's current work, whose reviews it does not follow on from. */
+  subject?: string;
   pull?: PullRequest;
   warning?: string;
 }
@@ -30,11 +32,41 @@ interface TargetContext {
   signal?: AbortSignal;
 }
 
-/** Throws an error that says what was wrong with `typed`. */
-export async function resolveTarget(place: TargetContext, typed: string | undefined): Promise<Target> {
+/** What one word of the command names: a change, or a path within the change. */
+interface Named {
+  change?(): Promise<Target>;
+  path?: string;
+  /** The working tree does not have the path. */
+  isMissing?: boolean;
+}
+
+/** `words` are any number of paths, and at most one ref, range or pull request. Throws an error that says what was wrong. */
+export async function resolveTarget(place: TargetContext, words: string[], isStaged = false): Promise<Target> {
   const { root } = place;
-  if (typed === undefined) return currentWork(root);
-  if (/^#\d+$|^https?:\/\/\S+\/pull\/\d+/.test(typed)) return pullRequest(place, typed.replace(/^#/, ""));
+  const named = await Promise.all(words.map(async (word) => ({ word, ...(await whatIsNamed(place, word)) })));
+  const changes = named.filter(({ change }) => change);
+  const spelled = changes.map(({ word }) => word).join(" and ");
+  if (changes.length > 1) throw new Error(`Give one ref, range or pull request, not ${spelled}.`);
+  if (isStaged && spelled)
+    throw new Error(`--staged compares the index with HEAD, so it takes paths, but not ${spelled}.`);
+  const target = await (changes[0]?.change?.() ?? (isStaged ? stagedWork(root) : currentWork(root)));
+
+  const paths: string[] = [];
+  for (const { word, path, isMissing } of named) {
+    if (path === undefined) continue;
+    if (isMissing && !(await isInEitherEnd(root, target, path))) {
+      throw new Error(`${word} is not a path, a ref, a range or a pull request number in this repository.`);
+    }
+    paths.push(path);
+  }
+  if (paths.length === 0 || paths.includes(".")) return target;
+  return { ...target, paths, description: `${target.description}, in ${paths.join(", ")}` };
+}
+
+async function whatIsNamed(place: TargetContext, typed: string): Promise<Named> {
+  const { root } = place;
+  if (/^#\d+$|^https?:\/\/\S+\/pull\/\d+/.test(typed))
+    return { change: () => pullRequest(place, typed.replace(/^#/, "")) };
 
   const absolute = resolveUserPath(realpathSync(place.cwd), typed);
   const isNumber = /^\d{1,6}$/.test(typed);
@@ -45,15 +77,26 @@ export async function resolveTarget(place: TargetContext, typed: string | undefi
   if (exists && commit) {
     throw new Error(`${typed} is both a path and a ref. Write ./${typed} for the path, or ${typed}^0 for the ref.`);
   }
-  if (exists) return workUnder(root, isInside(root, absolute) ? absolute : realpathSync(absolute));
-  if (isNumber) return pullRequest(place, typed);
-  if (commit) return againstRef(root, typed, commit);
-  if (isRange) return range(root, typed);
+  if (exists) return { path: pathWithin(root, isInside(root, absolute) ? absolute : realpathSync(absolute)) };
+  if (isNumber) return { change: () => pullRequest(place, typed) };
+  if (commit) return { change: () => againstRef(root, typed, commit) };
+  if (isRange) return { change: () => range(root, typed) };
+  return { path: pathWithin(root, absolute), isMissing: true };
+}
 
-  const deleted = await workUnder(root, absolute);
-  if (await gitOutput(root, ["--literal-pathspecs", "ls-tree", deleted.from, "--", deleted.path ?? "."]))
-    return deleted;
-  throw new Error(`${typed} is not a path, a ref, a range or a pull request number in this repository.`);
+function pathWithin(root: string, absolute: string): string {
+  if (!isInside(root, absolute)) throw new Error(`${absolute} is outside the repository ${root}.`);
+  return displayPath(root, absolute);
+}
+
+async function isInEitherEnd(root: string, { from, to = from }: Target, path: string): Promise<boolean> {
+  const list = (tree: string): Promise<string> => gitOutput(root, ["--literal-pathspecs", "ls-tree", tree, "--", path]);
+  return Boolean((await list(from)) || (await list(to)));
+}
+
+async function stagedWork(root: string): Promise<Target> {
+  const from = (await resolveCommit(root, "HEAD")) ?? (await emptyTree(root)).tree;
+  return { description: "staged work", subject: "staged", from };
 }
 
 async function currentWork(root: string): Promise<Target> {
@@ -79,13 +122,6 @@ async function refuseIfNothingToCompare(root: string): Promise<void> {
   );
 }
 
-async function workUnder(root: string, absolute: string): Promise<Target> {
-  if (!isInside(root, absolute)) throw new Error(`${absolute} is outside the repository ${root}.`);
-  const work = await currentWork(root);
-  const path = displayPath(root, absolute);
-  return path === "." ? work : { ...work, path, description: `${work.description}, in ${path}` };
-}
-
 /** A ref is the base of the current work, unless it is the current branch, or one seen from its own base. */
 async function againstRef(root: string, ref: string, commit: string): Promise<Target> {
   const branch = (await gitOutput(root, ["branch", "--show-current"])).trim();
@@ -95,7 +131,7 @@ async function againstRef(root: string, ref: string, commit: string): Promise<Ta
   const isBase = (name: string): boolean => base === name || base?.endsWith(`/${name}`) === true;
   const isBehind = from === (await resolveCommit(root, "HEAD"));
   if (from !== commit && !isBase(ref) && (isBehind || isBase(branch))) {
-    return { description: `what ${ref} adds to ${branch || "HEAD"}`, from, to: commit };
+    return { description: `what ${ref} adds to ${branch || "HEAD"}`, subject: ref, from, to: commit };
   }
   return {
     description: `everything since ${ref}, with uncommitted work`,
@@ -111,13 +147,19 @@ async function range(root: string, typed: string): Promise<Target> {
   if (extra) throw new Error(`${typed} is not a range. Write it as A..B or A...B.`);
   if (!from || !to) throw new Error(`${typed} is not a range here: ${from ? right : left} names no commit.`);
   const warning = left && to === (await resolveCommit(root, "HEAD")) ? await staleBaseWarning(root, left) : undefined;
-  return { description: typed, from: dots === "..." ? await commonAncestor(root, from, to) : from, to, warning };
+  return {
+    description: typed,
+    subject: typed,
+    from: dots === "..." ? await commonAncestor(root, from, to) : from,
+    to,
+    warning,
+  };
 }
 
 async function pullRequest({ root, signal }: TargetContext, selector: string): Promise<Target> {
   const pull = await findPullRequest(root, selector, signal);
   const from = await pullRequestBase(root, pull, signal);
-  return { description: `pull request #${pull.number}`, from, to: pull.headRefOid, pull };
+  return { description: `pull request #${pull.number}`, subject: pull.url, from, to: pull.headRefOid, pull };
 }
 
 // Falling back to HEAD would let a shallow clone in CI pass with nothing reviewed.

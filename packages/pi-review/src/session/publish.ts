@@ -1,10 +1,16 @@
+import { mkdir, writeFile } from "node:fs/promises";
+import { dirname } from "node:path";
 import { SourceReader } from "pi-workbench-core/anchors";
+import { lazy } from "pi-workbench-core/entry";
+import { messageOf } from "pi-workbench-core/host/text";
 import { ask } from "pi-workbench-core/protocol";
 import { citedText, excerptLine, type Finding } from "../findings/finding.ts";
-import { type Draft, type Published, type ReviewReport, statusOf } from "../findings/report.ts";
-import { reportPage } from "../output/page.ts";
+import { type Draft, type Published, reportOf } from "../findings/report.ts";
+import { sarifText } from "../output/sarif.ts";
 import { saveFile } from "../store/files.ts";
 import type { ReviewSession } from "./state.ts";
+
+const loadPage = lazy(() => import("../output/page.ts"));
 
 /** The one way out for every review and clean-up: anchors the findings, then saves the report. */
 export async function publish(
@@ -12,16 +18,19 @@ export async function publish(
   { draft, share }: { draft: Draft; share?: boolean },
 ): Promise<Published> {
   const findings = await anchored(session, draft.root, draft.findings);
-  const report: ReviewReport = {
-    version: 1,
-    createdAt: new Date().toISOString(),
-    status: statusOf(draft),
-    ...draft,
-    findings,
-  };
+  const report = reportOf({ ...draft, findings });
   const path = await saveFile(`${JSON.stringify(report, null, 2)}\n`, "json");
-  const pagePath = share ? await saveFile(reportPage(report), "html") : undefined;
+  const pagePath = share ? await saveFile((await loadPage()).reportPage(report), "html") : undefined;
   return { report, path, pagePath };
+}
+
+export async function writeSarif(path: string, report: Pick<Draft, "findings" | "problems">): Promise<void> {
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(path, sarifText(report));
+  } catch (cause) {
+    throw new Error(`--sarif cannot write ${path}: ${messageOf(cause)}`, { cause });
+  }
 }
 
 /** Gives an anchor to each finding whose line is still as it was reviewed, and tells `edit` about them. */

@@ -14,9 +14,12 @@ export async function savePatch(from: TreeSource, to: TreeSource, paths: string[
   return saveFile(await patchBetween(from, to, { paths }), "patch");
 }
 
-/** From a subfolder a bare `git apply` silently skips the files outside it, and its settings can alter line endings. */
+/** The user's settings could alter line endings, or refuse trailing spaces. */
+export const APPLY = ["-c", "core.autocrlf=false", "apply", "--whitespace=nowarn"];
+
+/** From a subfolder a bare `git apply` silently skips the files outside it. */
 export function applyCommand(root: string, patch: string): string {
-  return `git -C ${shellWord(root)} -c core.autocrlf=false apply --whitespace=nowarn ${shellWord(patch)}`;
+  return `git -C ${shellWord(root)} ${APPLY.join(" ")} ${shellWord(patch)}`;
 }
 
 function shellWord(text: string): string {

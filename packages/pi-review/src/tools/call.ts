@@ -11,14 +11,14 @@ export interface RunningCall {
 }
 
 /** Runs a tool's agents with live progress, and counts what they cost whether or not the call succeeds. */
-export async function withTeam(
+export async function withCallTeam(
   session: ReviewSession,
   { ctx, signal, onUpdate }: RunningCall,
   work: (team: Agents) => Promise<{ text: string; details: unknown }>,
 ): Promise<AgentToolResult<unknown>> {
   const onProgress = (lines: readonly Line[]): void => {
     const text = lines.map((line) => (typeof line === "string" ? line : line.text)).join("\n");
-    onUpdate?.({ content: [{ type: "text", text }], details: undefined });
+    onUpdate?.({ content: [{ type: "text", text }], details: { progress: lines } });
   };
   const team = startTeam(session, ctx, { signal, onProgress });
   try {

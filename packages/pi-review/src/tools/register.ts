@@ -3,8 +3,10 @@ import { answer, lazy, registerOrderedTool, withoutFillers } from "pi-workbench-
 import { type Static, Type } from "typebox";
 import { oneOf, prepareReport, reportParameters, verifyParameters } from "../findings/schemas.ts";
 import type { ReviewSession } from "../session/state.ts";
+import type { Renderers } from "./subagent-view.ts";
 
 const loadSubagent = lazy(() => import("./subagent.ts"));
+const loadSubagentView = lazy(() => import("./subagent-view.ts"));
 const loadVerify = lazy(() => import("./review-verify.ts"));
 const loadReport = lazy(() => import("./review-report.ts"));
 const loadOffer = lazy(() => import("../session/offer.ts"));
@@ -30,10 +32,10 @@ export function registerTools(session: ReviewSession): void {
   let ownsSubagent = false;
   registerReviewTools(session);
 
-  pi.on("session_start", async () => {
+  pi.on("session_start", async (_event, ctx) => {
     // Pi refuses to start when two packages register one name while loading, so look first, afterwards.
     if (!pi.getAllTools().some(({ name }) => name === "subagent")) {
-      registerSubagent(session);
+      registerSubagent(session, ctx.mode === "tui" ? (await loadSubagentView()).SUBAGENT_RENDERERS : undefined);
       ownsSubagent = true;
     }
     // Hosts that have no `appendUsage` do not know `defaultActive` either.
@@ -70,13 +72,14 @@ export function registerTools(session: ReviewSession): void {
   });
 }
 
-function registerSubagent(session: ReviewSession): void {
+function registerSubagent(session: ReviewSession, renderers: Renderers | undefined): void {
   registerOrderedTool(session.pi, {
     name: "subagent",
     label: "subagent",
     description:
       "Run each prompt in a new agent that cannot see this conversation. parallel: all at once. chain: in order, each given the previous answer.",
     parameters: subagentParameters,
+    ...renderers,
     prepareArguments: (input) => withoutFillers(input, subagentParameters, { tools: true, maxTurns: true }),
     execute: async (_id, input, signal, onUpdate, ctx) =>
       (await loadSubagent()).subagent(session, input, { ctx, signal, onUpdate }),

@@ -3,12 +3,13 @@ import type { AgentToolResult, ExtensionContext } from "@earendil-works/pi-codin
 import { addUsage, NO_USAGE, spawnDepth } from "pi-workbench-core/agents";
 import { setExitStatus } from "pi-workbench-core/host";
 import { numbered, standing } from "../findings/finding.ts";
-import { costOf, exitStatus } from "../findings/report.ts";
+import { costOf, exitStatus, type ReviewReport } from "../findings/report.ts";
 import type { ReportInput } from "../findings/schemas.ts";
 import { reportForModel } from "../output/text.ts";
 import { locateAll, workingCode } from "../scope/code.ts";
 import { publish } from "../session/publish.ts";
 import type { ReviewSession } from "../session/state.ts";
+import { BranchMemory, newRecord } from "../store/memory.ts";
 
 export async function reviewReport(
   session: ReviewSession,
@@ -38,7 +39,10 @@ export async function reviewReport(
     },
   });
   // A child's exit status tells its parent whether it ran, not what it found.
-  if (spawnDepth() === 0) setExitStatus(ctx, exitStatus(published.report));
+  if (spawnDepth() === 0) {
+    setExitStatus(ctx, exitStatus(published.report));
+    await offerToFindings(published.report);
+  }
   // pi-lens refuses an edit of lines that no `searchReads` has named.
   const searchReads = standing(published.report)
     .filter(({ anchor }) => anchor)
@@ -47,4 +51,12 @@ export async function reviewReport(
     content: [{ type: "text", text: reportForModel(published, ctx.cwd) }],
     details: { ...published, searchReads },
   };
+}
+
+async function offerToFindings(report: ReviewReport): Promise<void> {
+  try {
+    await (await BranchMemory.open(report.root)).save(newRecord(report));
+  } catch {
+    // The skill also works outside a repository, and its report has been saved already.
+  }
 }

@@ -5,7 +5,7 @@ import { whereToRead } from "../pipeline/briefing.ts";
 import { verify } from "../pipeline/verify.ts";
 import { locateAll, workingCode } from "../scope/code.ts";
 import type { ReviewSession } from "../session/state.ts";
-import { type RunningCall, withTeam } from "./call.ts";
+import { type RunningCall, withCallTeam } from "./call.ts";
 
 export async function reviewVerify(
   session: ReviewSession,
@@ -15,7 +15,7 @@ export async function reviewVerify(
   if (votes !== 1 && votes !== 3) throw new Error("Two votes can tie. Set votes to 1 or 3.");
   const code = await workingCode(call.ctx.cwd);
   const located = await locateAll(code, findings);
-  return withTeam(session, call, async (team) => {
+  return withCallTeam(session, call, async (team) => {
     const verdicts = await Promise.all(
       located.map(async (finding) => {
         const { title, file, line } = finding;

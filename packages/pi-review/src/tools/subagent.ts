@@ -6,8 +6,9 @@ import { type Agents, READING_TOOLS } from "../agents/agents.ts";
 import { isPlanning, type ReviewSession } from "../session/state.ts";
 import { readOnlyTools } from "../session/team.ts";
 import { saveFile } from "../store/files.ts";
-import { type RunningCall, withTeam } from "./call.ts";
+import { type RunningCall, withCallTeam } from "./call.ts";
 import type { SubagentInput } from "./register.ts";
+import { type AgentDetails, gistOf } from "./subagent-view.ts";
 
 const MAX_PROMPTS = 64;
 const MAX_RESULT_BYTES = 48_000;
@@ -29,7 +30,7 @@ export async function subagent(
   if (mode === "single" && prompts.length > 1) {
     notes.push(`single runs only the first prompt, so ${prompts.length - 1} did not run. Use parallel or chain.`);
   }
-  return withTeam(session, call, async (team) => {
+  return withCallTeam(session, call, async (team) => {
     const jobs = prompts
       .slice(0, mode === "single" ? 1 : undefined)
       .map((prompt) => ({ prompt, tools, model, maxTurns }));
@@ -45,9 +46,14 @@ export async function subagent(
     const headline = `${done} of ${countOf(jobs.length, "agent")} answered${team.setting.signal.aborted ? " before the batch was cancelled" : ""}.`;
     const text = [headline, ...sections, ...notes].join("\n\n");
     if (done === 0 || team.setting.signal.aborted) throw new Error(text);
-    const agents = results.map(({ status, turns, usage }) => ({ status, turns, usage }));
+    const agents = results.map(detailsOf);
     return { text, details: { version: 1, mode, agents } };
   });
+}
+
+function detailsOf(result: AgentResult): AgentDetails {
+  const { status, turns, usage } = result;
+  return { status, turns, usage, gist: gistOf(result.status === "done" ? result.text : result.reason) };
 }
 
 export async function subagentEffect(pi: ExtensionAPI, { tools }: Record<string, unknown>): Promise<CallEffect> {

@@ -164,12 +164,15 @@ it("calls no model for an empty scope, a bad target or bad arguments", async () 
   const cwd = testRepo({ "a.js": "" });
   const empty = await run("/code-review", { cwd, mode: "print" });
   expect(empty).toMatchObject({ code: 0, stdout: "Nothing has changed (uncommitted work).\n", requests: [] });
-  const bad = await run(["/code-review nowhere", "/code-review --fxi", "/code-simplify a b", "/code-simplify"], {
-    cwd,
-    mode: "print",
-  });
+  const bad = await run(
+    ["/code-review nowhere", "/code-review --fxi", "/code-simplify HEAD HEAD^0", "/code-simplify"],
+    {
+      cwd,
+      mode: "print",
+    },
+  );
   expect(bad).toMatchObject({ code: 2, requests: [], stdout: empty.stdout });
-  expect(bad.stderr).toMatch(/nowhere is not a path.*\nThere is no option --fxi.*\nGive one target/);
+  expect(bad.stderr).toMatch(/nowhere is not a path.*\nThere is no option --fxi.*\nGive one ref/);
 });
 
 it("says so when no model is configured", async () => {
@@ -228,7 +231,9 @@ describe("another package's request", () => {
         { file: "src/cart.js", blocking: false },
       ],
     });
-    expect(result.progress.at(-1)).toBe("1 of 1 agent finished");
+    expect(result.progress.at(-1)).toMatch(/^1 of 1 agent finished, 2 findings, [\d,]+ tokens/);
+    expect([result.again.value.findings, result.requests.length]).toEqual([result.reply.value.findings, 1]);
+    expect(result.opened.value).toMatchObject({ next: "closed", dismissed: 0, findings: [{ id: "F1" }, { id: "F2" }] });
     expect(entry(result, "static-base")).toBe(result.head);
     expect(result.code).toBe(0);
   });

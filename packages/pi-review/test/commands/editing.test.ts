@@ -22,12 +22,12 @@ const manifest = (scripts) => ({ "package.json": JSON.stringify({ scripts }) });
 /** A check that fails while any source file says BROKEN, and counts its runs. */
 function project() {
   const log = testdir({ runs: "" });
-  const files = manifest({ test: "exit 1", check: `echo >> "${log}/runs"; ! grep -r BROKEN src` });
+  const files = manifest({ check: `echo >> "${log}/runs"; ! grep -r BROKEN src` });
   return { files, runs: () => read(log, "runs").length };
 }
 
 describe("/code-review --fix", () => {
-  it("hands over only what was confirmed, checks once, and then exits 0", async () => {
+  it("hands over only what was confirmed, checks before and after, and then exits 0", async () => {
     const { files, runs } = project();
     const cwd = buggyRepo(files);
     const doubtful = { ...OFF_BY_ONE, title: "Doubtful worry", blocking: false };
@@ -54,7 +54,7 @@ describe("/code-review --fix", () => {
     ]);
     expect(text).toContain("The edits were kept: npm run check passed.");
     expect(toolsOf(requests.at(-1))).not.toContain("review_report");
-    expect([read(cwd, "src/cart.js"), runs(), code]).toEqual([CART, 1, 0]);
+    expect([read(cwd, "src/cart.js"), runs(), code]).toEqual([CART, 2, 0]);
   });
 
   it("undoes a fix that breaks the check, whatever the agent claims", async () => {
@@ -65,7 +65,7 @@ describe("/code-review --fix", () => {
       mode: "print",
       script: (request) => answerReviewer(request, { findings: [OFF_BY_ONE] }) ?? steps[turnOf(request)],
     });
-    expect(stdout).toMatch(/^Review: 1 finding, 1 blocking, 1 reverted/);
+    expect(stdout).toMatch(/^Check: `npm run check`.*\nReview: 1 finding, 1 blocking, 1 reverted/);
     expect([read(cwd, "src/cart.js"), code]).toEqual([BUGGY_CART, 1]);
   });
 
@@ -98,7 +98,9 @@ describe("/code-simplify", () => {
       "reuse",
       "simplification",
     ]);
-    expect(text).toMatch(/^Simplifying 2 files in parallel mode.*\nSimplify: 2 clean-ups, 1 fixed, 1 reverted/);
+    expect(text).toMatch(
+      /^Simplifying 2 files in parallel mode.*\nCheck: .*\nSimplify: 2 clean-ups, 1 fixed, 1 reverted/,
+    );
     expect(report).toMatchObject({
       level: "simplify",
       edits: { kept: ["src/notes.js"], restored: ["src/cart.js", "src/new/helper.js"] },
@@ -127,7 +129,9 @@ describe("/code-simplify", () => {
     expect(promptOf(requests[0])).toMatch(
       /single-pass mode.*# Altitude.*# Efficiency.*# Reuse.*# Simplification.*i <= items/s,
     );
-    expect(text).toMatch(/the subagent tool is not available.*nothing verified them/s);
+    expect(text).toMatch(
+      /the subagent tool is not available.*No check was found.*1 fixed, edits unverified.*nothing verified them/s,
+    );
     expect(report.findings).toMatchObject([{ outcome: "fixed", blocking: false }]);
     expect(read(cwd, "src/cart.js")).toBe(CART);
   });

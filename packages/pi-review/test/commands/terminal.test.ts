@@ -3,17 +3,19 @@ import { describe, expect, it } from "vitest";
 import { buggyRepo, CART, never, OFF_BY_ONE, read, turnOf } from "../helpers.ts";
 
 describe.skipIf(!hasTerminal())("in the terminal (needs tmux)", () => {
-  it("shows each reviewer, cancels on Esc, and then reviews and fixes", async () => {
-    const cwd = buggyRepo({ "package.json": '{"scripts":{"check":"true"}}' });
+  it("keeps what was found on Esc, opens the findings, and fixes one past a check that already fails", async () => {
+    const cwd = buggyRepo();
     let hang = true;
+    const findings = [OFF_BY_ONE, { ...OFF_BY_ONE, line: 4, title: "No price", scenario: "A **gift** is free" }];
     const steps = [{ tool: "write", args: { path: "src/cart.js", content: CART } }];
     const terminal = await startTerminal({
       packages: ["pi-review"],
       cwd,
-      rows: 50,
+      columns: 80,
+      rows: 24,
       script: (request) => {
         if (hang && reviewerOf(request).name === "runtime") return never();
-        return answerReviewer(request, { findings: [OFF_BY_ONE] }) ?? steps[turnOf(request)];
+        return answerReviewer(request, { findings }) ?? steps[turnOf(request)];
       },
     });
     await terminal.submit("/code-review");
@@ -21,11 +23,27 @@ describe.skipIf(!hasTerminal())("in the terminal (needs tmux)", () => {
       /✓ behaviour: 1 turn.*Esc cancels/s,
     );
     await terminal.press("Escape");
-    await terminal.waitFor("/code-review was cancelled.");
+    await terminal.waitFor(/Review incomplete: 2 findings.*F1 ! high.*F2 {3}high/s);
 
     hang = false;
-    await terminal.submit("/code-review low --fix");
-    await terminal.waitFor("The edits were kept: npm run check passed.");
+    const spent = terminal.requests.length;
+    await terminal.submit("/code-review");
+    await terminal.waitFor("Findings on main");
+    expect(terminal.requests.length - spent).toBe(3);
+    await terminal.press("Down", "Enter");
+    await terminal.waitFor(/\+ {3}for \(let.*Scenario: A gift is free/s);
+    await terminal.press("d");
+    await terminal.waitFor("Why dismiss F2 (No price)?");
+    await terminal.submit("meant");
+    await terminal.waitFor(/1 dismissed.*Dismissed F2/s);
+    await terminal.press("F");
+    await terminal.waitFor("No check was found");
+    await terminal.submit("false");
+    await terminal.waitFor("Save this check?");
+    await terminal.press("Escape");
+    await terminal.waitFor("Go on, and keep the edits");
+    await terminal.press("Down", "Enter");
+    await terminal.waitFor(/edits unverified.*\/findings undo/s);
     expect(read(cwd, "src/cart.js")).toBe(CART);
   });
 

@@ -17,8 +17,8 @@ it("--share writes one page with the code, and nothing in it or the terminal is 
   const claim = { file: "<b>.js", line: 1, title: markup, scenario: markup, acceptance: [markup] };
   const { stdout } = await run("/code-review low --share", { cwd, mode: "print", script: reviewing([claim]) });
   const page = readFileSync(/^Page: (.*)$/m.exec(stdout)[1], "utf8");
-  expect(page).toContain("// &#60;/pre&#62;&#60;script&#62;");
+  expect(page).toContain("// &lt;/pre&gt;&lt;script&gt;");
   expect(page).toContain("prefers-color-scheme: dark");
-  expect(page).not.toMatch(/<script|<b>|https?:|src=|href=/);
+  expect(page).not.toMatch(/<script|<b>|https?:|src=|href="[^#]/);
   expect(page + stdout).not.toContain("\x1b");
 });

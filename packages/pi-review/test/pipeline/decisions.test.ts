@@ -1,19 +1,30 @@
-import { finding, testdir } from "pi-workbench-tooling/testkit";
+import { finding, testdir, testRepo } from "pi-workbench-tooling/testkit";
 import { expect, it, vi } from "vitest";
-import { completeReviewArguments, parseReviewArguments } from "../../src/commands/arguments.ts";
+import { parseReviewArguments } from "../../src/commands/arguments.ts";
 import { chooseMode } from "../../src/commands/code-simplify.ts";
+import { completeReview } from "../../src/commands/completion.ts";
 import { mergeDuplicates } from "../../src/pipeline/merge.ts";
 import { outcomeOf } from "../../src/safety/outcomes.ts";
 import { chooseEffort } from "../../src/store/preferences.ts";
 import { read } from "../helpers.ts";
 
 it("reads arguments in any order", () => {
-  const expected = { effort: "xhigh", fix: true, comment: false, share: true, target: "my dir" };
-  expect(parseReviewArguments('--share "my dir" xhigh --fix')).toEqual(expected);
-  expect(parseReviewArguments("XHIGH --fix --share my\\ dir")).toEqual(expected);
+  const expected = { effort: "xhigh", fix: true, comment: false, share: true, focus: "low", targets: ["my dir", "b"] };
+  expect(parseReviewArguments('--share "my dir" xhigh --focus low --fix b')).toMatchObject(expected);
+  expect(parseReviewArguments("XHIGH --fix --focus=low --share my\\ dir b")).toMatchObject(expected);
   expect(() => parseReviewArguments("low high")).toThrow("Give one effort");
-  expect(completeReviewArguments("low --c")).toEqual([{ value: "low --comment", label: "--comment" }]);
-  expect(completeReviewArguments("low")).toBeNull();
+  expect(() => parseReviewArguments("--sarif --fix")).toThrow("--sarif needs a file");
+});
+
+it("completes options, branches and paths, but nothing that is typed in full", async () => {
+  const cwd = testRepo({ "src/my cart.js": "", "manual.md": "" });
+  const values = async (typed) => (await completeReview(typed, cwd))?.map(({ value }) => value);
+  expect(await values("low --co")).toEqual(["low --comment"]);
+  expect(await values("ma")).toEqual(["max", "main", "manual.md"]);
+  expect(await values("HEAD..ma")).toEqual(["HEAD..main"]);
+  expect(await values("main src/m")).toEqual(["main 'src/my cart.js'"]);
+  for (const typed of ["low", "src", "main", "--focus ma", '--focus "a ma'])
+    expect(await values(typed)).toBeUndefined();
 });
 
 it.each([

@@ -1,35 +1,25 @@
 import { createEventBus } from "@earendil-works/pi-coding-agent";
-import { NO_USAGE } from "pi-workbench-core/agents";
-import { finding, testdir, testRepo, writeFiles } from "pi-workbench-tooling/testkit";
+import { testdir, testRepo, writeFiles } from "pi-workbench-tooling/testkit";
 import { beforeAll, expect, it } from "vitest";
 import { statusOf } from "../../src/findings/report.ts";
 import { review } from "../../src/pipeline/review.ts";
 import { scopeOfTarget } from "../../src/scope/scope.ts";
+import { fakeAgents } from "../fake-agents.ts";
 import { buggyRepo, OFF_BY_ONE } from "../helpers.ts";
 
 const signal = new AbortController().signal;
-const scopeOf = (cwd) => scopeOfTarget(undefined, { cwd, scratch: testdir(), signal });
+const scopeOf = (cwd) => scopeOfTarget([], { cwd, scratch: testdir(), signal });
 const cart = {};
 beforeAll(async () => Object.assign(cart, await scopeOf(buggyRepo({ "REVIEW.md": Buffer.from("caf\xe9", "latin1") }))));
 
-/** Reviews with agents that answer at once. `finds` is by finder; `votes` go in turn. `failed` fails either kind. */
+/** `finds` is by finder; `votes` go in turn. */
 async function reviewed(options, { finds = {}, votes = [], scope = cart, sharesPrefix = true } = {}) {
-  const jobs = [];
-  const agents = {
-    setting: { cwd: scope.root, thinking: "low", readOnlyTools: ["read"], sharesPrefix, signal },
-    usage: NO_USAGE,
-    size: 0,
-    run: async (label, job) => {
-      const isFinder = job.answerTool.name === "submit_findings";
-      jobs.push({ ...job, label, isFinder });
-      const given = isFinder ? (finds[label] ?? finds.all ?? []) : (votes.shift() ?? "confirmed");
-      if (given === "failed") return { status: "failed", reason: "overloaded" };
-      return {
-        status: "done",
-        answers: [isFinder ? { findings: given.map(finding) } : { verdict: given, reason: "" }],
-      };
-    },
-  };
+  const agents = fakeAgents(scope.root, {
+    sharesPrefix,
+    finds: ({ label }) => finds[label] ?? finds.all ?? [],
+    votes: () => votes.shift() ?? "confirmed",
+  });
+  const { jobs } = agents;
   const draft = await review(createEventBus(), agents, scope, options);
   const { true: finders = [], false: verifiers = [] } = Object.groupBy(jobs, ({ isFinder }) => isFinder);
   return { ...draft, status: statusOf(draft), jobs, finders, verifiers };

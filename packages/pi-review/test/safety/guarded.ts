@@ -1,4 +1,4 @@
-import { shellVerification } from "pi-workbench-core/verify";
+import { runVerification, shellVerification } from "pi-workbench-core/verify";
 import { testdir } from "pi-workbench-tooling/testkit";
 import { takeCheckpoint } from "../../src/safety/checkpoint.ts";
 import { settle } from "../../src/safety/settle.ts";
@@ -13,7 +13,8 @@ export async function guardedStory(root, line, story, options = {}) {
     await tracker.callEnds("call", { failed });
   };
   await story(asAgent);
-  return settle(await tracker.finish(), { command: shellVerification(line, root), ...options });
+  const command = { display: line, run: (signal) => runVerification(shellVerification(line, root), { signal }) };
+  return settle(await tracker.finish(), { command, ...options });
 }
 
 export const guarded = (root, line, edit, options) => guardedStory(root, line, (asAgent) => asAgent(edit), options);

@@ -9,7 +9,7 @@ import { scopeOfTarget, whyEmpty } from "../../src/scope/scope.ts";
 import { read } from "../helpers.ts";
 
 const scopeOf = (cwd, target) =>
-  scopeOfTarget(target, { cwd, scratch: testdir(), signal: new AbortController().signal });
+  scopeOfTarget([target ?? []].flat(), { cwd, scratch: testdir(), signal: new AbortController().signal });
 const filesOf = async (cwd, target) => (await scopeOf(cwd, target)).files.map(({ path }) => path);
 
 /** `feature` has two commits and uncommitted work of each kind, and `main` has moved on. */

@@ -1,0 +1,87 @@
+// Brings the findings of an earlier review up to date with the code, and pairs them with those just found.
+import type { Unnumbered } from "../findings/finding.ts";
+import { describesSameDefect, fingerprintOf, isSameFinding } from "../findings/fingerprint.ts";
+import { citesSameCode, followPlace } from "../findings/place.ts";
+import type { CitableCode } from "../scope/code.ts";
+import type { ReviewScope } from "../scope/scope.ts";
+import { isChanged } from "./claims.ts";
+
+/** What an earlier review of the same subject left. */
+export interface Earlier {
+  /** Those that were not refuted. */
+  findings: Unnumbered[];
+  isSameState: boolean;
+  isSameBase: boolean;
+  /** What has changed since. Absent when finders must see the whole change. */
+  since?: ReviewScope;
+}
+
+/** Each earlier finding at its present place. One whose file has gone, or is as it was before the change, is resolved. */
+export async function carryOver(earlier: Earlier, scope: ReviewScope, code: CitableCode): Promise<Unnumbered[]> {
+  const carried: Unnumbered[] = [];
+  for (const finding of earlier.findings) {
+    const open: Unnumbered = {
+      ...finding,
+      history: "still-open",
+      outcome: "open",
+      note: undefined,
+      isPastCeiling: undefined,
+    };
+    const now = earlier.isSameState ? open : await followed(open, { earlier, scope, code });
+    if (now) carried.push(now);
+  }
+  return carried;
+}
+
+async function followed(
+  finding: Unnumbered,
+  { earlier, scope, code }: { earlier: Earlier; scope: ReviewScope; code: CitableCode },
+): Promise<Unnumbered | undefined> {
+  const moves = [...(earlier.since?.files ?? []), ...scope.files];
+  const file = moves.find(({ renamedFrom }) => renamedFrom === finding.file)?.path ?? finding.file;
+  const source = await code.read(file);
+  const resolved = (note: string): Unnumbered => ({
+    ...finding,
+    verdict: "refuted",
+    votes: undefined,
+    history: "resolved",
+    note,
+  });
+  const isInChange = [...scope.files, ...scope.skipped].some(({ path }) => path === file);
+  // On another base its code may have been merged, defect and all, which is no resolution.
+  if (!isInChange && !earlier.isSameBase) return undefined;
+  if (!source || (source.deleted && !finding.deleted)) return resolved("Its file has been deleted.");
+  if (!isInChange && !finding.preExisting) return resolved("Its file is again as it was before the change.");
+
+  const place = { ...followPlace(finding, source.lines), file, deleted: source.deleted };
+  const mayBeInBase = finding.preExisting || (!earlier.isSameBase && citesSameCode(finding, place));
+  const { proof } = finding;
+  return {
+    ...finding,
+    ...place,
+    renamedFrom: file === finding.file ? finding.renamedFrom : finding.file,
+    preExisting: mayBeInBase && !isChanged(scope, place),
+    replacement: citesSameCode(finding, place) ? finding.replacement : undefined,
+    proof: proof?.status === "reproduced" ? { ...proof, isEarlier: true } : undefined,
+  };
+}
+
+/** The fresh findings, each marked new or still open, and then the carried ones that no finder reported again. */
+export function withCarried(fresh: Unnumbered[], carried: Unnumbered[]): Unnumbered[] {
+  const unmatched = new Set(carried);
+  const marked = fresh.map((finding): Unnumbered => {
+    const twin = [...unmatched].find((other) => isReportedAgain(other, finding));
+    if (!twin) return { ...finding, history: "new" };
+    unmatched.delete(twin);
+    return { ...finding, history: "still-open", proof: finding.proof ?? twin.proof };
+  });
+  return [...marked, ...unmatched];
+}
+
+function isReportedAgain(earlier: Unnumbered, fresh: Unnumbered): boolean {
+  if (earlier.file !== fresh.file || earlier.history === "resolved") return false;
+  if (Boolean(earlier.dismissed) !== Boolean(fresh.dismissed)) return false;
+  if (earlier.dismissed && fresh.repeats === earlier.title) return true;
+  if (earlier.line === fresh.line && describesSameDefect(earlier, fresh)) return true;
+  return isSameFinding(fingerprintOf(earlier), fingerprintOf(fresh));
+}
