@@ -1,12 +1,13 @@
 import { corpusRepo } from "../corpus.ts";
 import { commandAgainstNative, firstPage } from "../fallow/analysis.ts";
-import { cursorMove, searchKeystroke } from "../fallow/navigator.ts";
+import { FALLOW_LIST } from "../fallow/navigator.ts";
 import type { Row } from "../measure.ts";
+import { cursorMove, searchKeystroke } from "../navigator.ts";
 
 export default async function* fallow(): AsyncIterable<Row> {
   const cwd = corpusRepo();
   yield* commandAgainstNative(cwd);
   yield* firstPage(cwd);
-  yield await cursorMove();
-  yield searchKeystroke();
+  yield await cursorMove(FALLOW_LIST);
+  yield searchKeystroke(FALLOW_LIST);
 }

@@ -12,6 +12,8 @@ import {
   writeFiles,
 } from "../../testkit/index.ts";
 import { compare, type Row, timed } from "../measure.ts";
+import { cursorMove, searchKeystroke } from "../navigator.ts";
+import { REVIEW_LIST } from "../review/navigator.ts";
 
 const PROMPTS = Array.from({ length: 8 }, (_, index) => `Task ${index + 1}`);
 
@@ -20,7 +22,50 @@ const FIRST_TOKEN_MS = 2000;
 export default async function* review(): AsyncIterable<Row> {
   yield await cacheWrites("medium");
   yield await cacheWrites("high");
+  yield await followUp();
+  yield await cursorMove(REVIEW_LIST);
+  yield searchKeystroke(REVIEW_LIST);
   yield* children();
+}
+
+async function followUp(): Promise<Row> {
+  const cwd = testRepo();
+  const step = (index: number): string[] => [
+    `export function step${index}(order, limit) {`,
+    `  const total = order.lines.length * ${index};`,
+    "  if (total > limit) return limit;",
+    "  return total;",
+    "}",
+  ];
+  const lines = Array.from({ length: 400 }, (_, index) => step(index)).flat();
+  const write = (): void =>
+    writeFiles(cwd, { "a.js": `${lines.slice(0, 1000).join("\n")}\n`, "b.js": `${lines.slice(1000).join("\n")}\n` });
+  let findings = [102, 402, 802].map((line) => ({ file: "a.js", line }));
+  const sandbox = await createSandbox({ cwd, script: (request) => answerReviewer(request, { findings }) });
+  const tokensOf = async (prompt: string): Promise<{ tokens: number; agents: number }> => {
+    const { code } = await runPi({ sandbox, packages: ["pi-review"], prompt });
+    if (code !== 1) throw new Error(`The review exited ${code}.`);
+    const requests = sandbox.requests.splice(0);
+    const tokens = requests.reduce(
+      (sum, { wire }) => sum + wire.tokens.read + wire.tokens.written + wire.tokens.plain,
+      0,
+    );
+    return { tokens, agents: requests.length };
+  };
+  write();
+  await tokensOf("/code-review medium");
+  for (let line = 1500; line < 1510; line++) lines[line] += " // edited";
+  write();
+  // The three stay open, so each is checked again.
+  findings = [];
+  const ours = await tokensOf("/code-review medium");
+  const full = await tokensOf("/code-review medium --full");
+  return {
+    work: "Tokens sent to review a 10-line follow-up to a 2,000-line change with 3 open findings, against `--full`, at `medium`",
+    value: ours.tokens / full.tokens,
+    target: { atMost: 0.15 },
+    detail: `${ours.tokens} tokens by ${ours.agents} agents, against ${full.tokens} by ${full.agents}`,
+  };
 }
 
 async function cacheWrites(effort: string): Promise<Row> {
