@@ -31,6 +31,11 @@ describe("the detectors", () => {
     "packages/a/package.json": npm({ test: "a" }),
     "packages/b/package.json": npm({ test: "b" }),
   });
+  const used = {
+    "packages/a/package.json": npm({ test: "a" }, { name: "a" }),
+    "packages/b/package.json": npm({ test: "b" }, { dependencies: { a: "*" } }),
+  };
+  const goModules = (line) => ({ "go.mod": `module x\n${line}\n`, "lib/go.mod": "module x/lib\r\n" });
   const crates = { "Cargo.toml": '[workspace]\r\nexclude = [\r\n "fuzz"]', "a/Cargo.toml": "", "fuzz/Cargo.toml": "" };
   const modules = { "pom.xml": "<modules><module>a</module></modules>", "a/pom.xml": "", "demo/pom.xml": "" };
 
@@ -45,6 +50,25 @@ describe("the detectors", () => {
     [workspace({}), "packages/a/a.ts", "(cd packages/a && npm run test)"],
     [workspace({ check: "tsc" }), "packages/a/a.ts", "(cd packages/a && npm run test) && npm run check"],
     [workspace({ test: "npm test --workspaces" }), "packages/a/a.ts packages/b/b.ts", "npm run test"],
+    [
+      { ...workspace({}), ...used },
+      "packages/a/a.ts",
+      "(cd packages/a && npm run test) && (cd packages/b && npm run test)",
+    ],
+    [{ ...workspace({}), ...used }, "packages/b/b.ts", "(cd packages/b && npm run test)"],
+    [
+      { "package.json": npm({ test: "a" }), "a/package.json": npm({ lint: "a" }) },
+      "a/a.ts",
+      "(cd a && npm run lint) && npm run test",
+    ],
+    [{ ...goModules("require x/lib v1.0.0"), "go.work": "" }, "lib/a.go", "(cd lib && go test ./...) && go test ./..."],
+    [goModules("replace (\n\tx/lib => ./lib\n)"), "lib/a.go", "(cd lib && go test ./...) && go test ./..."],
+    [goModules("require x/lib v1.0.0"), "lib/a.go", "(cd lib && go test ./...)"],
+    [
+      { "c/Makefile": "test:", "go/Makefile": "test:", "go/go.mod": "" },
+      "",
+      "(cd go && go test ./...) && (cd c && make test)",
+    ],
     [python, "a.py", "python3 -m pytest"],
     [{ ...python, "uv.lock": "" }, "a.py", "uv run pytest"],
     [{ ...python, "poetry.lock": "" }, "a.py", "poetry run pytest"],

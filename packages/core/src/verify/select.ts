@@ -42,6 +42,8 @@ export function select(survey: Survey, changed: readonly string[] = []): Selecti
     for (const project of projects) chosen.add(project);
   }
 
+  // A set visits what is added to it, so the users of users come too.
+  for (const project of chosen) for (const user of usersOf(project, survey)) chosen.add(user);
   const projects = [...chosen].flatMap((project) => withWorkspace(project, survey, above));
   const commands = projects.flatMap((project) => project.commands);
   const distinct = new Map(commands.map((command) => [`${command.cwd}\0${command.display}`, command]));
@@ -72,11 +74,19 @@ function nearest(candidates: Project[]): Project[] {
 
 /** The nearest checks, and the outermost below `cwd` for the languages that those leave out. */
 function around({ cwd, projects }: Survey, above: Above): Project[] {
-  const isOutermost = (project: Project): boolean =>
-    !above(dirname(project.folder)).some(({ language }) => language === project.language);
+  const isOutermost = ({ folder, language }: Project): boolean =>
+    !above(dirname(folder)).some((outer) => !language || outer.language === language);
   const below = projects.filter(({ folder }) => folder !== cwd && isInside(cwd, folder));
-  const outermost = below.filter((project) => project.language && isOutermost(project));
+  const outermost = below.flatMap(({ folder }) => nearest(above(folder))).filter(isOutermost);
   return [...nearest(above(cwd)), ...outermost];
+}
+
+/** Only under `cwd`: whoever starts Pi inside one project asks for no run of all the others. */
+function usersOf({ name, language }: Project, { cwd, projects }: Survey): Project[] {
+  if (!name) return [];
+  return projects.filter(
+    (user) => user.language === language && user.uses?.includes(name) && isInside(cwd, user.folder),
+  );
 }
 
 /** A member's change can break the others, unless the user works inside one member. */

@@ -23,6 +23,10 @@ export interface Offer {
   workspace?: string;
   /** Its commands run the tests of every member of its workspace. */
   runsMembers?: boolean;
+  /** The name by which other projects of the repository use it. */
+  name?: string;
+  /** The names of the dependencies that it may take from the repository. A change to one of them can break it. */
+  uses?: string[];
 }
 
 export interface Detector {

@@ -1,3 +1,4 @@
+import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../../host/text.ts";
 import { commandIn, type VerificationCommand } from "../command.ts";
@@ -5,6 +6,9 @@ import type { Language } from "../languages.ts";
 import { type Detector, has, textIn } from "./detector.ts";
 
 interface Manifest {
+  name?: string;
+  dependencies?: object;
+  devDependencies?: object;
   scripts?: Record<string, unknown>;
   packageManager?: unknown;
   workspaces?: unknown;
@@ -40,11 +44,17 @@ export const packageScripts: Detector = {
     const present = names.filter((name) => scripts[name]);
     if (present.length === 0) return undefined;
     const lines = strong.map((name) => scripts[name]).join("\n");
+    const isWeak = strong.length === 0;
+    const workspace = parents.find(isWorkspace);
+    const { name, dependencies, devDependencies } = readManifest(folder);
     return {
-      commands: present.map((name) => scriptCommand(name, folder, parents)),
-      isWeak: strong.length === 0,
+      commands: present.map((script) => scriptCommand(script, folder, parents)),
+      isWeak,
       alsoVouchesFor: OTHER_TOOLS.filter(([, tool]) => tool.test(lines)).map(([language]) => language),
-      workspace: parents.find(isWorkspace),
+      // A package that only lints is tested from further up, if at all.
+      workspace: workspace ?? (isWeak ? parents.find((parent) => scriptsIn(parent).test) : undefined),
+      name,
+      uses: workspace ? workspaceNames({ ...dependencies, ...devDependencies }, workspace, folder) : [],
       runsMembers: RUNS_MEMBERS.test(scripts.test ?? ""),
     };
   },
@@ -76,6 +86,14 @@ function isRealScript(script: unknown): boolean {
 
 function isWorkspace(folder: string): boolean {
   return has(folder, "pnpm-workspace.yaml") || readManifest(folder).workspaces !== undefined;
+}
+
+/** A member is linked into `node_modules`, where any other dependency is a folder, or leads to one in a store. */
+function workspaceNames(dependencies: object, workspace: string, folder: string): string[] {
+  return Object.keys(dependencies).filter((name) => {
+    const installed = [folder, workspace].map((place) => join(place, "node_modules", name)).find(existsSync);
+    return !installed || !realpathSync(installed).includes("node_modules");
+  });
 }
 
 function packageManager(folders: string[]): string {
