@@ -37,7 +37,7 @@ describe("the progress view", () => {
     await pi.press("C-u");
 
     await pi.submit("/work above");
-    await pi.waitFor(/line 0\n … 28 more\n line 29\n[\s\S]*line 39\n Esc pauses · \d+s · \$0\.25/);
+    await pi.waitFor(/line 0\n … 28 more\n line 29\n[\s\S]*line 39\n Esc pauses · \d+s/);
     await pi.submit("/checks");
     await pi.waitFor("Which command");
     await pi.submit("echo broken; false");

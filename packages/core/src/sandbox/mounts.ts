@@ -40,17 +40,19 @@ export function planMounts({ root, layer, gitDirectory, inputs = [] }: ViewedTre
   if (inTheWay) throw new ViewError(`There can be no view of ${root}, because ${inTheWay} is a mount inside it.`);
 
   const overlay = (path: string): Mount => ({ kind: "overlay", path });
+  // Each has an overlay of its own, even inside another: nothing can be written below a folder that another user owns.
+  const temporary = temporaryFolders().filter((path) => !isInside(root, path));
   const written = [...cacheFolders(), ...existing(gitDirectory ? [gitDirectory] : [])];
   // These may lie in a hidden folder. NixOS reaches its programs through /run.
   const needed = [...existing([piPrograms(), ...inputs]), "/run/current-system"];
   const wanted: Mount[] = [
-    ...temporaryFolders().map((path): Mount => (mountIn(path) ? { kind: "empty-folder", path } : overlay(path))),
+    ...temporary.map((path): Mount => (mountIn(path) ? { kind: "empty-folder", path } : overlay(path))),
     ...written.filter((path) => !mountIn(path) && !isInside(root, path)).map(overlay),
     ...privatePlaces().map(hidden),
     ...needed.map((path): Mount => ({ kind: "read-only", path })),
     { kind: "overlay", path: root, layer },
   ];
-  const mounts = outermostFirst(wanted).filter((mount, _, all) => !isIdle(mount, all, root));
+  const mounts = outermostFirst(wanted);
   const exposed = socketFolders().filter((folder) => !isCovered(folder, mounts));
   return [...mounts, ...exposed.flatMap(socketsIn).map((path): Mount => ({ kind: "empty-file", path }))];
 }
@@ -64,13 +66,6 @@ function hidden(path: string): Mount {
 function outermostFirst(mounts: Mount[]): Mount[] {
   const byPath = new Map(mounts.map((mount) => [mount.path, mount]));
   return [...byPath.values()].sort((a, b) => a.path.length - b.path.length);
-}
-
-/** Whether the mount around this one already does its job. Each overlay costs time. */
-function isIdle({ kind, path }: Mount, mounts: Mount[], root: string): boolean {
-  const around = mounts.findLast((other) => other.path !== path && isInside(other.path, path));
-  if (kind === "overlay") return path !== root && around?.kind === "overlay";
-  return kind === "empty-file" && around?.kind === "empty-folder";
 }
 
 function isCovered(folder: string, mounts: Mount[]): boolean {

@@ -2,7 +2,7 @@ import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { oneLine } from "../../host/text.ts";
 import { textOf } from "../frame.ts";
 import { aboveEditor, inPlaceOfEditor } from "./terminal.ts";
-import { costText, type ProgressView, type Work } from "./view.ts";
+import type { ProgressView, Work } from "./view.ts";
 
 type Context = Pick<ExtensionContext, "mode" | "ui">;
 
@@ -25,15 +25,11 @@ async function asText<T>(ctx: Context, view: ProgressView, signal: AbortSignal, 
     if (!inFooter) ctx.ui.setWidget(key, lines);
     else ctx.ui.setStatus(key, status && ctx.mode === "tui" ? ctx.ui.theme.fg("accent", status) : status);
   };
-  let heading = title;
   if (inFooter) show([title]);
   try {
     return await work({
       signal,
-      onProgress: (lines) => show([heading, ...lines.map((line) => oneLine(textOf(line)))]),
-      onCost: (dollars) => {
-        heading = `${title} · ${costText(dollars)}`;
-      },
+      onProgress: (lines) => show([title, ...lines.map((line) => oneLine(textOf(line)))]),
     });
   } finally {
     show(undefined);

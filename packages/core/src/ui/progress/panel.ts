@@ -1,13 +1,13 @@
 import { type Component, Loader, type TUI, truncateToWidth } from "@earendil-works/pi-tui";
 import { messageOf } from "../../host/text.ts";
 import { type Colours, type Line, paint } from "../frame.ts";
-import { CancelledError, costText, type ProgressView, type Work } from "./view.ts";
+import { CancelledError, type ProgressView, type Work } from "./view.ts";
 
 // For the title, the hint, the editor, Pi's footer and a little of the conversation.
 const OTHER_ROWS = 11;
 const MIN_ROWS = 3;
 
-/** Runs work, and draws its title, lines, time and cost in a terminal. */
+/** Runs work, and draws its title, lines and time in a terminal. */
 export class ProgressPanel implements Component {
   readonly #view: ProgressView;
   readonly #tui: TUI;
@@ -16,7 +16,6 @@ export class ProgressPanel implements Component {
   readonly #cancel = new AbortController();
   readonly #start = performance.now();
   #lines: readonly Line[] = [];
-  #dollars: number | undefined;
 
   constructor(view: ProgressView, tui: TUI, theme: Colours) {
     this.#view = view;
@@ -34,9 +33,6 @@ export class ProgressPanel implements Component {
         onProgress: (lines) => {
           this.#lines = lines;
           this.#tui.requestRender();
-        },
-        onCost: (dollars) => {
-          this.#dollars = dollars;
         },
       });
     } catch (cause) {
@@ -64,7 +60,7 @@ export class ProgressPanel implements Component {
     this.#spinner.invalidate();
   }
 
-  /** The first line is often a summary, so it stays. */
+  /** The first line is often a summary, with the cost so far, so it stays. */
   #fittingLines(): readonly Line[] {
     const rows = Math.max(MIN_ROWS, this.#tui.terminal.rows - OTHER_ROWS);
     if (this.#lines.length <= rows) return this.#lines;
@@ -74,9 +70,7 @@ export class ProgressPanel implements Component {
 
   #lastLine(): string {
     const hint = this.#cancel.signal.aborted ? "Stopping…" : (this.#view.hint ?? "Esc cancels");
-    const parts = [hint, elapsedText(performance.now() - this.#start)];
-    if (this.#dollars !== undefined) parts.push(costText(this.#dollars));
-    return parts.join(" · ");
+    return `${hint} · ${elapsedText(performance.now() - this.#start)}`;
   }
 }
 

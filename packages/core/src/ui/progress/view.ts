@@ -4,8 +4,6 @@ export interface Progress {
   signal: AbortSignal;
   /** Replaces the lines under the title. Where they do not all fit, the first and the last few are shown. */
   onProgress(lines: readonly Line[]): void;
-  /** Replaces what the work has cost so far. */
-  onCost?(dollars: number): void;
 }
 
 export interface ProgressView {
@@ -29,8 +27,4 @@ export type Work<T> = (progress: Progress) => Promise<T>;
 /** The work failed after the user pressed Esc, so there is no fault to explain. It has the message of its cause. */
 export class CancelledError extends Error {
   override readonly name = "CancelledError";
-}
-
-export function costText(dollars: number): string {
-  return dollars > 0 && dollars < 0.005 ? "under $0.01" : `$${dollars.toFixed(2)}`;
 }
