@@ -32,7 +32,7 @@ const TAKES_RETURNED_ERRORS = Number.parseInt(VERSION, 10) >= 1;
 // Time for the next request to leave, since loading the checks holds up the process for a moment.
 const WARM_UP_DELAY_MS = 50;
 
-const serversModule = lazy(() => import("./lsp/servers.ts"));
+const serversModule = lazy(() => import("./tools/session-servers.ts"));
 const writeErrors = lazy(() => import("./tools/write-errors.ts"));
 
 /** What the file tools keep for one Pi session: the anchors that they showed, and their language servers. */
@@ -45,16 +45,21 @@ export class Session {
   readonly #pi: ExtensionAPI;
   readonly #settings: () => Promise<ResolvedSettings>;
   readonly #hasOwnRead: () => boolean;
+  readonly #project: Pick<ExtensionContext, "cwd" | "isProjectTrusted">;
   readonly #closing = new AbortController();
   #servers: Promise<Servers> | undefined;
   #watch: WriteWatch | undefined;
 
   constructor(
     pi: ExtensionAPI,
-    { cwd, sessionManager }: ExtensionContext,
+    ctx: ExtensionContext,
     settings: () => Promise<ResolvedSettings>,
     hasOwnRead: () => boolean,
   ) {
+    const { cwd, sessionManager } = ctx;
+    // Taken now, since a context may not be used once its session has been replaced.
+    const isTrusted = ctx.isProjectTrusted();
+    this.#project = { cwd, isProjectTrusted: () => isTrusted };
     this.ledger = new Ledger(cwd, () => sessionManager.getEntries());
     this.#pi = pi;
     this.#settings = settings;
@@ -165,7 +170,7 @@ export class Session {
   }
 
   #startServers(): Promise<Servers> {
-    this.#servers ??= serversModule().then(({ Servers }) => new Servers());
+    this.#servers ??= serversModule().then(({ serversFor }) => serversFor(this.#project, this.#settings));
     return this.#servers;
   }
 }

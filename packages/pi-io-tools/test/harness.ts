@@ -16,9 +16,9 @@ import { search } from "../src/tools/search.ts";
 import { write } from "../src/tools/write.ts";
 
 /** The real tools in this process, on a folder of their own. Each returns its text. */
-export function bench(files = {}, { settings = {}, cwd = testdir(), entries = [], idleMs, maxWeight } = {}) {
+export function bench(files = {}, { settings = {}, cwd = testdir(), entries = [], idleMs, maxWeight, host } = {}) {
   writeFiles(cwd, files);
-  const servers = new Servers(idleMs);
+  const servers = new Servers(idleMs, host);
   onCleanUp(() => servers.stopAll());
   const call = {
     cwd,

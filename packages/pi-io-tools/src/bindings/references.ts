@@ -39,7 +39,8 @@ export async function referencesOf(query: Query, project: Project, seed: Token, 
     outside.filter(({ path }) => project.isOwn(path)).length;
   const caveats = caveatsFor(query, project, relation);
   const isDeclared = relation.declarations.size > 0 || outside.length > 0;
-  const gaps = isDeclared ? [] : ["the server finds no declaration"];
+  const gaps = serverGaps(query);
+  if (!isDeclared) gaps.push("the server finds no declaration");
   gaps.push(...gapsOf(unresolved.size, leftOut, opaque), ...caveats.map(({ reason }) => reason));
   return {
     authority: describeAuthority(
@@ -77,8 +78,8 @@ function describeUnlisted({ others, mentions }: Account): string[] {
 
 export function describeInferred({ inferred }: Relation): string[] {
   if (inferred.size === 0) return [];
-  const calls = `${countOf(inferred.size, "call")} on untyped values (${listPlaces([...inferred].map((token) => siteOf(token)))})`;
-  return [`By elimination: ${calls}. Nothing else in the project, its dependencies or the runtime has such a member.`];
+  const uses = `${countOf(inferred.size, "use")} that the server cannot place (${listPlaces([...inferred].map((token) => siteOf(token)))})`;
+  return [`By elimination: ${uses}. Nothing else in reach has this name.`];
 }
 
 /** Every binding of the name that has a token in `folder`. */
@@ -132,7 +133,7 @@ export async function allReferences(
     { tier: "name match", about: "in strings and comments", sites: rest.filter(isText).map((token) => siteOf(token)) },
     { tier: "name match", about: "not examined; give path and line", sites: unexamined.map((token) => siteOf(token)) },
   );
-  const gaps = gapsOf(unresolved.length, unlisted.size, opaque);
+  const gaps = [...serverGaps(query), ...gapsOf(unresolved.length, unlisted.size, opaque)];
   if (lookups.length > 0) gaps.push(describeLookups(lookups));
   if (unexamined.length > 0) gaps.push(`only the first ${MAX_BINDINGS} bindings were examined`);
   return {
@@ -145,6 +146,11 @@ export async function allReferences(
     notes: [],
     isLocal: false,
   };
+}
+
+/** What speaks against the server's answers as a whole. */
+export function serverGaps({ resolver, sources }: Query): string[] {
+  return resolver.client.problemsWith(sources.map(({ real }) => real)).map((problem) => problem.replace(/\.$/, ""));
 }
 
 function gapsOf(unresolved: number, outside: number, opaque: Query["opaque"]): string[] {

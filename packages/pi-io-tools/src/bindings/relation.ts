@@ -49,8 +49,11 @@ export class Relation {
     const homes = new Set(
       [...this.declarations].filter(({ role }) => role !== "key" && role !== "member").map(({ source }) => source),
     );
+    const [local] = [...this.declarations].every(({ isLocal }) => isLocal) ? this.declarations : [];
     return tokens.filter((token) => {
       if (isText(token) || this.members.has(token)) return false;
+      if (local && token.body !== local.body && !token.isInMacro) return false;
+      if (token.mayBeMember && isMember) return true;
       if (token.role === "key") return isMember;
       if (token.role === "keyword") return isMember || isParameter;
       if (token.role === "variable" || token.role === "alias") return isExposed || homes.has(token.source);
@@ -85,6 +88,7 @@ export async function findRelation(resolver: Resolver, seed: Token, thorough: bo
 
 async function join(resolver: Resolver, relation: Relation, token: Token): Promise<void> {
   relation.members.add(token);
+  if (isText(token)) return;
   const { tokens, outside, others } = await resolver.references(token);
   for (const member of tokens) relation.members.add(member);
   addPlaces(relation.outside, outside);
@@ -94,6 +98,8 @@ async function join(resolver: Resolver, relation: Relation, token: Token): Promi
 
 async function takeDefinitions(resolver: Resolver, relation: Relation, token: Token, answer: Answer): Promise<void> {
   addPlaces(relation.outside, answer.outside);
+  for (const member of answer.tokens.length === 0 ? relation.members : [])
+    if (member.namesModule) relation.declarations.add(member);
   // A name given to something that has another name is declared where it is given.
   if (answer.others.length > 0 || answer.tokens.includes(token)) {
     const givers = [...relation.members].filter(

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { type LanguageClient, type Place, serverText } from "../lsp/client.ts";
+import { FOREIGN_ROOT } from "../lsp/uri.ts";
 import type { Bindings } from "./bindings.ts";
 import type { Source, Token } from "./sources.ts";
 
@@ -16,6 +17,10 @@ const IN_FLIGHT = 32;
 
 const keyOf = ({ path, line, character }: Place): string => `${path}:${line}:${character}`;
 
+export function isEmpty({ tokens, outside, others }: Answer): boolean {
+  return tokens.length + outside.length + others.length === 0;
+}
+
 /** Asks a server about the tokens of one name, and maps its answers back to them. */
 export class Resolver {
   readonly bindings: Bindings;
@@ -28,6 +33,10 @@ export class Resolver {
   readonly #byPlace: Map<string, Token>;
   readonly #definitions = new Map<Token, Promise<Answer>>();
   readonly #references = new Map<Token, Promise<Answer>>();
+  readonly #overrides = new Map<Token, Promise<Answer>>();
+  readonly #placed = new Set<Token>();
+  readonly #paths: string[];
+  #built: Promise<void> | undefined;
   readonly #lines = new Map<string, string[]>();
 
   /** Opens every source: a server silently leaves out files that no project of its own holds. */
@@ -45,11 +54,20 @@ export class Resolver {
     this.#byPlace = new Map(
       this.tokens.flatMap((token) => [token.place, token.spelt].map((place) => [keyOf(place), token])),
     );
+    this.#paths = sources.map(({ real }) => real);
     for (const { real, view } of sources) client.show(real, view);
   }
 
   definitions(token: Token): Promise<Answer> {
-    return this.#ask(this.#definitions, token, () => this.client.definitions(token.place, this.signal));
+    return this.#ask(this.#definitions, token, async () => {
+      // A guess has no references.
+      const isGuess = this.bindings.guessesDefinitions && isEmpty(await this.references(token));
+      return isGuess ? [] : this.client.definitions(token.place, this.signal);
+    });
+  }
+
+  overrides(token: Token): Promise<Answer> {
+    return this.#ask(this.#overrides, token, () => this.client.overrides(token.place, this.signal));
   }
 
   references(token: Token): Promise<Answer> {
@@ -69,6 +87,11 @@ export class Resolver {
     return answers;
   }
 
+  /** Whether the server has had anything to say about a token so far. */
+  hasPlaced(token: Token): boolean {
+    return this.#placed.has(token);
+  }
+
   /** The files that answers have led to, apart from those places that are tokens. */
   get visited(): string[] {
     return [...this.#lines.keys()];
@@ -84,7 +107,14 @@ export class Resolver {
   }
 
   #ask(memory: Map<Token, Promise<Answer>>, token: Token, request: () => Promise<Place[]>): Promise<Answer> {
-    const answer = memory.get(token) ?? request().then((places) => this.#sort(places));
+    this.#built ??= this.client.build(this.#paths, this.signal);
+    const ask = async (): Promise<Answer> => {
+      await this.#built;
+      const places = await request();
+      if (places.length > 0) this.#placed.add(token);
+      return this.#sort(places);
+    };
+    const answer = memory.get(token) ?? ask();
     memory.set(token, answer);
     return answer;
   }
@@ -92,6 +122,10 @@ export class Resolver {
   #sort(places: readonly Place[]): Answer {
     const answer: Answer = { tokens: [], outside: [], others: [] };
     for (const place of places) {
+      if (place.path.startsWith(FOREIGN_ROOT)) {
+        answer.outside.push(place);
+        continue;
+      }
       if (place.isWholeFile) {
         answer.others.push(place);
         continue;

@@ -12,11 +12,16 @@ export function wordOffsets(text: string, name: string): number[] {
 }
 
 /** Every occurrence of a name in a file, in order. One that the grammar cannot place counts as code. */
-export async function scanName(rules: TokenRules, text: string, name: string): Promise<Occurrence[]> {
+export async function scanName(rules: TokenRules, text: string, name: string, path: string): Promise<Occurrence[]> {
+  const found = [...(await scanWords(rules, text, name, path)), ...(rules.inLongerNames?.(text, name, path) ?? [])];
+  return found.sort((a, b) => a.offset - b.offset);
+}
+
+async function scanWords(rules: TokenRules, text: string, name: string, path: string): Promise<Occurrence[]> {
   const offsets = wordOffsets(text, name);
   if (offsets.length === 0) return [];
   const root = await parseTree(rules.grammar, text);
-  const describe = rules.describerFor(root);
+  const describe = rules.describerFor(root, path, text);
   const nodes = root
     .findAll({ rule: { ...anyKind([...rules.nameKinds, ...rules.textKinds]), regex: literally(name) } })
     .map((node) => {
@@ -49,7 +54,7 @@ export async function scanName(rules: TokenRules, text: string, name: string): P
     const isName = rules.nameKinds.includes(kindOf(node));
     // Part of a longer name, such as `#name` or the attribute `data-name`.
     if (isName && end - start !== name.length) return [];
-    if (!isName) return describe.text(node, name).map((facts) => ({ offset, ...facts }));
+    if (!isName) return describe.text(node, name, offset).map((facts) => ({ offset, ...facts }));
     const callEnd = opensCall(text, end) ? endOfCall(rules, node) : undefined;
     return describe.name(node).map((facts) => ({ offset, callEnd, ...facts }));
   });

@@ -62,7 +62,7 @@ const REMEMBERED_NAMES = 4;
 
 export async function readSource(rules: TokenRules, file: FileName, snapshot: Snapshot, name: string): Promise<Source> {
   const { document } = snapshot;
-  const occurrences = await scanName(rules, document.text.replace(/\r(?!\n)/g, "\n"), name);
+  const occurrences = await scanName(rules, document.text.replace(/\r(?!\n)/g, "\n"), name, file.real);
   const insertions = occurrences
     .flatMap((occurrence) => [
       ...(occurrence.half === "key" ? [{ at: occurrence.offset, text: `${name}: ` }] : []),
@@ -151,14 +151,15 @@ export class SourceCache {
         continue;
       }
       const isSource = bindings.server.isSource(path) || bindings.opaque.test(path);
-      if (!isSource && !mayEmbedCode(bindings.embedded, path)) continue;
+      const { embedded } = bindings;
+      if (!isSource && !(embedded && mayEmbedCode(embedded, path))) continue;
       signal?.throwIfAborted();
       const opaque = (reason: string): Examined => ({ found: { real: path, shown: displayPath(base, path), reason } });
       try {
         const stats = statSync(path, { throwIfNoEntry: false });
         if (!stats && path.includes("\uFFFD") && undecodablePaths(path).some((one) => holds(readFileSync(one), name)))
           results.push(opaque(UNDECODABLE_NAME));
-        if (!stats?.isFile() || !(isSource || embedsCode(bindings.embedded, path))) continue;
+        if (!stats?.isFile() || !(isSource || (embedded && embedsCode(embedded, path)))) continue;
         const stamp = stampOf(stats);
         const result = last?.stamp === stamp ? last : await examine(bindings, path, stats.size, name, base);
         known.set(path, { ...result, stamp });
@@ -185,7 +186,7 @@ async function examine(bindings: Bindings, path: string, size: number, name: str
   if (size > MAX_EDIT_BYTES) return { found: { real: path, shown: displayPath(base, path), reason: TOO_LARGE } };
   const bytes = readFileSync(path);
   const isParsed = size <= MAX_PARSE_BYTES && bindings.server.isSource(path);
-  const computed = isParsed ? lookupsOf(bindings.lookups, bytes.toString(), name) : [];
+  const computed = isParsed && bindings.lookups ? lookupsOf(bindings.lookups, bytes.toString(), name) : [];
   if (computed.length === 0 && !holds(bytes, name)) return {};
   const real = realpathSync.native(path);
   const file = { real, shown: displayPath(base, real), snapshot: new Snapshot(bytes) };
@@ -200,12 +201,13 @@ async function examine(bindings: Bindings, path: string, size: number, name: str
   }));
   if (!holds(bytes, name)) return { lookups };
 
-  const offsets = offsetsInCode(bindings.embedded, path, document.text, wordOffsets(document.text, name));
+  const words = wordOffsets(document.text, name);
+  const offsets = bindings.embedded ? offsetsInCode(bindings.embedded, path, document.text, words) : words;
   const mentions = (): Source | undefined => (offsets.length > 0 ? textSource(file, offsets) : undefined);
   const problem = textProblem(bytes);
   if (problem) return { lookups, found: { ...file, reason: problem, mentions: mentions() } };
-  if (offsets.length === 0) return { lookups };
   const rules = bindings.tokenRules(real);
+  if (offsets.length === 0 && !rules?.inLongerNames?.(document.text, name, real).length) return { lookups };
   if (rules && size <= MAX_PARSE_BYTES) return { lookups, found: await readSource(rules, file, file.snapshot, name) };
   const reason = rules ? TOO_LARGE : "is of a type that cannot be analysed";
   return { found: { ...file, reason, mentions: mentions(), isEditable: true } };

@@ -26,6 +26,22 @@ export interface Occurrence {
   scope?: number | undefined;
   /** Whether other files could reach what is declared here. */
   isExposed?: boolean;
+  /** Where the function that holds it starts. A declaration with `isLocal` has no use outside that. */
+  body?: number | undefined;
+  isLocal?: boolean;
+  /** For a declaration, a namespace that spans files. Two of one name in it are variants of one thing, or else clash. */
+  space?: string | undefined;
+  /** A bare name that could be a member, as one that is inherited is. */
+  mayBeMember?: boolean;
+  /** Declares a method, which may have overrides. With `overrides`, it is known to be one itself. */
+  isMethod?: boolean;
+  overrides?: boolean;
+  /** It stands in a macro's body, so it means whatever has the name where the macro is used. */
+  isInMacro?: boolean;
+  /** If the server cannot place it, it is safe to take for the only thing of its name that is in reach. */
+  canBeInferred?: boolean;
+  /** A variable that holds a module. The server gives the module as its definition. */
+  namesModule?: boolean;
   isOptional?: boolean;
   isLiteralKey?: boolean;
   isPatternKey?: boolean;

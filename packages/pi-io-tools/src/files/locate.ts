@@ -124,7 +124,8 @@ function nearPaths(path: string): string[] {
     .slice(0, 3);
 }
 
-function namesIn(folder: string): string[] {
+/** Nothing for a folder that cannot be read. */
+export function namesIn(folder: string): string[] {
   try {
     return readdirSync(folder);
   } catch {

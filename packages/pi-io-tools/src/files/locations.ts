@@ -24,3 +24,8 @@ export function journalDirectory(): string {
 export function undoDirectory(): string {
   return join(getAgentDir(), "io-tools", "undo");
 }
+
+/** Holds what language servers build, which would otherwise land in the project. */
+export function serverCacheDirectory(): string {
+  return join(getAgentDir(), "io-tools", "servers");
+}

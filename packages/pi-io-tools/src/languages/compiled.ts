@@ -11,6 +11,7 @@ export const GO: Language = {
   dependencyFolders: [],
   grammar: packagedGrammar("go", "@ast-grep/lang-go"),
   syntax: lazy(async () => (await import("./go/syntax.ts")).goSyntax(GO.grammar)),
+  bindings: lazy(async () => (await import("./go/bindings.ts")).goBindings(GO)),
 };
 
 export const RUST: Language = {
@@ -21,6 +22,7 @@ export const RUST: Language = {
   dependencyFolders: [],
   grammar: packagedGrammar("rust", "@ast-grep/lang-rust"),
   syntax: lazy(async () => (await import("./rust/syntax.ts")).rustSyntax(RUST.grammar)),
+  bindings: lazy(async () => (await import("./rust/bindings.ts")).rustBindings(RUST)),
 };
 
 export const JAVA: Language = {
@@ -31,6 +33,7 @@ export const JAVA: Language = {
   dependencyFolders: [],
   grammar: packagedGrammar("java", "@ast-grep/lang-java"),
   syntax: lazy(async () => (await import("./java/syntax.ts")).javaSyntax(JAVA.grammar)),
+  bindings: lazy(async () => (await import("./java/bindings.ts")).javaBindings(JAVA)),
 };
 
 const cRules = lazy(() => import("./c/syntax.ts"));
@@ -43,6 +46,7 @@ export const C: Language = {
   dependencyFolders: [],
   grammar: packagedGrammar("c", "@ast-grep/lang-c"),
   syntax: async () => (await cRules()).cSyntax(C.grammar),
+  bindings: lazy(async () => (await import("./c/bindings.ts")).cBindings([C, CPP, HEADER])),
 };
 
 export const CPP: Language = {

@@ -27,7 +27,9 @@ export async function openProjectOf(
   return { project: await listProject(context, options, DEPENDENCY_FOLDERS, source), bindings };
 }
 
-/** One for each server. */
-export async function allBindings(): Promise<Bindings[]> {
-  return [...new Set(await Promise.all(WITH_BINDINGS.flatMap(({ bindings }) => bindings?.() ?? [])))];
+/** One for each server whose language the project has. */
+export async function bindingsIn({ files }: Project): Promise<Bindings[]> {
+  const present = new Set(files.map(languageOf));
+  const languages = WITH_BINDINGS.filter((language) => present.has(language));
+  return [...new Set(await Promise.all(languages.flatMap(({ bindings }) => bindings?.() ?? [])))];
 }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "pi-workbench-core/host/text";
 import type {
   ConfigurationParams,
@@ -9,9 +10,14 @@ import type {
   RegistrationParams,
   ServerCapabilities,
 } from "vscode-languageserver-protocol";
+import { LSPErrorCodes, ResponseError } from "vscode-languageserver-protocol/node";
 import { Connection, REQUEST_TIMEOUT_MS } from "./connection.ts";
+import { Documents } from "./documents.ts";
+import { handshake } from "./handshake.ts";
 import type { ServerProgram, ServerSpec } from "./spec.ts";
 import { pathOf, uriOf } from "./uri.ts";
+
+export { serverText } from "./documents.ts";
 
 /** A position as the server counts: lines and UTF-16 characters from 0. */
 export interface Place {
@@ -39,17 +45,18 @@ const EVENT_TYPES = { created: 1, changed: 2, deleted: 3 };
 const ERROR_SEVERITY = 1;
 const RESCAN_TIMEOUT_MS = 4000;
 const PUSH_TIMEOUT_MS = 30_000;
+/** The server dropped the request because something changed meanwhile. */
+const INTERRUPTED: number[] = [LSPErrorCodes.ContentModified, LSPErrorCodes.ServerCancelled];
+const MAX_ATTEMPTS = 10;
+const RETRY_MS = 50;
 const PROVIDERS = {
   "textDocument/references": "referencesProvider",
   "textDocument/definition": "definitionProvider",
+  "textDocument/declaration": "declarationProvider",
+  "textDocument/implementation": "implementationProvider",
   "textDocument/diagnostic": "diagnosticProvider",
 } as const;
 type Method = keyof typeof PROVIDERS;
-
-/** The same offsets, with lines that the protocol and we count alike. */
-export function serverText(text: string): string {
-  return text.replace(/^\uFEFF/, "").replace(/\r(?!\n)/g, "\n");
-}
 
 /** One running language server. */
 export class LanguageClient {
@@ -59,11 +66,11 @@ export class LanguageClient {
   readonly program: ServerProgram;
   readonly connection: Connection;
   readonly #root: string;
-  readonly #documents = new Map<string, string>();
+  readonly #documents: Documents;
   #capabilities: ServerCapabilities = {};
   /** The methods that it took on after it had started. */
   readonly #registered = new Set<string>();
-  #version = 0;
+  #health: string | undefined;
 
   constructor(spec: ServerSpec, program: ServerProgram, root: string) {
     this.spec = spec;
@@ -71,53 +78,40 @@ export class LanguageClient {
     this.program = program;
     this.#root = root;
     this.connection = new Connection(program, root, (method, params) => this.#answer(method, params));
+    this.#documents = new Documents(spec, this.connection, root);
   }
 
   get openCount(): number {
-    return this.#documents.size;
+    return this.#documents.count;
   }
 
   /** Returns once the server is ready. */
   async initialise(signal: AbortSignal | undefined): Promise<void> {
     const { spec } = this;
-    const uri = uriOf(this.#root);
-    const capabilities = {
-      window: { workDoneProgress: spec.diagnostics === "push" },
-      workspace: { configuration: true, workspaceFolders: true, didChangeWatchedFiles: { dynamicRegistration: true } },
-      textDocument:
-        spec.diagnostics === "pull"
-          ? { diagnostic: { dynamicRegistration: true } }
-          : { publishDiagnostics: { versionSupport: true } },
-    };
-    const params = {
-      processId: process.pid,
-      rootUri: uri,
-      workspaceFolders: [{ uri, name: "project" }],
-      capabilities,
-      initializationOptions: spec.initializationOptions,
-    };
+    const params = handshake(spec, this.program, this.#root);
+    spec.watchHealth?.(this.connection, (problem) => {
+      this.#health = problem;
+    });
+    const ready = spec.ready(this.connection);
     this.#capabilities = (await this.connection.request<InitializeResult>("initialize", params, signal)).capabilities;
     this.connection.notify("initialized", {});
-    await this.connection.wait(spec.ready(this.connection), REQUEST_TIMEOUT_MS, signal);
+    await this.connection.wait(ready, REQUEST_TIMEOUT_MS, signal);
   }
 
   /** Makes the server see `text` for a file, whatever is on disk. */
   show(path: string, text: string): void {
-    if (this.#documents.get(path) !== text) this.#send(path, text);
+    if (this.#documents.textOf(path) !== text) this.#documents.send(path, text);
   }
 
   /** The text that the server was last given for a file. */
   shownText(path: string): string | undefined {
-    return this.#documents.get(path);
+    return this.#documents.textOf(path);
   }
 
   /** Reports changes on disk. Rejects if the server does not confirm, where it should, that it has found new files. */
   async notice(events: readonly FileEvent[], signal: AbortSignal | undefined): Promise<void> {
     const { spec } = this;
-    for (const { path } of events) {
-      if (this.#documents.delete(path))
-        this.connection.notify("textDocument/didClose", { textDocument: { uri: uriOf(path) } });
-    }
+    for (const { path } of events) this.#documents.forget(path);
     const changes = events.map(({ path, change }) => ({ uri: uriOf(path), type: EVENT_TYPES[change] }));
     this.connection.notify("workspace/didChangeWatchedFiles", { changes });
     if (spec.rescanned && events.some(({ change }) => change !== "changed"))
@@ -133,11 +127,32 @@ export class LanguageClient {
     return this.spec.firstDefinitionOnly ? places.slice(0, 1) : places;
   }
 
+  /** The members that one overrides or implements, and those that override or implement it, as far as the server tells. */
+  async overrides(place: Place, signal: AbortSignal | undefined): Promise<Place[]> {
+    const methods = (["textDocument/declaration", "textDocument/implementation"] as const).filter((method) =>
+      this.#offers(method),
+    );
+    return (await Promise.all(methods.map((method) => this.#locate(method, place, {}, signal)))).flat();
+  }
+
+  /** Resolves once answers take in these files, which have been shown. */
+  async build(paths: readonly string[], signal: AbortSignal | undefined): Promise<void> {
+    if (this.spec.isIncluded) await Promise.all(paths.map((path) => this.#documents.build(path, signal)));
+  }
+
+  /** Why its answers for these files cannot be relied on, each with the way out. */
+  problemsWith(paths: readonly string[]): string[] {
+    const byFile = paths.map((path) => this.spec.problemWith?.(this.#root, path));
+    return [...new Set([this.program.problem, this.#health, ...byFile])].filter((problem) => problem !== undefined);
+  }
+
   /** The errors of a file that has been shown. Rejects only when it is cancelled. */
   async errors(path: string, signal: AbortSignal | undefined): Promise<Checked> {
-    const text = this.#documents.get(path);
+    const text = this.#documents.textOf(path);
     // Some servers answer for such a file too, with an empty list.
     if (text === undefined) return { status: "unchecked", reason: `${this.name} has not been shown the file` };
+    const [problem] = this.problemsWith([path]);
+    if (problem) return { status: "unchecked", reason: problem.replace(/\.$/, "") };
     try {
       const found = await (this.spec.diagnostics === "pull"
         ? this.#pull(path, signal)
@@ -160,14 +175,16 @@ export class LanguageClient {
   async #pull(path: string, signal: AbortSignal | undefined): Promise<Diagnostic[]> {
     const params = { textDocument: { uri: uriOf(path) } };
     const report = await this.#request<DocumentDiagnosticReport | null>("textDocument/diagnostic", params, signal);
-    if (report?.kind !== "full") throw new Error(`${this.name} gave no report.`);
-    return report.items;
+    // Not every server says that its report is a full one.
+    if (!report || !("items" in report)) throw new Error(`${this.name} gave no report.`);
+    return report.items ?? [];
   }
 
   // What was pushed earlier may predate a change in another file, so the text is sent again and a new push awaited.
   // Even that may repeat old findings under the new version, so the last push before the server rests is taken.
   async #push(path: string, text: string, signal: AbortSignal | undefined): Promise<Diagnostic[]> {
-    const sent = this.#send(path, text);
+    if (this.spec.isIncluded) return this.#documents.build(path, signal);
+    const sent = this.#documents.send(path, text);
     const pushed = Promise.withResolvers<void>();
     let found: Diagnostic[] = [];
     const stop = this.connection.listen("textDocument/publishDiagnostics", (params: PublishDiagnosticsParams) => {
@@ -175,28 +192,23 @@ export class LanguageClient {
       found = params.diagnostics;
       pushed.resolve();
     });
-    const settled = pushed.promise.then(() => this.connection.idle());
+    const { recheck } = this.spec;
+    const settled = recheck
+      ? recheck(this.connection, uriOf(path), signal).then(() => pushed.promise)
+      : pushed.promise.then(() => this.connection.idle());
     await this.connection.wait(settled, PUSH_TIMEOUT_MS, signal).finally(stop);
     return found;
   }
 
-  /** Returns the version that the text has. */
-  #send(path: string, text: string): number {
-    const textDocument = { uri: uriOf(path), version: ++this.#version };
-    if (this.#documents.has(path)) {
-      this.connection.notify("textDocument/didChange", { textDocument, contentChanges: [{ text }] });
-    } else {
-      const languageId = this.spec.languageId(path);
-      this.connection.notify("textDocument/didOpen", { textDocument: { ...textDocument, languageId, text } });
-    }
-    this.#documents.set(path, text);
-    return textDocument.version;
-  }
-
   async #locate(method: Method, place: Place, extra: object, signal: AbortSignal | undefined): Promise<Place[]> {
-    const { path, line, character } = place;
+    const { path, line } = place;
+    const character = place.character + Number(this.spec.asksInsideNames ?? false);
     const params = { textDocument: { uri: uriOf(path) }, position: { line, character }, ...extra };
-    const found = await this.#request<Location | Location[] | null>(method, params, signal);
+    await this.build([path], signal);
+    const found = await this.#request<Location | Location[] | null>(method, params, signal).catch((error) => {
+      if (this.spec.refusesUnknownCode && error instanceof ResponseError && !signal?.aborted) return null;
+      throw error;
+    });
     return [found ?? []].flat().map(({ uri, range }) => ({
       path: pathOf(uri, this.#root),
       ...range.start,
@@ -205,14 +217,27 @@ export class LanguageClient {
   }
 
   async #request<T>(method: Method, params: object, signal: AbortSignal | undefined): Promise<T> {
-    const isOffered = this.#capabilities[PROVIDERS[method]] || this.#registered.has(method);
-    if (!isOffered) throw new Error(`${this.name} does not offer ${method}.`);
-    return this.connection.request<T>(method, params, signal);
+    if (!this.#offers(method)) throw new Error(`${this.name} does not offer ${method}.`);
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return await this.connection.request<T>(method, params, signal);
+      } catch (error) {
+        const isInterrupted = error instanceof ResponseError && INTERRUPTED.includes(error.code);
+        if (!isInterrupted || attempt === MAX_ATTEMPTS) throw error;
+        await sleep(RETRY_MS * attempt, undefined, { signal });
+      }
+    }
+  }
+
+  #offers(method: Method): boolean {
+    return Boolean(this.#capabilities[PROVIDERS[method]]) || this.#registered.has(method);
   }
 
   #answer(method: string, params: unknown): unknown {
     if (method === "workspace/configuration")
-      return (params as ConfigurationParams).items.map(({ section }) => this.spec.settings(this.#root, section));
+      return (params as ConfigurationParams).items.map(({ section }) =>
+        this.spec.settings(this.#root, section, this.program),
+      );
     if (method === "client/registerCapability")
       for (const registration of (params as RegistrationParams).registrations)
         this.#registered.add(registration.method);

@@ -33,7 +33,7 @@ export class Connection implements ServerEvents {
 
   /** `answer` replies to the server's own requests. */
   constructor(
-    { name, command, env }: ServerProgram,
+    { name, command, env, cleanUp }: ServerProgram,
     root: string,
     answer: (method: string, params: unknown) => unknown,
   ) {
@@ -51,6 +51,7 @@ export class Connection implements ServerEvents {
     this.#ended = this.#process.done.then((outcome) => {
       this.#isRunning = false;
       this.#messages?.dispose();
+      cleanUp?.();
       return new ServerStopped(`The language server stopped: ${describeOutcome(name, outcome)}.`);
     });
     this.#messages?.onClose(() => void this.stop());
@@ -89,7 +90,6 @@ export class Connection implements ServerEvents {
     if (this.#work.size > 0) await this.notified("$/progress", () => this.#work.size === 0);
   }
 
-  /** Calls `listener` at each notification of a method, until the returned function is called. */
   listen<P>(method: string, listener: (params: P) => void): () => void {
     this.#notifications.on(method, listener);
     return () => this.#notifications.off(method, listener);
@@ -115,7 +115,7 @@ export class Connection implements ServerEvents {
   }
 
   /** Waits for something that the server does of its own accord. */
-  wait(event: Promise<void>, timeoutMs: number, signal: AbortSignal | undefined): Promise<void> {
+  wait<T>(event: Promise<T>, timeoutMs: number, signal: AbortSignal | undefined): Promise<T> {
     const ended = this.#ended.then((error) => Promise.reject(error));
     return this.#within(Promise.race([event, ended]), timeoutMs, signal);
   }

@@ -1,9 +1,9 @@
 import { readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { stampOf } from "../files/locate.ts";
-import { type FileEvent, LanguageClient, serverText } from "./client.ts";
+import { type Checked, type FileEvent, LanguageClient, serverText } from "./client.ts";
 import { ServerStopped } from "./connection.ts";
-import type { ServerSpec } from "./spec.ts";
+import type { Launch, ServerSpec } from "./spec.ts";
 
 // Past these a fresh server is cheaper than keeping the old one up to date.
 const MAX_CHANGES = 300;
@@ -17,19 +17,33 @@ export interface WorkContext {
   progress(status: string): void;
 }
 
+/** What the session decides about servers. */
+export interface Host {
+  /** Why the code of the project at `root` may not be run, and the way out, unless it may. */
+  distrust(root: string): string | undefined;
+  programs(): Promise<Launch["programs"]>;
+}
+
+/** No server can be started. The message says what is missing, and how to get it. */
+export class ServerMissing extends Error {
+  override readonly name = "ServerMissing";
+}
+
 /** One project's language server: started when needed, told of every change on disk, and stopped when idle. */
 export class Workspace {
   readonly spec: ServerSpec;
   readonly root: string;
   readonly #stopListeners: (() => void)[] = [];
   readonly #idleMs: number;
+  readonly #host: Host;
   #client: LanguageClient | undefined;
   #stamps = new Map<string, string>();
   #queue: Promise<unknown> = Promise.resolve();
   #stopping: Promise<unknown> = Promise.resolve();
   #idleTimer: NodeJS.Timeout | undefined;
 
-  constructor(spec: ServerSpec, root: string, idleMs: number) {
+  constructor(spec: ServerSpec, root: string, idleMs: number, host: Host) {
+    this.#host = host;
     this.spec = spec;
     this.root = root;
     this.#idleMs = idleMs;
@@ -55,6 +69,15 @@ export class Workspace {
     });
     this.#queue = job.catch(() => {});
     return job;
+  }
+
+  /** Runs the spec's `projectCheck`. It needs no server, so it does not wait for a turn. */
+  async checkProject(files: readonly string[], { signal }: WorkContext): Promise<Checked> {
+    const launch = await this.#launch(files, signal);
+    const { projectCheck } = this.spec;
+    if (!projectCheck) return { status: "unchecked", reason: "its language has no check of the whole project" };
+    if (!launch.distrust) return projectCheck.run(launch);
+    return { status: "unchecked", reason: `${projectCheck.name} runs the project's code, and ${launch.distrust}` };
   }
 
   /** What each file's stamp was when the running job began. */
@@ -94,7 +117,7 @@ export class Workspace {
     if (this.#client && (isStale || (await isSpent(this.#client)))) this.#dismiss();
 
     const isWarm = this.#client !== undefined;
-    const client = this.#client ?? this.#start(progress);
+    const client = this.#client ?? (await this.#start(files, { signal, progress }));
     this.#client = client;
     try {
       if (!isWarm) {
@@ -112,9 +135,15 @@ export class Workspace {
     return client;
   }
 
-  #start(progress: WorkContext["progress"]): LanguageClient {
-    const program = this.spec.locate(this.root);
-    if ("missing" in program) throw new Error(program.missing);
+  async #launch(files: readonly string[], signal: AbortSignal | undefined): Promise<Launch> {
+    const distrust = this.spec.runsProjectCode ? this.#host.distrust(this.root) : undefined;
+    return { root: this.root, files, distrust, programs: await this.#host.programs(), signal };
+  }
+
+  async #start(files: readonly string[], { signal, progress }: WorkContext): Promise<LanguageClient> {
+    const program = await this.spec.locate(await this.#launch(files, signal));
+    signal?.throwIfAborted();
+    if ("missing" in program) throw new ServerMissing(program.missing);
     progress(`Starting ${program.name}…`);
     return new LanguageClient(this.spec, program, this.root);
   }

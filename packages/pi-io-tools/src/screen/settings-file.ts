@@ -47,8 +47,8 @@ export class OverridesFile {
   /** Takes a value as typed; an empty one removes the override. Throws if it is not allowed. */
   set({ key, setting }: Field, typed: string): void {
     const wanted = typed.trim();
-    const value =
-      wanted === "" ? undefined : (choicesOf(setting)?.find((choice) => String(choice) === wanted) ?? Number(wanted));
+    const free = setting.type === "string" ? wanted : Number(wanted);
+    const value = wanted === "" ? undefined : (choicesOf(setting)?.find((choice) => String(choice) === wanted) ?? free);
     if (value !== undefined && !acceptsValue(setting, value))
       throw new Error(`${key} must be ${expectedOf(setting)}, not ${wanted}.`);
     const overrides = this.#read();

@@ -38,7 +38,7 @@ export function settingsScreen(
     const item = {
       id: field.key,
       label: field.key.padEnd(width),
-      description: `${setting.description} Default: ${setting.default}.`,
+      description: `${setting.description} Default: ${setting.default === "" ? "none" : setting.default}.`,
       currentValue: plainText(file.describe(field)),
     };
     return choicesOf(setting) ? { ...item, values: [""] } : { ...item, submenu };

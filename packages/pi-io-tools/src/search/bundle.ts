@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { countOf, messageOf } from "pi-workbench-core/host/text";
 import type { OpenFile } from "../anchors/ledger.ts";
 import type { TokenRules } from "../bindings/bindings.ts";
@@ -45,13 +46,13 @@ export async function findBundle(
   // No server is started for a symbol that names nothing else in its file.
   if (uses.length === 0) return { dependencies: [], doubts: [...doubts] };
 
-  const signal = AbortSignal.any([AbortSignal.timeout(DEADLINE_MS), ...(context.signal ? [context.signal] : [])]);
-  try {
-    const { project } = await openProjectOf(file, { ...context, signal }, {});
-    const { root, files } = project;
-    const workspace = (await context.servers()).workspace(bindings.server, root);
-    await workspace.run(files, { ...context, signal }, async (client) => {
+  const { signal } = context;
+  const resolveUses = async (): Promise<void> => {
+    const { project } = await openProjectOf(file, context, {});
+    const workspace = (await context.servers()).workspace(bindings.server, project.root);
+    await workspace.run(project.files, context, async (client) => {
       client.show(file.real, view.text);
+      for (const problem of client.problemsWith([file.real])) doubts.add(problem.replace(/\.$/, ""));
       for (const { name, place } of uses) {
         const definitions = await client.definitions(place, signal);
         if (definitions.length === 0) doubts.add(`${name} at line ${place.line + 1} is unresolved`);
@@ -63,10 +64,14 @@ export async function findBundle(
         }
       }
     });
-  } catch (error) {
-    context.signal?.throwIfAborted();
-    doubts.add(signal.aborted ? "the language server took too long" : messageOf(error).replace(/\.$/, ""));
-  }
+  };
+  // A server that is still starting is left to it, for the next call.
+  const tooLate = sleep(DEADLINE_MS, undefined, { ref: false }).then(() =>
+    doubts.add("the language server took too long"),
+  );
+  const resolved = resolveUses().catch((error) => doubts.add(messageOf(error).replace(/\.$/, "")));
+  await Promise.race([resolved, tooLate]);
+  signal?.throwIfAborted();
   return { dependencies: [...dependencies], doubts: [...doubts] };
 }
 

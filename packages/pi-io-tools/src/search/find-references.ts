@@ -1,12 +1,15 @@
+import { isInside } from "pi-workbench-core/host";
 import { unlistedGaps } from "../bindings/closure.ts";
 import { type Cursor, tokenAt } from "../bindings/cursor.ts";
+import { nameMatches } from "../bindings/name-matches.ts";
 import { type QueryContext, surveyFor, withQuery } from "../bindings/query.ts";
 import { allReferences, type ReferenceReport, referencesOf } from "../bindings/references.ts";
 import { orderSites } from "../bindings/sites.ts";
 import type { FileSetOptions } from "../files/file-set.ts";
 import type { FoundFile } from "../files/locate.ts";
 import { hasBindings } from "../languages/index.ts";
-import { allBindings, openProject, openProjectOf } from "../languages/project.ts";
+import { bindingsIn, openProject, openProjectOf } from "../languages/project.ts";
+import { ServerMissing } from "../lsp/workspace.ts";
 import type { Tally } from "./match-list.ts";
 import { describeHolders, otherHolders } from "./other-holders.ts";
 import { describeUnanalysed, findUnanalysed } from "./unanalysed.ts";
@@ -26,6 +29,10 @@ export async function referencesAt(file: FoundFile, request: Request, context: Q
     const { token, notes } = await tokenAt(query.resolver, file, request);
     const found = await referencesOf(query, project, token, context.cwd);
     return { ...found, notes: [...notes, ...found.notes] };
+  }).catch(async (error) => {
+    if (!(error instanceof ServerMissing)) throw error;
+    const survey = await surveyFor(context, project, bindings, request.name);
+    return nameMatches(survey, (path) => project.chosen.has(path), error.message);
   });
   const references = merge([report]);
   if (report.isLocal) return references;
@@ -45,13 +52,16 @@ export async function referencesByName(
   const project = await openProject(context, request);
   const scope = folder ?? project.root;
   const reports: ReferenceReport[] = [];
-  for (const bindings of await allBindings()) {
+  for (const bindings of await bindingsIn(project)) {
     // A server is started only for a language in which the name occurs.
-    const { sources, opaque } = await surveyFor(context, project, bindings, request.name);
-    if (sources.length + opaque.length === 0) continue;
+    const survey = await surveyFor(context, project, bindings, request.name);
+    if (![...survey.sources, ...survey.opaque].some(({ real }) => isInside(scope, real))) continue;
     const report = await withQuery(context, project, bindings, request.name, (query) =>
       allReferences(query, project, scope, context.cwd),
-    );
+    ).catch((error) => {
+      if (!(error instanceof ServerMissing)) throw error;
+      return nameMatches(survey, (path) => project.chosen.has(path) && isInside(scope, path), error.message);
+    });
     reports.push(report);
   }
   const references = merge(reports);

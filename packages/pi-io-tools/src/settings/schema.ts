@@ -1,4 +1,4 @@
-import { type Static, type TBoolean, type TInteger, type TNumber, Type } from "typebox";
+import { type Static, type TBoolean, type TInteger, type TNumber, type TString, Type } from "typebox";
 
 const MAX_LINES = 100_000;
 const MAX_BYTES = 16 * 1024 * 1024;
@@ -13,6 +13,10 @@ function decimal(initial: number, minimum: number, maximum: number, description:
 
 function whole(initial: number, minimum: number, maximum: number, description: string): TInteger {
   return Type.Integer({ default: initial, minimum, maximum, description });
+}
+
+function program(name: string): TString {
+  return Type.String({ default: "", description: `The path of ${name}, if it is not on PATH.` });
 }
 
 const lines = (initial: number, help: string, min = 1): TInteger => whole(initial, min, MAX_LINES, help);
@@ -52,6 +56,12 @@ export const SCHEMA = Type.Object({
     errorCheck: Type.Object({
       enabled: toggle("Report the errors that edit and write add, and start a language server at a file's first read."),
       deadlineMs: whole(1500, 0, 600_000, "How long a write waits for them. Later ones come with the next result."),
+    }),
+    servers: Type.Object({
+      gopls: program("gopls"),
+      "rust-analyzer": program("rust-analyzer"),
+      jdtls: program("jdtls"),
+      clangd: program("clangd"),
     }),
     localBundleBudget: Type.Object({
       maxSymbols: whole(5, 0, 1000, "Dependencies appended to a symbol read."),

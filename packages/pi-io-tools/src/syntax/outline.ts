@@ -9,6 +9,8 @@ export interface OutlineEntry extends LineRange {
   ownNames?: number;
   /** How many entries hold it, itself included. The length of `path`, unless this says otherwise. */
   depth?: number;
+  /** The offset of its own name, where that is known. */
+  nameAt?: number | undefined;
   /** Another name that it answers to, whole. */
   alias?: string | undefined;
   /** It gives way to another entry of its name. */

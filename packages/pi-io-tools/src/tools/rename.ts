@@ -28,7 +28,7 @@ export async function rename(input: RenameInput, ctx: ToolContext): Promise<Tool
   const size = `${countOf(occurrences, "occurrence")} in ${countOf(changes.length, "file")}`;
   const data = {
     occurrences,
-    files: changes.map(({ source }) => source.shown),
+    files: changes.map(({ source, movedTo }) => (input.apply ? (movedTo ?? source) : source).shown),
     blockers: blockers.map(({ reason }) => reason),
   };
   // The blockers and warnings below give the reasons.
@@ -48,7 +48,10 @@ export async function rename(input: RenameInput, ctx: ToolContext): Promise<Tool
     after: Snapshot.of(after),
     hunks,
   }));
-  if (input.apply) await apply(title, files, ctx);
+  const moves = changes.flatMap(({ source: { real, shown }, after, movedTo }) =>
+    movedTo ? { kind: "move" as const, file: { real, shown }, before: Snapshot.of(after), to: movedTo } : [],
+  );
+  if (input.apply) await apply(title, [...files, ...moves], ctx);
   listing.note(
     input.apply
       ? `Renamed ${title}: ${size}`
@@ -57,6 +60,9 @@ export async function rename(input: RenameInput, ctx: ToolContext): Promise<Tool
   const unchecked = proof.uncheckedFiles > 0 ? ` ${proof.uncheckedFiles} more were not checked; run the compiler.` : "";
   listing.note(
     `${evidence} No new type error in ${countOf(proof.checkedFiles, "file")}.${unchecked}`,
+    ...changes.flatMap(({ source, movedTo }) =>
+      movedTo ? `Its file goes with it: ${source.shown} -> ${movedTo.shown}` : [],
+    ),
     ...describeByHand(proof.choice),
     ...describeLeft(proof),
     ...proof.notes,

@@ -15,7 +15,7 @@ const MUST_BLOCK = [
   "capture by another name",
   "capture of another name",
   "an existing member",
-  "an untyped receiver",
+  "a use that the server cannot place",
   "a lookup by its name",
 ];
 
@@ -26,17 +26,31 @@ const MUST_BLOCK = [
  * - `blocked`: `[title, files, reason]`.
  * - `badNames`: `[newName, reason]`, tried on the sample.
  * - `sharesProject`: for a server that is slow to start. The cases then get names of their own, and so do modules `M0` to `M9`.
+ * - `projectFor`: the files that make such a shared project of some paths, such as a manifest.
+ * - `names`: in place of `foo` and `bar`.
+ * - `options`: for the whole suite, such as what it `needs`.
  */
-export function conforms({ sample, renamed, blocked, badNames, sharesProject = false }) {
+export function conforms({
+  sample,
+  renamed,
+  blocked,
+  badNames,
+  sharesProject = false,
+  projectFor,
+  names = ["foo", "bar"],
+  options = {},
+}) {
   const [[path, text]] = Object.entries(sample);
   const cases = [...renamed, ...blocked].map(([title, files, reason], index) => {
     const suffix = sharesProject ? index : "";
-    const own = (part) => part.replace(/\b(foo|bar)\b/g, `$1${suffix}`).replace(/\bM(\d)/g, `m${index}_$1`);
+    const own = (part) =>
+      part.replace(new RegExp(`\\b(${names.join("|")})\\b`, "g"), `$1${suffix}`).replace(/\bM(\d)/g, `m${index}_$1`);
     const named = Object.fromEntries(Object.entries(files).map((entry) => entry.map(own)));
-    const input = { ...cursorIn(named), name: own("foo"), newName: own("bar"), apply: true };
+    const input = { ...cursorIn(named), name: own(names[0]), newName: own(names[1]), apply: true };
     return { title, reason, input, before: fillIn(named, input.name), after: fillIn(named, input.newName) };
   });
-  const shared = bench(Object.assign({}, sample, ...(sharesProject ? cases.map(({ before }) => before) : [])));
+  const files = Object.assign({}, sample, ...(sharesProject ? cases.map(({ before }) => before) : []));
+  const shared = bench({ ...files, ...projectFor?.(Object.keys(files)) });
   afterAll(shared.stop);
   const rename = async ({ input, before }) => {
     const tools = sharesProject ? shared : bench(before);
@@ -45,17 +59,23 @@ export function conforms({ sample, renamed, blocked, badNames, sharesProject = f
     return { result, files: Object.fromEntries(Object.keys(before).map((name) => [name, tools.text(name)])) };
   };
 
-  describe(`${languageOf(path).title} conforms`, () => {
+  describe(`${languageOf(path).title} conforms`, options, () => {
     test("with a case of every kind", () => {
       expect(renamed.map(([title]) => title)).toEqual(expect.arrayContaining(MUST_RENAME));
       expect(blocked.map(([title]) => title)).toEqual(expect.arrayContaining(MUST_BLOCK));
     });
 
     test("in maps, symbols, bundles and search", async () => {
-      expect(await shared.read(path, { map: true })).toMatch(/greet[\s\S]*Box[\s\S]*open/);
+      // This comes first because a bundle does not wait long for a server to start.
+      expect(await shared.refs({ path, name: "shout" })).toMatch(
+        /^Lines with shout: 2 binding-proven, 0 name match, 0 unresolved/,
+      );
+      expect(await shared.read(path, { map: true })).toMatch(/greet[\s\S]*open/);
       expect(await shared.read(path, { symbol: "Box.open", bundle: false })).toMatch(/^\[method Box\.open/);
-      expect(await shared.read(path, { symbol: "greet" })).toMatch(/-- uses function shout[\s\S]*Bundle complete/);
-      expect(await shared.search("shout($_)", { path })).toMatch(/^1 match[\s\S]*in function greet/);
+      expect(await shared.read(path, { symbol: "greet" })).toMatch(
+        /-- uses (?:function |method Box\.)shout[\s\S]*Bundle complete/,
+      );
+      expect(await shared.search("shout($_)", { path })).toMatch(/^1 match[\s\S]*in (?:function |method Box\.)greet/);
     });
 
     test.each(badNames)("in refusing the name %s", async (newName, reason) => {

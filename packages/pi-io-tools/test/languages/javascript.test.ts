@@ -78,6 +78,25 @@ conforms({
       "a plain object's method, and the calls that can be nothing else",
       { "a.js": "var res = Object.create(null);\nres.§ = function §() {};\nexports.f = (x) => x.§() + res.§();\n" },
     ],
+    [
+      "a prototype's method with its declaration file",
+      {
+        "a.js": `${PROTOTYPE}module.exports = () => new A();\n`,
+        "a.d.ts": "interface I { §(): void }\ndeclare function make(): I;\nexport = make;\n",
+        "b.js": 'require("./a")().§();\n',
+      },
+    ],
+    [
+      "a variable that holds a module",
+      {
+        "a.js": 'const § = require("./b");\n§();\nexports.f = (t) => t.foo;\n',
+        "b.js": "module.exports = () => {};\n",
+      },
+    ],
+    [
+      "or one that is not installed",
+      { "a.js": 'const § = require("b");\n§();\n', "b.js": 'const foo = require("b");\n' },
+    ],
     ["an alias alone", { ...TSCONFIG, "b.ts": 'import { x as § } from "./a";\n§;\n', "a.ts": "export const x = 1;\n" }],
     [
       "in sibling projects",
@@ -209,7 +228,7 @@ conforms({
       /optional member/,
     ],
     [
-      "an untyped receiver",
+      "a use that the server cannot place",
       { "a.js": "export class A { §() {} }\nexport const f = (x) => x.foo();\n" },
       /1 token unresolved[\s\S]*\n2:/,
     ],

@@ -45,7 +45,7 @@ const RENAMED = {
   ],
 };
 const BLOCKED = {
-  "an untyped receiver": [["class A:\n    def §(self): ...\ndef f(x): x.foo()\n"], /no definition\n3:/],
+  "a use that the server cannot place": [["class A:\n    def §(self): ...\ndef f(x): x.foo()\n"], /no definition\n3:/],
   "a lookup by its name": [['class A:\n    def §(self): ...\ngetattr(A(), "foo")\n'], /looked up at run time\n3:/],
   "keywords passed on": [["def f(§): ...\ndef g(**kw): f(**kw)\ng(foo=1)\n"], /Collision|unresolved/],
   "a dictionary of keywords": [['def f(§): ...\nf(**{"foo": 1})\n'], /looked up/],

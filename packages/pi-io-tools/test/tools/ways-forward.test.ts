@@ -42,7 +42,7 @@ test("through Pi, maps are worth their tokens and a rename has a way forward", a
     ["read", { path: "lib/script.py" }, /^1\|import os\n[\s\S]*\n601\|print\(1\) # 600$/],
     ["read", { path: "." }, /^\. is a directory of 8 files.*\nlib\/\n {2}big\.ts\n[\s\S]*\nREADME\.md$/],
     ["search", { pattern: "a($$$)", path: "lib/uses.ts" }, /1 more would match with a qualifier: \$_\.a\(\$\$\$\)/],
-    ["refs", { name: "lookUpView", path: view.path }, /By elimination: 1 call[\s\S]*\n4\|.*\n5\| {2}'index',\n6\|\);/],
+    ["refs", { name: "lookUpView", path: view.path }, /By elimination: 1 use[\s\S]*\n4\|.*\n5\| {2}'index',\n6\|\);/],
     ["rename", { ...view, line: 4000 }, /It is on line 2, 4/],
     ["rename", { ...view, line: 1 }, /^Dry run[\s\S]*1 in docs \(README\.md:1[\s\S]*not on line 1; the one on line 2/],
     ["rename", { ...view, docs: true, apply: true }, /^Renamed.*4 occurrences[\s\S]*\|`find` finds it/],

@@ -2,7 +2,7 @@ import { detailOf, type Outline } from "../../syntax/outline.ts";
 import { C_COMMENTS } from "../../syntax/syntax.ts";
 import type { TextDocument } from "../../text/document.ts";
 import { type Item, nest } from "./brackets.ts";
-import { declaredBy } from "./declarators.ts";
+import { type Declared, declaredBy } from "./declarators.ts";
 import { type Lexeme, lexemesOf } from "./lexemes.ts";
 import { statementsOf } from "./statements.ts";
 
@@ -32,12 +32,14 @@ export function scanDeclarations(document: TextDocument): Outline {
       while (commentAbove.has(commentFirst)) commentFirst = commentAbove.get(commentFirst) as number;
       const detail = parameters ? detailOf(text.slice(parameters.start, parameters.end)) : "";
       const path = [...parents, ...names];
+      const nameAt = offsetOfName(statement, declared);
       if (names.length > 0)
         outline.push({
           path,
           ownNames: names.length,
           depth,
           kind,
+          nameAt,
           detail,
           alias,
           isSecondary,
@@ -58,6 +60,19 @@ export function scanDeclarations(document: TextDocument): Outline {
   };
   visit(nest(lexemes, document).items, [], 1, undefined);
   return outline;
+}
+
+/** The last word of that name before the parameters. A macro's is inside its directive. */
+function offsetOfName(statement: readonly Item[], { kind, names, parameters }: Declared): number | undefined {
+  const name = names.at(-1)?.replace("~", "") ?? "";
+  const [first] = statement;
+  if (first && kind === "macro")
+    return first.start + first.text.indexOf(name, first.text.indexOf("define") + "define".length);
+  const words = statement.flatMap((item) => (item.text === "(" && item !== parameters ? (item.inside ?? []) : item));
+  const named = words.filter(
+    ({ text, start }) => text === name && start < (parameters?.start ?? Number.POSITIVE_INFINITY),
+  );
+  return named.at(parameters || kind === "type" ? -1 : 0)?.start;
 }
 
 /** For each comment that has its lines to itself: its first line, by the line below it. */

@@ -59,7 +59,7 @@ export function goSyntax(grammar: Grammar): Syntax {
 }
 
 /** The name of the type that a method is declared for. */
-function receiverOf(method: SgNode): SgNode | undefined {
+export function receiverOf(method: SgNode): SgNode | undefined {
   return method.field("receiver")?.find({ rule: { kind: "type_identifier" } }) ?? undefined;
 }
 

@@ -56,7 +56,7 @@ export function javaSyntax(grammar: Grammar): Syntax {
 }
 
 /** The text of a declaration's annotations and modifiers. */
-function modifiersOf(declaration: SgNode | null | undefined): string {
+export function modifiersOf(declaration: SgNode | null | undefined): string {
   const first = declaration?.child(0);
   return kindOf(first) === "modifiers" ? (first?.text() ?? "") : "";
 }

@@ -1,6 +1,6 @@
 import type { Families } from "../../bindings/bindings.ts";
 import type { Relation } from "../../bindings/relation.ts";
-import type { Resolver } from "../../bindings/resolver.ts";
+import { isEmpty, type Resolver } from "../../bindings/resolver.ts";
 import type { Token } from "../../bindings/sources.ts";
 import { isKnownOutside } from "./foreign-names.ts";
 import { kinOf, linksIn } from "./kinship.ts";
@@ -55,6 +55,8 @@ export class AttachedMembers implements Families {
     }
     const relatives = this.#members.filter((token) => isKin(token) && !relation.members.has(token));
     if (relatives.length > 0) return relatives;
+    const stubs = stubsOf(homes, declarers).filter((token) => !relation.members.has(token));
+    if (stubs.length > 0) return stubs;
     return declarers.every((token) => relation.members.has(token)) ? this.#eliminate(relation) : [];
   }
 
@@ -62,7 +64,7 @@ export class AttachedMembers implements Families {
   async #eliminate(relation: Relation): Promise<Token[]> {
     const calls = this.#members.filter((token) => token.isCalled && !relation.members.has(token));
     const answers = await this.#resolver.allDefinitions(calls);
-    const unplaced = calls.filter((token) => Object.values(answers.get(token) ?? {}).flat().length === 0);
+    const unplaced = [...answers].flatMap(([token, answer]) => (isEmpty(answer) ? token : []));
     if (unplaced.length === 0 || (await this.#isKnownOutside())) return [];
     for (const token of unplaced) relation.inferred.add(token);
     return unplaced;
@@ -81,4 +83,14 @@ export class AttachedMembers implements Families {
     this.#isForeignName ??= isKnownOutside(this.#resolver, this.#members);
     return this.#isForeignName;
   }
+}
+
+/** The method that describes a member in the declaration file beside its own, if each file has only the one. */
+function stubsOf(homes: readonly Token[], declarers: readonly Token[]): Token[] {
+  return homes.flatMap(({ source }) => {
+    const stubPath = source.real.replace(/\.([cm]?)jsx?$/, ".d.$1ts");
+    const stubs = declarers.filter((token) => token.source.real === stubPath);
+    const isOnlyOne = declarers.every((token) => token.source !== source || homes.includes(token));
+    return isOnlyOne && stubs.every(({ isMethod, scope }) => isMethod && scope === stubs[0]?.scope) ? stubs : [];
+  });
 }

@@ -2,7 +2,7 @@ import { createRequire } from "node:module";
 import { dirname, extname, join } from "node:path";
 import { displayPath } from "pi-workbench-core/host";
 import { findUp } from "../../files/find-up.ts";
-import type { ServerSpec } from "../../lsp/spec.ts";
+import type { Located, ServerSpec } from "../../lsp/spec.ts";
 import { baseUrlOverlays } from "./base-url.ts";
 import { isTypeChecked, needsNoTypes } from "./untyped.ts";
 
@@ -42,7 +42,7 @@ export function typescriptServer(dialectOf: (path: string) => string | undefined
   };
 }
 
-function locate(): ReturnType<ServerSpec["locate"]> {
+function locate(): Located {
   const platform = `@typescript/typescript-${process.platform}-${process.arch}`;
   try {
     const manifest = require.resolve("typescript/package.json");

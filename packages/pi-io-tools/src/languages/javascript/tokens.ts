@@ -171,6 +171,7 @@ function keyFacts(node: SgNode, container: SgNode | null): Facts {
     role: "key",
     scope: container ? startOf(container) : undefined,
     isLiteralKey,
+    isMethod: kindOf(node.parent()) === "method_signature",
     isAttached: isLiteralKey && isPrototypeLiteral(container),
     isOptional: kindOf(node.next()) === "?",
     reflects: isMocked ? "member" : undefined,
@@ -195,6 +196,9 @@ function memberNamedLike(name: SgNode, value: SgNode): number | undefined {
 }
 
 function bindingFacts(node: SgNode, isModule: boolean): Facts {
+  // It names a whole module, in this file alone.
+  if (node.parent()?.field("value")?.field("function")?.text() === "require")
+    return { role: "variable", scope: scopeOf(node), namesModule: true };
   return {
     role: "variable",
     scope: scopeOf(node),

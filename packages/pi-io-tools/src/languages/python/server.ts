@@ -5,7 +5,7 @@ import { displayPath } from "pi-workbench-core/host";
 import { SCRIPT_RUNTIME } from "pi-workbench-core/process";
 import type { LogMessageParams } from "vscode-languageserver-protocol";
 import { findUp } from "../../files/find-up.ts";
-import type { ServerEvents, ServerSpec } from "../../lsp/spec.ts";
+import type { Located, ServerEvents, ServerSpec } from "../../lsp/spec.ts";
 
 const require = createRequire(import.meta.url);
 const ENVIRONMENTS = [".venv", "venv"];
@@ -32,7 +32,7 @@ export function pyrightServer(isSource: (path: string) => boolean): ServerSpec {
   };
 }
 
-function locate(): ReturnType<ServerSpec["locate"]> {
+function locate(): Located {
   try {
     const { version }: { version: string } = require("pyright/package.json");
     const command = [...SCRIPT_RUNTIME.command, require.resolve("pyright/langserver.index.js"), "--stdio"];

@@ -65,7 +65,7 @@ export function rustSyntax(grammar: Grammar): Syntax {
 }
 
 /** The `impl` block or trait that an item is a member of. */
-function holderOf(item: SgNode | null | undefined): SgNode | undefined {
+export function holderOf(item: SgNode | null | undefined): SgNode | undefined {
   const holder = item?.parent()?.parent();
   return holder && /^(?:impl|trait)_item$/.test(kindOf(holder)) ? holder : undefined;
 }

@@ -54,7 +54,7 @@ async function compare(
 ): Promise<void> {
   const after = layoutAfter(before, moves, texts);
   const oldPath = (path: string): string => pathAfter(reversed(moves), path);
-  const workspace = (await context.servers()).workspace(server, inCopy(project.root));
+  const workspace = (await context.servers()).workspace(server, inCopy(project.root), project.root);
   let checker = "";
   // Each side gets a fresh server: some take their time to notice that a file has come or gone.
   const errorsIn = (layout: Layout, wanted: readonly string[], place: (path: string) => string): Promise<Checked> =>

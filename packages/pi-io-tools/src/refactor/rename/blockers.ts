@@ -74,7 +74,10 @@ export function accountBlockers(project: Project, relation: Relation, choice: Ch
 export function clashes(members: ReadonlySet<Token>, existing: readonly Token[], newName: string): Blocker[] {
   const keyOf = ({ source, scope, role }: Token): string => `${source.real}:${scope}:${role === "key"}`;
   const taken = new Set([...members].filter(({ scope }) => scope !== undefined).map(keyOf));
-  const clashing = existing.filter((token) => taken.has(keyOf(token)));
+  const spaces = new Set([...members].flatMap(({ space }) => space ?? []));
+  const clashing = existing.filter(
+    (token) => taken.has(keyOf(token)) || (!isText(token) && spaces.has(token.space ?? "")),
+  );
   return [
     ...blocker(
       `Collision: ${newName} is already declared in the same scope`,

@@ -1,4 +1,5 @@
 import type { Source, Token } from "../../bindings/sources.ts";
+import type { FileName } from "../../files/locate.ts";
 import { TextDocument } from "../../text/document.ts";
 import { applySplices, type Hunk, hunksOf, type Splice } from "../../text/splice.ts";
 
@@ -8,6 +9,8 @@ export interface FileChange {
   hunks: Hunk[];
   /** Each renamed token, and its offset in `after`. */
   renamed: Map<Token, number>;
+  /** Where the file goes, if it is named for the binding. */
+  movedTo?: FileName | undefined;
 }
 
 /** The text of each file with `tokens` renamed. */

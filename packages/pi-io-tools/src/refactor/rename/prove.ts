@@ -1,15 +1,17 @@
+import { existsSync } from "node:fs";
 import { displayPath } from "pi-workbench-core/host";
 import { accountFor } from "../../bindings/account.ts";
 import type { RenameRules } from "../../bindings/bindings.ts";
 import { type Caveat, caveatsFor } from "../../bindings/closure.ts";
 import { type Cursor, tokenAt } from "../../bindings/cursor.ts";
 import { describeAuthority, type QueryContext, surveyFor, withQuery } from "../../bindings/query.ts";
-import { describeInferred } from "../../bindings/references.ts";
+import { describeInferred, serverGaps } from "../../bindings/references.ts";
 import { wordOffsets } from "../../bindings/scan.ts";
 import { siteOf } from "../../bindings/sites.ts";
 import type { FileSetOptions } from "../../files/file-set.ts";
-import { findFile } from "../../files/locate.ts";
+import { findFile, nameFile } from "../../files/locate.ts";
 import { openProjectOf } from "../../languages/project.ts";
+import { ServerMissing } from "../../lsp/workspace.ts";
 import { describeHolders, otherHolders } from "../../search/other-holders.ts";
 import { accountBlockers, type Blocker, blocker, clashes } from "./blockers.ts";
 import { type Choice, chooseTokens, type Options } from "./choose.ts";
@@ -41,7 +43,15 @@ export interface Proof {
 }
 
 /** Works out a rename against the files as they are now, and everything that speaks against it. Writes nothing. */
-export async function proveRename(input: RenameRequest, context: QueryContext): Promise<Proof> {
+export function proveRename(input: RenameRequest, context: QueryContext): Promise<Proof> {
+  return prove(input, context).catch((error) => {
+    if (!(error instanceof ServerMissing)) throw error;
+    const reason = `Rename blocked: nothing can be proven without a language server. ${error.message}`;
+    throw new Error(`${reason} Nothing was written. refs lists the name's lines, and rewrite changes them unproven.`);
+  });
+}
+
+async function prove(input: RenameRequest, context: QueryContext): Promise<Proof> {
   const { name, newName } = input;
   const file = findFile(context.cwd, input.path);
   const { project, bindings } = await openProjectOf(file, context, input);
@@ -61,14 +71,25 @@ export async function proveRename(input: RenameRequest, context: QueryContext): 
       input,
       context.cwd,
     );
-    const changes = planRename(choice.renamed, name, newName);
+    const changes = planRename(choice.renamed, name, newName).map((change) => {
+      const path = renaming.fileRenamed?.(relation.members, change.source.real, newName);
+      return { ...change, movedTo: path ? nameFile(context.cwd, path) : undefined };
+    });
     const inCode = changes.filter(({ source }) => query.sources.includes(source));
-    const gaps = accountBlockers(project, relation, choice, context.cwd);
+    const gaps = [
+      ...serverGaps(query).map((reason): Blocker => ({ reason, sites: [] })),
+      ...accountBlockers(project, relation, choice, context.cwd),
+    ];
     const caveats = [...caveatsFor(query, project, relation), ...others.caveats];
     const existing = await surveyFor(context, project, bindings, newName);
     const taken = existing.sources.flatMap(({ tokens }) => tokens);
     const hidden = await renaming.hiddenClashes?.(query.resolver, relation.members, taken, newName);
+    const objection = renaming.objections?.(relation.members, newName);
     const known = [
+      ...blocker(objection?.reason ?? "", objection?.tokens.map((token) => siteOf(token)) ?? []),
+      ...changes.flatMap(({ movedTo }) =>
+        movedTo && existsSync(movedTo.real) ? { reason: `Collision: ${movedTo.shown} exists already`, sites: [] } : [],
+      ),
       ...clashes(relation.members, taken, newName),
       ...blocker(`Collision: ${hidden?.reason}`, hidden?.tokens.map((token) => siteOf(token)) ?? []),
       ...gaps,
@@ -101,5 +122,5 @@ function nameProblem(rules: RenameRules, name: string, newName: string): string 
   if (newName === name) return "the new name is the old one";
   if (!rules.identifier.test(newName)) return `${JSON.stringify(newName)} is not a valid identifier`;
   if (rules.reserved.includes(newName)) return `${newName} is a keyword or reserved word`;
-  return rules.nameProblem(name, newName);
+  return rules.nameProblem?.(name, newName);
 }

@@ -47,7 +47,8 @@ export function showChanges(
   let regionsLeft = budget.maxRegions;
   let hiddenLines = 0;
   listed.forEach((change, index) => {
-    const { source, after, renamed } = change;
+    const { source, after, renamed, movedTo } = change;
+    const file = isApplied ? (movedTo ?? source) : source;
     const regions = regionsOf(change);
     const wanted =
       detail === "full"
@@ -55,19 +56,19 @@ export function showChanges(
         : detail === "sample" && index < SAMPLE.files
           ? regions.slice(0, SAMPLE.regionsPerFile)
           : [];
-    const open = ledger.open(source, isApplied ? Snapshot.of(after) : source.snapshot);
+    const open = ledger.open(file, isApplied ? Snapshot.of(after) : source.snapshot);
     const columns = new Map([...renamed.keys()].toReversed().map(({ line, column }) => [line, column - 1]));
     let shownLines = 0;
     for (const line of wanted.slice(0, Math.max(0, regionsLeft)).flatMap(linesOf)) {
       const row = listing.row(open, line, columns.get(line));
       if (listing.lineCount > 0 && !listing.fits([row])) break;
-      if (shownLines++ === 0) listing.heading(source.shown);
+      if (shownLines++ === 0) listing.heading(file.shown);
       listing.add([row]);
       if (!isApplied) listing.note(`  -> ${clip(after.line(line), listing.maxLineChars, columns.get(line)).trim()}`);
     }
     regionsLeft -= wanted.length;
     hiddenLines += columns.size - shownLines;
-    if (shownLines === 0) listing.note(`${source.shown}: ${countOf(renamed.size, "occurrence")}`);
+    if (shownLines === 0) listing.note(`${file.shown}: ${countOf(renamed.size, "occurrence")}`);
   });
   const rest = changes.slice(listed.length);
   for (const { renamed } of rest) hiddenLines += new Set([...renamed.keys()].map(({ line }) => line)).size;
