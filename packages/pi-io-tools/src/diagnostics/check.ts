@@ -8,6 +8,7 @@ import { type Area, areasOf, graphOf } from "./area.ts";
 import type { Findings } from "./findings.ts";
 import type { ImportGraph } from "./importers.ts";
 import { currentErrors, newErrors } from "./new-errors.ts";
+import { checkByCommand } from "./project-check.ts";
 
 type Texts = ReadonlyMap<string, string>;
 
@@ -34,6 +35,7 @@ export async function checkChange(change: TextChange, findings: Findings, contex
   const checkArea = async (area: Area): Promise<void> => {
     const old = pick(change.before, area.paths);
     const now = change.after ? pick(change.after, area.paths) : textsOnDisk(area.paths);
+    if (await checkByCommand(area, { before: old, after: change.after && now }, findings, context)) return;
     await checkWithImporters(area, await exposedVersions(area, old, now), findings, context, async (client, paths) => {
       const after = change.after ? pick(change.after, area.paths) : textsOnDisk(area.paths);
       const before = new Map([...textsOnDisk(paths), ...old]);
@@ -56,6 +58,7 @@ export async function checkFiles(
     return { result: await currentErrors(client, texts, context), texts };
   };
   for (const area of await areasOf(paths, findings, context)) {
+    if (await checkByCommand(area, { only: withImporters ? undefined : area.paths }, findings, context)) continue;
     if (withImporters) await checkWithImporters(area, textsOnDisk(area.paths), findings, context, step);
     else await inBatches(area, area.paths, findings, context, step);
   }

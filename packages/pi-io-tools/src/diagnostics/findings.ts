@@ -14,6 +14,8 @@ export class Findings {
   readonly unchecked = new Map<string, string[]>();
   /** The servers and commands that did the checking. */
   readonly checkers = new Set<string>();
+  /** Those of them that are commands. */
+  readonly commands = new Set<string>();
 
   add(checker: string, paths: readonly string[], result: Checked, textOf: (path: string) => string): void {
     if (result.status === "unchecked") {

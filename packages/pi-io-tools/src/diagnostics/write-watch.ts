@@ -16,6 +16,7 @@ export interface News {
   /** Only for reasons that have not been given before. */
   unchecked: Findings["unchecked"];
   checkers: string[];
+  commands: string[];
   /** `partial`: some file could not be checked. `clean`: all were, and none has gained an error. */
   status: "running" | "clean" | "failed" | "partial";
 }
@@ -108,7 +109,13 @@ export class WriteWatch {
     const unchecked = new Map([...findings.unchecked].filter(([reason]) => !this.#reasonsGiven.has(reason)));
     for (const reason of unchecked.keys()) this.#reasonsGiven.add(reason);
     if (isDone) this.#check = undefined;
-    return { errors, unchecked, checkers: [...findings.checkers], status: isDone ? verdictOf(findings) : "running" };
+    return {
+      errors,
+      unchecked,
+      checkers: [...findings.checkers],
+      commands: [...findings.commands],
+      status: isDone ? verdictOf(findings) : "running",
+    };
   }
 
   // A stray script in a temporary or home folder would make all of that folder its project.

@@ -19,8 +19,7 @@ export class Servers {
   workspace(spec: ServerSpec, root: string, original = root): Workspace {
     const known = this.#workspaces.find((workspace) => workspace.spec === spec && workspace.root === root);
     if (known) return known;
-    const host = { ...this.#host, distrust: () => this.#host.distrust(original) };
-    const workspace = new Workspace(spec, root, this.#idleMs, host);
+    const workspace = new Workspace(spec, { root, original }, this.#idleMs, this.#host);
     this.#workspaces.push(workspace);
     return workspace;
   }

@@ -4,6 +4,8 @@ import type { Checked } from "./client.ts";
 export interface Launch {
   root: string;
   files: readonly string[];
+  /** Names its caches. Every copy of one project has the same, and not the project's own. */
+  cacheKey: string;
   /** For a server that can run the project's code: why it must not, and the way out. */
   distrust: string | undefined;
   /** The programs that the settings name, by their usual names. */

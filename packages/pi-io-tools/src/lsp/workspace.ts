@@ -35,6 +35,7 @@ export class Workspace {
   readonly root: string;
   readonly #stopListeners: (() => void)[] = [];
   readonly #idleMs: number;
+  readonly #original: string;
   readonly #host: Host;
   #client: LanguageClient | undefined;
   #stamps = new Map<string, string>();
@@ -42,7 +43,8 @@ export class Workspace {
   #stopping: Promise<unknown> = Promise.resolve();
   #idleTimer: NodeJS.Timeout | undefined;
 
-  constructor(spec: ServerSpec, root: string, idleMs: number, host: Host) {
+  constructor(spec: ServerSpec, { root, original }: { root: string; original: string }, idleMs: number, host: Host) {
+    this.#original = original;
     this.#host = host;
     this.spec = spec;
     this.root = root;
@@ -77,7 +79,7 @@ export class Workspace {
     const { projectCheck } = this.spec;
     if (!projectCheck) return { status: "unchecked", reason: "its language has no check of the whole project" };
     if (!launch.distrust) return projectCheck.run(launch);
-    return { status: "unchecked", reason: `${projectCheck.name} runs the project's code, and ${launch.distrust}` };
+    return { status: "unchecked", reason: `it runs the project's code, and ${launch.distrust}` };
   }
 
   /** What each file's stamp was when the running job began. */
@@ -136,8 +138,9 @@ export class Workspace {
   }
 
   async #launch(files: readonly string[], signal: AbortSignal | undefined): Promise<Launch> {
-    const distrust = this.spec.runsProjectCode ? this.#host.distrust(this.root) : undefined;
-    return { root: this.root, files, distrust, programs: await this.#host.programs(), signal };
+    const distrust = this.spec.runsProjectCode ? this.#host.distrust(this.#original) : undefined;
+    const cacheKey = this.root === this.#original ? this.root : `copy of ${this.#original}`;
+    return { root: this.root, files, cacheKey, distrust, programs: await this.#host.programs(), signal };
   }
 
   async #start(files: readonly string[], { signal, progress }: WorkContext): Promise<LanguageClient> {

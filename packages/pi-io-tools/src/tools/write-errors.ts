@@ -64,9 +64,9 @@ function extended(content: Content, headline: string, block: string): Content {
   return [{ ...first, text: block ? `${text}\n${block}` : text }];
 }
 
-function verdictOf({ status, errors }: News, isFresh: boolean): string {
+function verdictOf({ status, errors, commands }: News, isFresh: boolean): string {
   const found = errors.length > 0 ? `${countOf(errors.length, "new error")}, below` : "";
-  if (status === "clean") return "no new errors";
+  if (status === "clean") return ["no new errors", ...commands].join(", by ");
   if (status === "failed") return found || (isFresh ? "the errors reported before remain" : "");
   if (status === "partial" || !isFresh) return found;
   return found ? `${found}; more may follow` : "still being checked; a later result will tell";

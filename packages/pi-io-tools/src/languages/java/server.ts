@@ -52,7 +52,7 @@ export const JDTLS_SERVER: ServerSpec = {
 async function locate(launch: Launch): Promise<Located> {
   const found = await findProgram(JDTLS, launch);
   if ("missing" in found) return found;
-  const { root, files, distrust } = launch;
+  const { cacheKey, files, distrust } = launch;
   const hasBuild = files.some((path) => BUILD_FILES.includes(basename(path)));
   // Two servers cannot share this folder, so each gets its own.
   const data = await makeScratch("pi-io-tools", "jdtls-");
@@ -69,7 +69,7 @@ async function locate(launch: Launch): Promise<Located> {
     autobuild: { enabled: false },
     import: {
       maven: { enabled: !distrust },
-      gradle: { enabled: !distrust, arguments: [`--project-cache-dir=${cacheFor("gradle", root)}`] },
+      gradle: { enabled: !distrust, arguments: [`--project-cache-dir=${cacheFor("gradle", cacheKey)}`] },
       exclusions: distrust ? ["**"] : undefined,
     },
     project: { sourcePaths: hasBuild && !distrust ? undefined : sourceRoots(launch) },

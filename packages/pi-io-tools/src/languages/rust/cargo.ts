@@ -38,8 +38,8 @@ export function topManifests({ files, root }: Pick<Launch, "files" | "root">): s
   );
 }
 
-export function targetFolder(root: string): string {
-  return cacheFor("cargo", root);
+export function targetFolder({ cacheKey }: Launch, user: "check" | "server"): string {
+  return join(cacheFor("cargo", cacheKey), user);
 }
 
 /** Cargo writes a lock file where there is none. The returned function removes those that are new. */
@@ -68,10 +68,11 @@ export const CARGO_CHECK: ProjectCheck = {
   },
 };
 
-async function checkWorkspace(manifest: string, { root, signal }: Launch): Promise<Checked> {
+async function checkWorkspace(manifest: string, launch: Launch): Promise<Checked> {
+  const { signal } = launch;
   const cwd = dirname(manifest);
   const args = ["check", "--workspace", "--all-targets", "--keep-going", "--message-format=json", "--quiet"];
-  const env = { ...process.env, ...NO_DOWNLOADS, CARGO_TARGET_DIR: join(targetFolder(root), "check") };
+  const env = { ...process.env, ...NO_DOWNLOADS, CARGO_TARGET_DIR: targetFolder(launch, "check") };
   const { outcome, stdout, stderr } = await runProcess("cargo", args, {
     cwd,
     env,

@@ -64,7 +64,7 @@ async function locate(launch: Launch): Promise<Located> {
   return {
     name: distrust ? `${found.name} (no build scripts or macros run: untrusted)` : found.name,
     command: [found.path],
-    env: { ...NO_DOWNLOADS, CARGO_TARGET_DIR: join(targetFolder(root), "server") },
+    env: { ...NO_DOWNLOADS, CARGO_TARGET_DIR: targetFolder(launch, "server") },
     folders: manifests.map((path) => dirname(path)),
     problem:
       manifests.length === 0

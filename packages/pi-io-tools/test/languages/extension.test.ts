@@ -1,0 +1,134 @@
+import { execFileSync } from "node:child_process";
+import { existsSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { createSandbox, mavenProject, needs, runPi, testdir, testRepo, writeFiles } from "pi-workbench-tooling/testkit";
+import { expect, test } from "vitest";
+import { onPath } from "../../src/lsp/programs.ts";
+import { bare } from "../harness.ts";
+
+const edit = (path, oldText, newText) => ["edit", { path, edits: [{ oldText, newText }] }];
+const SLOW = { timeout: 400_000 };
+
+/** Each step is `[tool, args, result]`. Nothing but `changed` may differ in the project afterwards. */
+async function expectThroughPi(files, steps, changed, { settings, env, args } = {}) {
+  const cwd = testRepo(files);
+  const fileTools = { errorCheck: { deadlineMs: 60_000 }, ...settings };
+  const script = steps.map(([tool, args]) => ({ tool, args }));
+  const sandbox = await createSandbox({ cwd, script, env });
+  writeFiles(sandbox.agentDir, { "io-tools/settings.json": JSON.stringify({ fileTools }) });
+  const { toolResults } = await runPi({ packages: ["pi-io-tools"], sandbox, args, timeoutMs: SLOW.timeout });
+  expect(toolResults.map(({ text }) => bare(text))).toEqual(steps.map(([, , text]) => expect.stringMatching(text)));
+  const status = execFileSync("git", ["status", "--porcelain", "--ignored"], { cwd, encoding: "utf8" });
+  expect(status.match(/(?<=^...).+/gm) ?? []).toEqual(changed);
+}
+
+const GO = {
+  "a/go.mod": "module a\n\ngo 1.22\n",
+  "a/a.go": "package a\n\ntype Box struct{}\n\n// Open opens.\nfunc (b *Box) Open() int { return 1 }\n",
+  "b/go.mod": "module b\n\ngo 1.22\n\nrequire a v0.0.0\n\nreplace a => ../a\n",
+  "b/b.go": 'package b\n\nimport "a"\n\nvar N = new(a.Box).Open()\n',
+};
+const RUST = {
+  "Cargo.toml": '[package]\nname = "m"\nedition = "2021"\n',
+  "src/lib.rs": "pub fn open() -> u8 { 1 }\npub fn old() { missing() }\npub fn f() -> u8 { open() }\n",
+};
+const BUILD_SCRIPT = (marker) => ({
+  "build.rs": `fn main() { std::fs::write(${JSON.stringify(marker)}, "").unwrap() }\n`,
+});
+const C = { "a.c": "int open_it(void) { return 1; }\nint f(void) { return open_it(); }\n" };
+const JAVA = {
+  "src/main/java/A.java": "public class A {\n  int open() { return 1; }\n  int f() { return open(); }\n}\n",
+};
+
+test("with no server, the syntax serves, and the rest says how to get one", async () => {
+  const bin = testdir();
+  for (const name of ["git", "sh"]) symlinkSync(onPath(name)[0], join(bin, name));
+  const replace = { op: "replace_symbol", symbol: "(*Box).Open", text: "func (b *Box) Open() int { return 2" };
+  const rename = { path: "a/a.go", name: "Open", newName: "Lift", apply: true };
+  const steps = [
+    ["read", { path: "a/a.go", map: true }, /method Box\.Open\(\)/],
+    ["grep", { pattern: "return", mode: "symbols" }, /A\.open[\s\S]*function open_it|function open_it[\s\S]*A\.open/],
+    ["search", { pattern: "open()" }, /^2 matches in 2 files/],
+    [
+      "refs",
+      { path: "a/a.go", name: "Open" },
+      /0 binding-proven, 3 name match[\s\S]*go install golang[\s\S]*Closure: degraded/,
+    ],
+    ["refs", { name: "open" }, /rustup component add[\s\S]*jdtls is not on PATH/],
+    ["refs", { name: "open_it" }, /\/nowhere\/clangd, which the setting .* does not run/],
+    ["rename", rename, /^Rename blocked.*gopls is not on PATH/],
+    ["rewrite", { pattern: "open_it()", replacement: "open_it() + 1", apply: true }, /open_it\(\) \+ 1/],
+    ["edit", { path: "a/a.go", edits: [replace] }, /syntax error[\s\S]*Not checked for errors.*gopls is not on PATH/],
+  ];
+  const settings = { servers: { clangd: "/nowhere/clangd" } };
+  await expectThroughPi({ ...GO, ...RUST, ...C, ...JAVA }, steps, ["a.c", "a/a.go"], { env: { PATH: bin }, settings });
+});
+
+test("Go is renamed across modules, and C only with a compilation database", {
+  ...needs("gopls", "go", "clangd"),
+  ...SLOW,
+}, async () => {
+  const inC = { path: "a.c", name: "open_it", newName: "lift", apply: true };
+  const steps = [
+    ["rename", { path: "a/a.go", name: "Open", newName: "Lift", apply: true }, /^Renamed.*2 files/],
+    [...edit("a/a.go", "return 1", 'return ""'), /1 new error, by gopls[\s\S]*cannot use ""/],
+    ["refs", { path: "a.c", name: "open_it" }, /Closure: degraded \(There is no compilation database/],
+    ["rename", inC, /^Rename blocked[\s\S]*DCMAKE_EXPORT_COMPILE_COMMANDS/],
+    [
+      "bash",
+      {
+        command: `mkdir build && printf '[{"directory":"%s","file":"a.c","command":"cc -c a.c"}]' "$PWD" > build/compile_commands.json`,
+      },
+      /./,
+    ],
+    ["rename", inC, /^Renamed/],
+    [...edit("a.c", "return 1", "return gone"), /1 new error, by clangd[\s\S]*undeclared identifier 'gone'/],
+    ["bash", { command: "ls -A build" }, /^compile_commands\.json\s*$/],
+  ];
+  await expectThroughPi({ ...GO, ...C }, steps, ["a.c", "a/a.go", "b/b.go", "build/"]);
+});
+
+test("an untrusted project's code is not run", { ...needs("rust-analyzer", "cargo", "jdtls"), ...SLOW }, async () => {
+  const marker = join(testdir(), "ran");
+  const steps = [
+    ["refs", { path: "src/lib.rs", name: "open" }, /2 binding-proven[\s\S]*no build scripts or macros run/],
+    [
+      ...edit("src/lib.rs", "{ 1 }", '{ "" }'),
+      /1 new error, by rust-analyzer[\s\S]*cargo check did not run.*--approve/,
+    ],
+    [
+      "rename",
+      { path: "src/main/java/A.java", name: "open", newName: "lift" },
+      /^Rename blocked[\s\S]*has not loaded the build.*--approve/,
+    ],
+    ["write", { path: ".cargo/config.toml", content: '[build]\nrustc-wrapper = "./x"\n' }, /^Created/],
+    ["bash", { command: "touch Cargo.toml" }, /./],
+    ["refs", { path: "src/lib.rs", name: "open" }, /2 name match[\s\S]*would run what \.cargo\/config\.toml names/],
+  ];
+  await expectThroughPi(mavenProject({ ...RUST, ...JAVA, ...BUILD_SCRIPT(marker) }), steps, ["src/lib.rs", ".cargo/"]);
+  expect(existsSync(marker)).toBe(false);
+});
+
+test("a trusted one is checked by cargo and loaded by Maven, outside the project", {
+  ...needs("cargo", "jdtls", "mvn"),
+  ...SLOW,
+}, async () => {
+  const marker = join(testdir(), "ran");
+  const steps = [
+    [...edit("src/lib.rs", "pub fn open", "\npub fn open"), /: no new errors, by cargo check/],
+    [
+      ...edit("src/lib.rs", "{ open() }", "{ opn() }"),
+      /\[1 new error, by cargo check\][\s\S]*cannot find function `opn`/,
+    ],
+    ["diagnostics", {}, /^2 errors in 1 file.*by cargo check/],
+    [
+      "rename",
+      { path: "src/main/java/A.java", name: "open", newName: "lift", apply: true },
+      /^Renamed[\s\S]*Project: pom\.xml/,
+    ],
+    [...edit("src/main/java/A.java", "return 1", "return gone"), /1 new error, by jdtls[\s\S]*gone cannot be resolved/],
+  ];
+  const files = mavenProject({ ...RUST, ...JAVA, ...BUILD_SCRIPT(marker) });
+  await expectThroughPi(files, steps, ["src/lib.rs", "src/main/java/A.java"], { args: ["--approve"] });
+  expect(existsSync(marker)).toBe(true);
+});
