@@ -16,7 +16,7 @@ async function expectThroughPi(files, steps, changed, { settings, env, args } = 
   const script = steps.map(([tool, args]) => ({ tool, args }));
   const sandbox = await createSandbox({ cwd, script, env });
   writeFiles(sandbox.agentDir, { "io-tools/settings.json": JSON.stringify({ fileTools }) });
-  const { toolResults } = await runPi({ packages: ["pi-io-tools"], sandbox, args, timeoutMs: SLOW.timeout });
+  const { toolResults } = await runPi({ packages: ["pi-io-tools"], sandbox, args });
   expect(toolResults.map(({ text }) => bare(text))).toEqual(steps.map(([, , text]) => expect.stringMatching(text)));
   const status = execFileSync("git", ["status", "--porcelain", "--ignored"], { cwd, encoding: "utf8" });
   expect(status.match(/(?<=^...).+/gm) ?? []).toEqual(changed);
