@@ -1,21 +1,30 @@
 // Records the shell reducer's fixtures from the real tools: `npm run record:reducer`, or name some tools after `--`.
-// It needs Go, and Debian's python3-pytest and python3-pytest-cov; the rest comes from npm.
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { constants } from "node:os";
-import { delimiter, dirname, join } from "node:path";
+// It needs what `.ci/install` installs, Clippy, and Debian's clang-19, libgtest-dev and python3-pytest-cov.
+import { mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { constants, homedir } from "node:os";
+import { dirname, join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { runProcess } from "pi-workbench-core/process";
-import { cleanUp, installPinned, QUIET_ENV, REPO_ROOT, startRegistry, testdir } from "../testkit/index.ts";
+import { cleanUp, QUIET_ENV, REPO_ROOT, startRegistry, testdir } from "../testkit/index.ts";
 import { BUILDS } from "./builds.ts";
+import { C } from "./c.ts";
+import { CARGO_TOOLS } from "./cargo.ts";
 import { GIT } from "./git.ts";
+import { GO } from "./go.ts";
 import { installTools } from "./installs.ts";
+import { JAVA } from "./java.ts";
 import { LINTERS } from "./linters.ts";
+import { NODE_RUNNERS } from "./node-runners.ts";
 import { OTHER_RUNNERS } from "./other-runners.ts";
+import { installPrograms } from "./programs.ts";
+import { PYTHON } from "./python.ts";
 import { FIXTURES } from "./recorded.ts";
 import type { Scenario, Tool } from "./scenario.ts";
 import { TEST_RUNNERS } from "./test-runners.ts";
 
-const pinned = installPinned("jest@30.5.2", "eslint@10.17.0", "esbuild@0.28.2", "pnpm@10.34.10", "mocha@12.0.3");
+const REGISTRY_HOST = /(?<=Download(?:ing|ed)\b.*|central \()https:\/\/[^/\s]+/g;
+
+const { nodeModules, env: programEnv } = installPrograms();
 const registry = await startRegistry();
 
 async function run(
@@ -25,12 +34,14 @@ async function run(
 ): Promise<{ output: string; status: string }> {
   const [cwd, home] = [testdir(files), testdir()];
   prepare?.(cwd);
+  if (tool.isImported) symlinkSync(nodeModules, join(cwd, "node_modules"));
   const env = {
     ...QUIET_ENV,
+    ...programEnv,
     ...tool.env,
     ...(colour ? { FORCE_COLOR: "1" } : { NO_COLOR: "1" }),
-    PATH: [join(pinned, ".bin"), join(REPO_ROOT, "node_modules/.bin"), process.env.PATH].join(delimiter),
     HOME: home,
+    TMPDIR: home,
     LANG: "C.UTF-8",
     TERM: "xterm",
   };
@@ -43,12 +54,15 @@ async function run(
   const places = [
     [cwd, "/project"],
     [home, "/home/user"],
-    [dirname(pinned), "/project"],
+    [dirname(nodeModules), "/project"],
     [REPO_ROOT, "/project"],
     [registry.url, "http://registry.invalid"],
     [String(registry.env.npm_config_cache), "/home/user/.npm"],
+    [homedir(), "/home/user"],
   ] as const;
-  const output = places.reduce((text, [real, shown]) => text.replaceAll(real, shown), stdout);
+  const output = places
+    .reduce((text, [real, shown]) => text.replaceAll(real, shown), stdout)
+    .replace(REGISTRY_HOST, "https://registry.invalid");
   if (outcome.kind === "timed-out") return { output, status: `Command timed out after ${timeout} seconds` };
   const code =
     outcome.kind === "killed"
@@ -65,7 +79,7 @@ async function record(tool: Tool): Promise<void> {
   mkdirSync(folder, { recursive: true });
   const runs: object[] = [];
   for (const scenario of tool.scenarios) {
-    for (const colour of [false, true]) {
+    for (const colour of tool.colourless ? [false] : [false, true]) {
       const { output, status } = await run(tool, scenario, colour);
       const file = `${scenario.name}${colour ? ".colour" : ""}.txt`;
       writeFileSync(join(folder, file), output);
@@ -78,7 +92,7 @@ async function record(tool: Tool): Promise<void> {
       }
     }
   }
-  const version = /\d+\.\d+\.\d+/.exec((await run(tool, { command: tool.versionCommand }, false)).output)?.[0];
+  const version = /\d+(?:\.\d+)+/.exec((await run(tool, { command: tool.versionCommand }, false)).output)?.[0];
   const listed = runs.map((entry) => `  ${JSON.stringify(entry)}`).join(",\n");
   writeFileSync(join(folder, "runs.json"), `{"toolVersion": ${JSON.stringify(version)}, "runs": [\n${listed}\n]}\n`);
 }
@@ -88,6 +102,12 @@ try {
   for (const tool of [
     ...TEST_RUNNERS,
     ...OTHER_RUNNERS,
+    ...NODE_RUNNERS,
+    ...GO,
+    ...CARGO_TOOLS,
+    ...JAVA,
+    ...C,
+    ...PYTHON,
     ...BUILDS,
     ...LINTERS,
     ...GIT,

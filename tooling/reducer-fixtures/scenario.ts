@@ -19,6 +19,10 @@ export interface Tool {
   versionCommand: string;
   /** Stands for `{colour}` in a command: the flag that turns colour on, where the environment does not. */
   colourFlag?: string;
+  /** It prints no colour into a pipe, so one recording of each scenario is enough. */
+  colourless?: boolean;
+  /** Tests import it, so the project needs a `node_modules`. */
+  isImported?: boolean;
   env?: NodeJS.ProcessEnv;
   scenarios: Scenario[];
 }

@@ -93,7 +93,8 @@ export default function ioTools(pi: ExtensionAPI): void {
     // A script that called bash wants its whole output.
     if (!isBashToolResult(event) || event.parentToolCallId) return undefined;
     const { shellReducer } = await settingsFor(ctx);
-    return shellReducer && (await reducer()).reduceBashResult(event, ctx, shellReducer);
+    const ledger = async (): Promise<Session["ledger"] | undefined> => (await openSession?.())?.ledger;
+    return shellReducer && (await reducer()).reduceBashResult(event, ctx, shellReducer, ledger);
   });
 
   // The model sees no result of a script's calls, so the script's own result has to do.

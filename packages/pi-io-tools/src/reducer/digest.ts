@@ -32,7 +32,7 @@ export class Digest {
   at = 0;
   /** Set by a grammar that sees that the tool itself left something out. */
   degraded: string | undefined;
-  readonly #room: Size;
+  readonly room: Size;
   readonly #ranked: Record<Rank, FirstLines>;
   readonly #firstOthers: FirstLines;
   readonly #lastOthers: LastLines;
@@ -43,7 +43,7 @@ export class Digest {
   #mentions = 0;
 
   constructor(room: Size) {
-    this.#room = room;
+    this.room = room;
     this.#firstOthers = new FirstLines(room.lines);
     this.#lastOthers = new LastLines(room.lines);
     this.#ranked = Object.fromEntries(RANKS.map((rank) => [rank, new FirstLines(room.lines)])) as Record<
@@ -58,8 +58,8 @@ export class Digest {
   }
 
   /** Names a failed test. All are named before more than the first few are explained. */
-  failedTest(text: string): void {
-    this.#ranked.name.add(this.at, text);
+  failedTest(text: string, at = this.at): void {
+    this.#ranked.name.add(at, text);
   }
 
   /** What the run is read for: a failure's message or place, a commit, a changed file. */
@@ -68,8 +68,8 @@ export class Digest {
   }
 
   /** Helps to understand a main line. */
-  detail(text: string): void {
-    this.#ranked.detail.add(this.at, text);
+  detail(text: string, at = this.at): void {
+    this.#ranked.detail.add(at, text);
   }
 
   /** The first few of each kind come before the rest. */
@@ -84,7 +84,7 @@ export class Digest {
   /** A line that is shown only where there is room left over. `label` is a plural. */
   spare(label: string, text: string, at = this.at): void {
     this.noise(label);
-    if (this.#spare.length < this.#room.lines) this.#spare.push({ number: at, text: detached(text), label });
+    if (this.#spare.length < this.room.lines) this.#spare.push({ number: at, text: detached(text), label });
   }
 
   /** A line that the grammar knows to be safe to drop. `label` is a plural. */
@@ -106,7 +106,7 @@ export class Digest {
   }
 
   finish(): string[] {
-    const budget = new Budget({ lines: this.#room.lines - NOTES.lines, bytes: this.#room.bytes - NOTES.bytes });
+    const budget = new Budget({ lines: this.room.lines - NOTES.lines, bytes: this.room.bytes - NOTES.bytes });
     const shown = new Set<Line>();
     const take = (lines: readonly Line[], share = 1): void => {
       const taken = budget.take(
@@ -134,7 +134,9 @@ export class Digest {
       const left = count - lines.filter((line) => shown.has(line)).length;
       const from = lines.find((line) => !shown.has(line))?.number;
       if (left > 0)
-        omitted.push(`${left} ${RANK_NAMES[rank]} lines over the budget${from ? `, from line ${from}` : ""}`);
+        omitted.push(
+          `${left} ${RANK_NAMES[rank]} lines over the budget${from ? `, from line ${Math.floor(from)}` : ""}`,
+        );
     }
     for (const [label, count] of this.#noise) {
       const left = count - this.#spare.filter((line) => line.label === label && shown.has(line)).length;

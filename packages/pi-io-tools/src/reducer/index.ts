@@ -2,6 +2,7 @@ import type { ExtensionContext, ToolResultEventResult } from "@earendil-works/pi
 import { lazy } from "pi-workbench-core/entry";
 import type { ShellReducerSettings } from "../settings/index.ts";
 import { type BashToolResultEvent, type PiResult, parsePiResult } from "./pi-result.ts";
+import type { Anchoring } from "./replace.ts";
 
 const replacement = lazy(() => import("./replace.ts"));
 
@@ -10,11 +11,19 @@ export async function reduceBashResult(
   event: BashToolResultEvent,
   ctx: ExtensionContext,
   settings: ShellReducerSettings,
+  ledger?: Anchoring["ledger"],
 ): Promise<ToolResultEventResult | undefined> {
   try {
     const result = parsePiResult(event);
     if (!result || isSmall(result, settings.passthrough)) return undefined;
-    return await (await replacement()).replaceResult(event, result, ctx.sessionManager.getSessionId(), settings);
+    const anchoring = ledger && { cwd: ctx.cwd, ledger };
+    return await (await replacement()).replaceResult(
+      event,
+      result,
+      ctx.sessionManager.getSessionId(),
+      settings,
+      anchoring,
+    );
   } catch {
     // Pi's result is always a sound answer, and a fault of ours must not cost the agent that.
     return undefined;

@@ -84,3 +84,19 @@ function clip(line: string, maxLength: number, fullLength: number): string {
 export function detached(line: string): string {
   return Buffer.from(line).toString();
 }
+
+const LIST_LINE_CHARS = 600;
+
+/** A label and its items, on as few lines as stay readable. */
+export function wrapList(label: string, items: readonly string[]): string[] {
+  const lines: string[] = [];
+  let line = label;
+  for (const [index, item] of items.entries()) {
+    if (line.length + item.length > LIST_LINE_CHARS) {
+      lines.push(line);
+      line = "   ";
+    }
+    line += ` ${item}${index < items.length - 1 ? "," : ""}`;
+  }
+  return items.length > 0 ? [...lines, line] : [];
+}

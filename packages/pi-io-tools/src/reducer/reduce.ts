@@ -9,6 +9,7 @@ import { GRAMMARS } from "./grammars/index.ts";
 import { scanLines, withoutEscapes } from "./lines.ts";
 import type { Output } from "./output.ts";
 import type { Ending } from "./pi-result.ts";
+import { PLACES_ROOM, type PlaceContext, placesIn, showPlaces } from "./places.ts";
 
 interface Reduction {
   reducer: string;
@@ -36,6 +37,7 @@ export async function reduceOutput(
   { status, exitCode }: Ending,
   evidenceNote: string,
   { outputBudget, reducers, qualityGate }: ShellReducerSettings,
+  placeContext?: PlaceContext,
 ): Promise<{ text: string; totalLines: number } | undefined> {
   const room: Size = {
     lines: outputBudget.maxVisibleLines - 2,
@@ -44,17 +46,36 @@ export async function reduceOutput(
   // Whatever an interrupted run printed, no summary in it speaks for the whole.
   const isWhole = exitCode !== undefined && !output.startIsLost;
   const grammars = isWhole ? (await recognise(output)).filter(({ family }) => reducers[family]) : [];
-  const reduction = await fillRoom(room, async (limits) => {
-    const known = isWhole ? await readAsOneOf(grammars, output, exitCode, limits) : undefined;
-    return known ?? (reducers.generic ? readGenerically(output, limits) : undefined);
-  });
-  if (!reduction) return undefined;
+  const reduceInto = (size: Size): Promise<Reduction | undefined> =>
+    fillRoom(size, async (limits) => {
+      const known = isWhole ? await readAsOneOf(grammars, output, exitCode, limits) : undefined;
+      return known ?? (reducers.generic ? readGenerically(output, limits) : undefined);
+    });
+  const plain = await reduceInto(room);
+  if (!plain) return undefined;
+  const reduction = placeContext && exitCode ? await withPlaces(plain, room, reduceInto, placeContext) : plain;
 
   const { reducer, body, lines, degraded = output.startIsLost && LOST_START } = reduction;
   const heading = `[Reduced (${reducer}) from ${lines.total} lines.${degraded ? ` Degraded: ${degraded}.` : ""} ${evidenceNote}]`;
   const text = [heading, ...body, status].join("\n");
   const saving = 1 - Buffer.byteLength(text) / output.bytes;
   return saving >= qualityGate.minSavingsRatio ? { text, totalLines: lines.total } : undefined;
+}
+
+/** Adds the source lines that a failed run names, where there is room for those beside the failures. */
+async function withPlaces(
+  plain: Reduction,
+  room: Size,
+  reduceInto: (size: Size) => Promise<Reduction | undefined>,
+  context: PlaceContext,
+): Promise<Reduction> {
+  const rest = { lines: room.lines - PLACES_ROOM.lines, bytes: room.bytes - PLACES_ROOM.bytes };
+  if (rest.lines < PLACES_ROOM.lines || rest.bytes < PLACES_ROOM.bytes) return plain;
+  const places = await placesIn(plain.body, context).catch(() => new Map());
+  if (places.size === 0) return plain;
+  const fits = plain.body.length <= rest.lines && Buffer.byteLength(plain.body.join("\n")) <= rest.bytes;
+  const reduction = (fits ? plain : await reduceInto(rest)) ?? plain;
+  return { ...reduction, body: [...reduction.body, ...showPlaces(places, context)] };
 }
 
 /** The failures in the part that Pi cut off, to go before `shown`. Undefined if there are none. */

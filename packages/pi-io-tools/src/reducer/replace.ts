@@ -1,12 +1,19 @@
 import { text as streamText } from "node:stream/consumers";
 import type { ToolResultEventResult } from "@earendil-works/pi-coding-agent";
 import { splitLines } from "pi-workbench-core/anchors/anchor";
+import type { Ledger } from "../anchors/ledger.ts";
 import type { ShellReducerSettings } from "../settings/index.ts";
 import { storeEvidence } from "./evidence.ts";
 import { intentsOf } from "./intent.ts";
 import { type Output, openOutput } from "./output.ts";
 import type { BashToolResultEvent, PiResult, ReducedDetails } from "./pi-result.ts";
 import { reduceOutput, rescueErrors } from "./reduce.ts";
+
+/** Where places get their anchors. There is no ledger while the file tools are off. */
+export interface Anchoring {
+  cwd: string;
+  ledger(): Promise<Ledger | undefined>;
+}
 
 /** An object, or an array of objects, arrays or strings. A log that starts with `[12:00]` or `[INFO]` is neither. */
 const JSON_START = /^(?:\{\s*"|\[\s*[[{"]|\[\s*(?:-?[\d.]+|true|false|null)\s*,)/m;
@@ -19,8 +26,10 @@ export async function replaceResult(
   result: PiResult,
   session: string,
   settings: ShellReducerSettings,
+  anchoring?: Anchoring,
 ): Promise<ToolResultEventResult | undefined> {
-  const intents = intentsOf(String(event.input.command ?? ""));
+  const command = String(event.input.command ?? "");
+  const intents = intentsOf(command);
   const wasAskedFor = intents.has("content") || (intents.has("selection") && !result.cut);
   if (wasAskedFor && !(result.cut && intents.has("report"))) return undefined;
   const output = await openOutput(result);
@@ -33,7 +42,9 @@ export async function replaceResult(
   }
 
   const evidence = await storeEvidence(output, session, settings.evidence);
-  const reduction = await reduceOutput(output, result.ending, evidence.note, settings);
+  const ledger = result.ending.exitCode ? await anchoring?.ledger() : undefined;
+  const placeContext = anchoring && ledger && { cwd: anchoring.cwd, command, ledger };
+  const reduction = await reduceOutput(output, result.ending, evidence.note, settings, placeContext);
   if (!reduction) {
     await evidence.discard();
     return undefined;
@@ -45,7 +56,11 @@ export async function replaceResult(
     fullOutputPath: details?.fullOutputPath ?? evidence.path,
     reduced: { version: 1, totalLines: reduction.totalLines, original: evidence.path ?? output.path },
   };
-  return { content: [{ type: "text", text: reduction.text }], details: reduced, structuredContent };
+  return {
+    content: [{ type: "text", text: reduction.text }],
+    details: { ...reduced, anchors: ledger?.takeRecord() },
+    structuredContent,
+  };
 }
 
 /** The limits may be set above Pi's own cut. */

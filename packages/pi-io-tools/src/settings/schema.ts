@@ -95,11 +95,11 @@ export const SCHEMA = Type.Object({
     }),
     reducers: Type.Object({
       generic: toggle("Head and tail of any other output."),
-      testRunner: toggle("Vitest, Jest and pytest."),
-      build: toggle("TypeScript, esbuild and Vite."),
-      packageManager: toggle("npm and pnpm installs."),
+      testRunner: toggle("Vitest, Jest, node:test, mocha, AVA, pytest, go test, cargo test and CTest."),
+      build: toggle("TypeScript, esbuild, Vite, Go, cargo, Maven, Gradle, gcc, clang and make."),
+      packageManager: toggle("npm, pnpm and pip installs."),
       git: toggle("git diff and git log."),
-      lint: toggle("ESLint and Biome."),
+      lint: toggle("ESLint, Biome, ruff and mypy."),
     }),
     evidence: Type.Object({
       ttlDays: whole(7, 0, 36_500, "Days for which raw output is kept; 0 keeps it for ever."),

@@ -36,6 +36,18 @@ describe.each([
   ["git/log-passing", "git log", "git"],
   ["eslint/failing.colour", "eslint", "lint"],
   ["biome/failing", "biome", "lint"],
+  ["node-test/tap", "node:test", "testRunner"],
+  ["mocha/spec", "mocha", "testRunner"],
+  ["ava/failing", "ava", "testRunner"],
+  ["go/parallel", "go test", "testRunner"],
+  ["go-vet/overflowing-build", "go", "build"],
+  ["cargo-build/failing", "cargo", "build"],
+  ["maven/failing", "maven", "build"],
+  ["gradle/failing", "gradle", "build"],
+  ["make/cmake", "C build", "build"],
+  ["ruff/failing", "ruff", "lint"],
+  ["mypy/pretty", "mypy", "lint"],
+  ["pip/build-failure", "pip", "packageManager"],
 ])("%s", (name, reducer, family) => {
   const run = named(name);
   it("is recognised behind an npm banner, with CRLF too", async () => {
@@ -43,7 +55,8 @@ describe.each([
     expect(reducerOf(await reduce({ ...run, output }))).toBe(reducer);
   });
   it("falls back when its switch is off, the run was interrupted, or the exit status disagrees", async () => {
-    expect(reducerOf(await reduce(run, { reducers: { [family]: false } }))).toBe("generic");
+    // A compiler's errors inside another tool's output are read as a build.
+    expect(reducerOf(await reduce(run, { reducers: { [family]: false, build: false } }))).toBe("generic");
     expect(reducerOf(await reduce({ ...run, status: "Command timed out after 5 seconds" }))).toBe("generic");
     expect(reducerOf(await reduce({ ...run, status: run.status ? "" : "Command exited with code 2" }))).toBe("generic");
   });
@@ -61,6 +74,23 @@ it.each(["vitest", "jest", "pytest"])("does not take a passing test named FAIL f
   expect(reducerOf(text)).toBe(tool);
   expect(text).not.toMatch(/failed|Degraded|^\W*FAIL/m);
 });
+
+it.each(["go", "cargo-test", "maven", "gradle", "ctest", "node-test", "mocha", "ava"])(
+  "explains identical failures of %s once",
+  async (tool) => {
+    const text = await reduce(named(`${tool}/identical-failures`));
+    expect(text).toMatch(/\d+ more failed in the same way: /);
+    expect(text.match(/cannot open the orders database|connection refused/g).length).toBeLessThanOrEqual(2);
+  },
+);
+
+it.each(["cargo-build", "maven", "gradle", "gcc", "clang", "ruff", "mypy"])(
+  "counts the errors of %s by file",
+  async (tool) => {
+    const text = await reduce(named(`${tool}/overflowing`));
+    expect(text).toMatch(/Errors by file: \S+ \d+, |The same at: /);
+  },
+);
 
 it("counts the failures that do not fit", async () => {
   const text = await reduce(named("vitest/many-failures"), {

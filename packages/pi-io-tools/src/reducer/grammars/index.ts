@@ -1,13 +1,19 @@
 import type { Grammar } from "../grammar.ts";
 import { biome } from "./biome.ts";
+import { cBuild, ctest } from "./c.ts";
+import { cargoBuild, cargoTest } from "./cargo.ts";
 import { esbuild } from "./esbuild.ts";
 import { eslint } from "./eslint.ts";
 import { gitDiff } from "./git-diff.ts";
 import { gitLog } from "./git-log.ts";
+import { goBuild, goTest } from "./go.ts";
 import { jest } from "./jest.ts";
+import { gradle, maven } from "./jvm.ts";
+import { ava, mocha, nodeTest } from "./node-runners.ts";
 import { npm } from "./npm.ts";
 import { pnpm } from "./pnpm.ts";
 import { pytest } from "./pytest.ts";
+import { mypy, pip, ruff } from "./python-tools.ts";
 import { tsc } from "./tsc.ts";
 import { vite } from "./vite.ts";
 import { vitest } from "./vitest.ts";
@@ -19,6 +25,14 @@ export const GRAMMARS: readonly Grammar[] = [
   pytest,
   gitLog,
   gitDiff,
+  nodeTest,
+  mocha,
+  ava,
+  goTest,
+  cargoTest,
+  ctest,
+  maven,
+  gradle,
   tsc,
   eslint,
   biome,
@@ -26,4 +40,10 @@ export const GRAMMARS: readonly Grammar[] = [
   esbuild,
   pnpm,
   npm,
+  mypy,
+  ruff,
+  pip,
+  cargoBuild,
+  goBuild,
+  cBuild,
 ];

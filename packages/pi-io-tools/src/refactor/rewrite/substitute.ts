@@ -71,7 +71,10 @@ export class Substitution {
     const before = Map.groupBy(loose, (comment) => nextTo(comment, used));
     this.count++;
 
-    this.#keep(before.get(undefined));
+    // A comment at the very start is no part of the new node.
+    const leading = template[0] === "" ? used[0] : undefined;
+    for (const neighbour of new Set([undefined, leading])) this.#keep(before.get(neighbour));
+    before.delete(leading);
     this.#unit({ id, kind: String(match.node.kind()), isWhole: true }, () => {
       /** What the last hole has made needless at the start of the text that follows it. */
       let needless = /^/;
