@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { onCleanUp } from "./cleanup.ts";
 import { testdir } from "./files.ts";
-import { hasProgram } from "./programs.ts";
 import { type PiOptions, preparePi, type Sandbox } from "./sandbox.ts";
 import { waitUntil } from "./wait.ts";
 
@@ -27,11 +26,6 @@ const TMUX_CONFIG = [
   "remain-on-exit on",
   "default-terminal tmux-256color",
 ];
-
-/** Use as `describe.skipIf(!hasTerminal())("… (needs tmux)")`. */
-export function hasTerminal(): boolean {
-  return hasProgram("tmux");
-}
 
 /** Starts the real Pi in a private tmux server, and waits until it takes input. */
 export async function startTerminal(options: PiOptions & { columns?: number; rows?: number }): Promise<Terminal> {

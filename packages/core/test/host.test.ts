@@ -11,7 +11,7 @@ import {
   trustsProject,
   whyUntrusted,
 } from "pi-workbench-core/host";
-import { createSandbox, hasTerminal, runPi, startRpc, startTerminal, testdir } from "pi-workbench-tooling/testkit";
+import { createSandbox, needs, runPi, startRpc, startTerminal, testdir } from "pi-workbench-tooling/testkit";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 
 const extensions = [join(import.meta.dirname, "fixtures/output-extension.ts")];
@@ -73,7 +73,7 @@ describe("a project whose only resource is a package's settings", () => {
     if (why) expect(whyUntrusted(ctx)).toMatch(why);
   });
 
-  it.skipIf(!hasTerminal())("is named in the transcript, and read after the way out (needs tmux)", async () => {
+  it("is named in the transcript, and read after the way out", needs("tmux"), async () => {
     const sandbox = await createSandbox({ cwd: project() });
     const terminal = await startTerminal({ sandbox, extensions });
     await terminal.submit("/say");

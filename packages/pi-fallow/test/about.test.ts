@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import {
-  hasTerminal,
+  needs,
   onCleanUp,
   packageDirectory,
   startRegistry,
@@ -59,7 +59,7 @@ test.each([
   expect(registry.lookups).toHaveLength(lookups);
 });
 
-describe.skipIf(!hasTerminal())("the update notice (needs tmux)", () => {
+describe("the update notice", needs("tmux"), () => {
   test.each([
     ["appears once in a run", {}, 1],
     ["can be turned off", { PI_FALLOW_DISABLE_UPDATE_NOTICE: "1" }, 0],

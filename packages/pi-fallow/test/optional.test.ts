@@ -3,8 +3,8 @@ import { join } from "node:path";
 import {
   FALLOW_BINS,
   git,
-  hasTerminal,
   isRunning,
+  needs,
   startRegistry,
   startTerminal,
   type Terminal,
@@ -56,7 +56,7 @@ async function sidecarRegistry() {
   return { ...registry, mark };
 }
 
-describe.skipIf(!hasTerminal())("optional analyses (needs tmux)", () => {
+describe("optional analyses", needs("tmux"), () => {
   test("with Fallow 3.54, Status and the preview name the mismatch, and nothing is installed", async () => {
     const registry = await startRegistry();
     const pi = await openPanel({ FALLOW_BIN: FALLOW_BINS["3.54.0"], ...registry.env });

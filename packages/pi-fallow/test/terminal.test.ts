@@ -1,13 +1,6 @@
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
-import {
-  hasTerminal,
-  isRunning,
-  messageText,
-  startTerminal,
-  waitUntil,
-  writeFiles,
-} from "pi-workbench-tooling/testkit";
+import { isRunning, messageText, needs, startTerminal, waitUntil, writeFiles } from "pi-workbench-tooling/testkit";
 import { describe, expect, test } from "vitest";
 import { packages, reportPathIn } from "./support/pi.ts";
 import { LIB, manyExports, NATIVE, shop, wrapper } from "./support/project.ts";
@@ -15,7 +8,7 @@ import { LIB, manyExports, NATIVE, shop, wrapper } from "./support/project.ts";
 const env = { FALLOW_BIN: NATIVE["3.54.0"] };
 const isClosed = (screen: string) => !screen.includes("╭");
 
-describe.skipIf(!hasTerminal())("the navigator in a terminal (needs tmux)", () => {
+describe("the navigator in a terminal", needs("tmux"), () => {
   test.each([
     [80, 24],
     [200, 60],

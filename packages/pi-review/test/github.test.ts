@@ -6,7 +6,7 @@ import {
   commitFiles,
   git,
   hasProgram,
-  hasTerminal,
+  needs,
   startTerminal,
   testdir,
   testRepo,
@@ -29,13 +29,13 @@ function onFeature() {
 
 function pathWithoutGh() {
   const folder = testdir();
-  for (const name of ["git", ...(hasTerminal() ? ["tmux", "sh"] : [])]) {
+  for (const name of ["git", ...(hasProgram("tmux") ? ["tmux", "sh"] : [])]) {
     symlinkSync(execFileSync("sh", ["-c", `command -v ${name}`], { encoding: "utf8" }).trim(), join(folder, name));
   }
   return { PATH: folder };
 }
 
-describe.skipIf(!hasProgram("gh"))("with a pull request (needs gh)", () => {
+describe("with a pull request", needs("gh"), () => {
   it("--comment posts one review, inline where the pull request shows the line, and never twice", async () => {
     const cwd = onFeature();
     writeFiles(cwd, { "unpushed.js": "local\n" });
@@ -155,14 +155,11 @@ it("prints the comments where there is no gh", async () => {
   expect(stdout).toMatch(/^--comment found no pull request.*gh, was not found.*Nothing was posted.*\*\*The loop/s);
 });
 
-it.skipIf(!hasTerminal())(
-  "asks in a terminal before it pays for comments that cannot be posted (needs tmux)",
-  async () => {
-    const terminal = await startTerminal({ packages: ["pi-review"], cwd: buggyRepo(), env: pathWithoutGh() });
-    await terminal.submit("/code-review --comment");
-    await terminal.waitFor("Review anyway");
-    await terminal.press("Escape");
-    await terminal.waitFor("/code-review was cancelled.");
-    expect(terminal.requests).toEqual([]);
-  },
-);
+it("asks in a terminal before it pays for comments that cannot be posted", needs("tmux"), async () => {
+  const terminal = await startTerminal({ packages: ["pi-review"], cwd: buggyRepo(), env: pathWithoutGh() });
+  await terminal.submit("/code-review --comment");
+  await terminal.waitFor("Review anyway");
+  await terminal.press("Escape");
+  await terminal.waitFor("/code-review was cancelled.");
+  expect(terminal.requests).toEqual([]);
+});

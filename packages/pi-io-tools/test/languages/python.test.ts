@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
-import { hasProgram, writeFiles } from "pi-workbench-tooling/testkit";
+import { needs, writeFiles } from "pi-workbench-tooling/testkit";
 import { describe, expect, test } from "vitest";
 import { failure } from "../harness.ts";
 import { scene } from "../refactor/scene.ts";
@@ -106,7 +106,7 @@ test("the very first request finds all of many references", async () => {
   expect(await cold.refs(cursor).finally(cold.stop)).toMatch(/151 binding-proven, 0 name match, 0 unresolved/);
 });
 
-describe.skipIf(!hasProgram("python3"))("with a virtual environment (needs Python)", () => {
+describe("with a virtual environment", needs("python3"), () => {
   test("its packages resolve, and count as outside the project", async () => {
     const { tools: project, apply } = scene({ "a.py": "from dep import Base\nclass A(Base):\n    def §(self): ...\n" });
     execFileSync("python3", ["-m", "venv", "--without-pip", ".venv"], { cwd: project.cwd });

@@ -2,8 +2,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import {
   createSandbox,
-  hasTerminal,
   messageText,
+  needs,
   runPi,
   startTerminal,
   testdir,
@@ -104,7 +104,7 @@ it("leaves what the agent asked to see exactly as Pi gives it", async () => {
   expect(ours).toEqual(await sent({}));
 });
 
-it.skipIf(!hasTerminal())("shows the person that output was reduced, and the original (needs tmux)", async () => {
+it("shows the person that output was reduced, and the original", needs("tmux"), async () => {
   const command = "seq 100000 100250; exit 3";
   const terminal = await startTerminal({ packages, script: [bash(command), "finished"], rows: 300 });
   await terminal.submit("go");

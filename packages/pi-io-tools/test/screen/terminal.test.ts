@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { hasTerminal, startTerminal, testdir, waitUntil } from "pi-workbench-tooling/testkit";
+import { needs, startTerminal, testdir, waitUntil } from "pi-workbench-tooling/testkit";
 import { describe, expect, test } from "vitest";
 import { numbered } from "../harness.ts";
 
 const packages = ["pi-io-tools"];
 
-describe.skipIf(!hasTerminal())("on screen (needs tmux)", () => {
+describe("on screen", needs("tmux"), () => {
   test("results are collapsed, highlighted and safe, and edits are coloured diffs", async () => {
     const cwd = testdir({ "a.ts": "export const hidden = 1;\nlet b = 2;\n", "e.txt": "\x1b[2Jescape\n" });
     const script = [

@@ -1,8 +1,8 @@
-import { answerReviewer, hasTerminal, reviewerOf, startTerminal } from "pi-workbench-tooling/testkit";
+import { answerReviewer, needs, reviewerOf, startTerminal } from "pi-workbench-tooling/testkit";
 import { describe, expect, it } from "vitest";
 import { buggyRepo, CART, never, OFF_BY_ONE, read, turnOf } from "../helpers.ts";
 
-describe.skipIf(!hasTerminal())("in the terminal (needs tmux)", () => {
+describe("in the terminal", needs("tmux"), () => {
   it("keeps what was found on Esc, opens the findings, and fixes one past a check that already fails", async () => {
     const cwd = buggyRepo();
     let hang = true;

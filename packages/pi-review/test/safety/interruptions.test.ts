@@ -1,15 +1,7 @@
 import { execSync } from "node:child_process";
 import { existsSync, globSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import {
-  hasTerminal,
-  runPi,
-  startRpc,
-  startTerminal,
-  testdir,
-  waitUntil,
-  writeFiles,
-} from "pi-workbench-tooling/testkit";
+import { needs, runPi, startRpc, startTerminal, testdir, waitUntil, writeFiles } from "pi-workbench-tooling/testkit";
 import { describe, expect, it } from "vitest";
 import { BUGGY_CART, buggyRepo, never, read, turnOf } from "../helpers.ts";
 
@@ -121,7 +113,7 @@ it("--cancel stops the reviewers in RPC mode", async () => {
   expect((await notice(pi, "/code-review")).message).toBe("/code-review was cancelled.");
 });
 
-describe.skipIf(!hasTerminal())("in the terminal (needs tmux)", () => {
+describe("in the terminal", needs("tmux"), () => {
   it("checks the edits after Esc stops the agent, and undoes them when Esc stops the check", async () => {
     const { options, cwd, stalled } = stalling("agent");
     const terminal = await startTerminal({ ...options, rows: 60 });
