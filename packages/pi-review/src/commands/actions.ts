@@ -6,15 +6,14 @@ import { displayPath, messageOf } from "pi-workbench-core/host";
 import { runTurn } from "pi-workbench-core/host/turn";
 import { openInEditor } from "pi-workbench-core/ui";
 import { type Finding, isStanding, standing } from "../findings/finding.ts";
-import { citesSameCode, followPlace } from "../findings/place.ts";
 import { isReproduced } from "../findings/proof.ts";
 import { postReview } from "../output/comment.ts";
 import { groupOf, headline } from "../output/summary.ts";
 import { findingText } from "../output/text.ts";
 import { applyLastStep, rememberEdits } from "../safety/edit-steps.ts";
 import { keepTests } from "../safety/keep-tests.ts";
-import { workingCode } from "../scope/code.ts";
 import { findPullRequest } from "../scope/github.ts";
+import { atPresentPlaces } from "../scope/present-places.ts";
 import { anchored, publish } from "../session/publish.ts";
 import { dismissAll, reopenAll } from "../store/dismissing.ts";
 import { BranchMemory, type Remembered } from "../store/memory.ts";
@@ -150,18 +149,6 @@ export async function openMemory({ cwd }: ExtensionContext): Promise<BranchMemor
     throw new Error(`Reviews are kept for a git branch, and ${cwd} has none: ${messageOf(cause)}.`, { cause });
   });
   return BranchMemory.open(root);
-}
-
-/** Findings whose code has moved since the review, at the lines where the working tree now has it. */
-export async function atPresentPlaces(root: string, findings: Finding[]): Promise<Finding[]> {
-  const code = await workingCode(root);
-  const placed: Finding[] = [];
-  for (const finding of findings) {
-    const source = await code.read(finding.file);
-    const place = source && !source.deleted ? followPlace(finding, source.lines) : finding;
-    placed.push(citesSameCode(finding, place) ? { ...finding, ...place } : finding);
-  }
-  return placed;
 }
 
 async function requireCheckedOut({ record }: Remembered): Promise<void> {

@@ -89,8 +89,9 @@ function openAndDismissed(report: ReviewReport): Pick<OpenFindingsAnswer, "findi
 
 function forProtocol(finding: Finding): ReviewFinding {
   const { id, title, severity, file, line, anchor, scenario, evidence, expected, fix, acceptance, proof } = finding;
+  const claim = { id, title, severity, file, line, anchor, scenario, evidence, expected, fix, acceptance };
   return {
-    ...{ id, title, severity, file, line, anchor, scenario, evidence, expected, fix, acceptance },
+    ...claim,
     blocking: blocks(finding),
     verdict: finding.verdict as ReviewFinding["verdict"],
     proof: proof && {

@@ -5,15 +5,8 @@ import { countOf, displayPath, oneLine } from "pi-workbench-core/host";
 import { fit, keepEnd, type Line } from "pi-workbench-core/ui";
 import { blocks, type Finding, standing } from "../findings/finding.ts";
 import { isUnverified, type Published, type ReviewReport } from "../findings/report.ts";
-import {
-  editsSentence,
-  listHeadline,
-  noneIsVerified,
-  pastCeilingSentence,
-  present,
-  stateOf,
-  waysBack,
-} from "./summary.ts";
+import { editsSentence, waysBack } from "./edits.ts";
+import { listHeadline, noneIsVerified, pastCeilingSentence, present, stateOf } from "./summary.ts";
 
 const MIN_FINDING_ROWS = 3;
 const MAX_PLACE_COLUMNS = 24;

@@ -1,19 +1,11 @@
 import { countOf } from "pi-workbench-core/host/text";
 import { type Finding, isStanding, standing } from "../findings/finding.ts";
 import type { ReviewReport } from "../findings/report.ts";
+import { editedFiles, editsSentence } from "./edits.ts";
 import { html, type PageContent } from "./html.ts";
 import { card } from "./page-card.ts";
 import { PAGE_STYLE } from "./page-style.ts";
-import {
-  coverageSentence,
-  editedFiles,
-  editsSentence,
-  groupOf,
-  headline,
-  pastCeilingSentence,
-  present,
-  stateOf,
-} from "./summary.ts";
+import { coverageSentence, groupOf, headline, pastCeilingSentence, present, stateOf } from "./summary.ts";
 
 /** One page that needs no other file, runs no script and makes no request. */
 export function reportPage(report: ReviewReport): string {

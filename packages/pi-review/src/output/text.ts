@@ -4,18 +4,8 @@ import { citedText, type Finding, isStanding, type ShownLine, SIGNS, standing } 
 import { failureOf, type Proof } from "../findings/proof.ts";
 import type { Edits, Published, ReviewReport } from "../findings/report.ts";
 import { findingLines } from "./brief.ts";
-import {
-  coverageSentence,
-  details,
-  editedFiles,
-  editsSentence,
-  groupOf,
-  headline,
-  labels,
-  pastCeilingSentence,
-  present,
-  waysBack,
-} from "./summary.ts";
+import { editedFiles, editsSentence, waysBack } from "./edits.ts";
+import { coverageSentence, details, groupOf, headline, labels, pastCeilingSentence, present } from "./summary.ts";
 
 const MAX_LISTED = 20;
 const MAX_MODEL_CHARACTERS = 12_000;

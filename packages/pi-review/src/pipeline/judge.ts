@@ -2,6 +2,7 @@ import type { Agents } from "../agents/agents.ts";
 import { type Dismissal, disputedDismissals } from "../findings/dismissal.ts";
 import { type Ballot, byAttention, type Unnumbered } from "../findings/finding.ts";
 import { isReproduced } from "../findings/proof.ts";
+import { SEVERITIES } from "../findings/schemas.ts";
 import type { Chunk } from "../scope/chunks.ts";
 import type { ReviewScope } from "../scope/scope.ts";
 import { digestOf } from "../store/memory.ts";
@@ -28,7 +29,7 @@ export interface Court {
 
 type Judgement = FinishedWork["judgements"][string];
 
-/** Puts findings to the vote, the gravest first up to the ceiling. Returns each that was changed, by its old self. */
+/** Puts findings to the vote, the gravest first up to the ceiling. Maps each to its judged self. */
 export async function judgeAll(court: Court, findings: Unnumbered[]): Promise<Map<Unnumbered, Unnumbered>> {
   const { agents, finished, prover } = court;
   let allowance = (court.ceiling ?? Number.POSITIVE_INFINITY) - agents.size;
@@ -55,11 +56,12 @@ export async function judgeAll(court: Court, findings: Unnumbered[]): Promise<Ma
     agents.showFinding(finding.title, isReproduced(judgement) ? "reproduced" : judgement.verdict);
     return { ...finding, ...judgement };
   };
-  const gravestFirst = findings.map((finding) => ({ finding, plain: { ...finding, proof: undefined } }));
-  gravestFirst.sort((a, b) => byAttention(a.plain, b.plain));
-  return new Map(
-    await Promise.all(gravestFirst.map(async ({ finding }) => [finding, await judgeOne(finding)] as const)),
-  );
+  const judged = findings.toSorted(byGravity).map(async (finding) => [finding, await judgeOne(finding)] as const);
+  return new Map(await Promise.all(judged));
+}
+
+function byGravity(first: Unnumbered, second: Unnumbered): number {
+  return SEVERITIES.indexOf(first.severity) - SEVERITIES.indexOf(second.severity) || byAttention(first, second);
 }
 
 async function judge(court: Court, finding: Unnumbered, mayBreakTie: () => boolean): Promise<Judgement> {

@@ -9,7 +9,7 @@ import type { ReviewScope } from "../scope/scope.ts";
 import type { FinishedWork } from "../store/record.ts";
 import { carryOver, type Earlier, withCarried } from "./carry.ts";
 import { locateClaims } from "./claims.ts";
-import { harderThinking, RECIPES } from "./effort.ts";
+import { harderThinking, RECIPES, recipeFor } from "./effort.ts";
 import { find, type Hunt, huntAgain } from "./find.ts";
 import { judgeAll } from "./judge.ts";
 import type { Prover } from "./prove.ts";
@@ -44,7 +44,7 @@ export async function review(
   options: ReviewOptions,
 ): Promise<Draft> {
   const { effort, focus, earlier, dismissals = [], finished = { claims: {}, judgements: {} } } = options;
-  const { finderOf, secondHunt, thinksHarder, votes } = RECIPES[effort];
+  const { finderOf, secondHunt, thinksHarder, votes } = recipeFor(effort, earlier?.since);
   const { cwd, signal } = agents.setting;
   const thinking = thinksHarder ? harderThinking(agents.setting.thinking) : undefined;
   const since = earlier?.since;

@@ -2,8 +2,6 @@ import { join } from "node:path";
 import {
   captureTree,
   diffTrees,
-  dirtyPaths,
-  exportCommit,
   type FileDiff,
   repositoryRoot,
   resolveCommit,
@@ -12,11 +10,11 @@ import {
 import { countOf, messageOf } from "pi-workbench-core/host/text";
 import type { ReviewRequest } from "pi-workbench-core/protocol";
 import type { SkippedFile } from "../findings/report.ts";
+import { endOfChange } from "./change-end.ts";
 import { CHUNK_CHARACTERS, type Chunk, chunkDiffs } from "./chunks.ts";
 import type { PullRequest } from "./github.ts";
 import { isOwnFile, isUnder } from "./own-files.ts";
 import { dirtySubmodules, isIgnored, setAside } from "./skipped.ts";
-import { captureIndex } from "./staged.ts";
 import { resolveTarget } from "./target.ts";
 
 /** A change, ready to be reviewed. */
@@ -82,7 +80,8 @@ export async function scopeOfTarget(words: string[], options: ScopeOptions): Pro
     subject = "work",
     ...told
   } = await resolveTarget({ root, cwd, signal }, words, isStaged);
-  const end = await endOfChange(root, to, options);
+  const isLeftOut = (file: string): boolean => isOwnFile(file) || options.isExcluded?.(join(root, file)) === true;
+  const end = await endOfChange(root, to, { ...options, isLeftOut });
   const covers = (file: string): boolean => paths.length === 0 || paths.some((path) => isUnder(path, file));
   const canAnalyse = end.directory === root && (await resolveCommit(root, from));
   const outline = {
@@ -94,28 +93,12 @@ export async function scopeOfTarget(words: string[], options: ScopeOptions): Pro
     commit: to,
     from: { root, tree: from },
     to: end.tree,
-    isLeftOut: (file: string) => isOwnFile(file) || options.isExcluded?.(join(root, file)) === true,
+    isLeftOut,
     intent: told.pull && `${told.pull.title}\n\n${told.pull.body}`,
     analysis: canAnalyse ? { base: from, covers } : undefined,
   };
   const scope = await withDiff(outline, signal);
   return to || isStaged ? scope : { ...scope, skipped: [...scope.skipped, ...(await unseenWork(scope, covers))] };
-}
-
-async function endOfChange(
-  root: string,
-  commit: string | undefined,
-  { scratch, signal, isStaged }: ScopeOptions,
-): Promise<{ tree: TreeSource; directory: string }> {
-  if (isStaged) return captureIndex(root, { scratch, signal });
-  if (!commit) {
-    const tree = await captureTree(root, join(scratch, "objects"), { content: "as-committed", signal });
-    return { tree, directory: root };
-  }
-  const isCheckedOut = commit === (await resolveCommit(root, "HEAD")) && (await dirtyPaths(root)).every(isOwnFile);
-  const directory = isCheckedOut ? root : join(scratch, "code");
-  if (!isCheckedOut) await exportCommit(root, commit, directory, { signal });
-  return { tree: { root, tree: commit }, directory };
 }
 
 /** Work in the scope that no diff shows. */

@@ -50,7 +50,7 @@ export async function recall(scope: ReviewScope, wishes: Wishes, place: Place): 
 
   const [latest] = records;
   const isSameJob = latest?.examined.brief === examined.brief && latest.examined.effort === examined.effort;
-  const canResume = isSameJob && isOfThisState(latest) && !wishes.isFull;
+  const canResume = isSameJob && isOfThisState(latest) && (!wishes.isFull || latest.examined.isFull);
   const finished = (canResume ? latest.finished : undefined) ?? { claims: {}, judgements: {} };
   const answers = Object.keys({ ...finished.claims, ...finished.judgements }).length;
   const resumed = answers > 0 ? "It went on from where the incomplete review had stopped." : undefined;
@@ -80,6 +80,7 @@ async function examinedBy(scope: ReviewScope, wishes: Wishes): Promise<Examined>
     brief: digestOf([wishes.focus, intent, rules, angles, instructions]),
     isVerified: takesVotes(wishes),
     isProved: wishes.prover?.status === "ready",
+    isFull: wishes.isFull,
     ceiling: wishes.ceiling,
   };
 }
@@ -111,8 +112,7 @@ async function followUp(
     ? scope.to
     : await treeWithPatch(scope.from, memory.pathOf(last.id, CHANGE_PATCH), scratch);
   if (!reviewed && isSameBase) return inFull("the last review's copy of it is lost");
-  if (!reviewed)
-    return inFull("its base has moved, by a rebase, a merge or a commit, and the last review no longer fits");
+  if (!reviewed) return inFull("the last review no longer fits its base, which a rebase or a commit has moved");
   const since = await scopeSince(scope, reviewed, signal);
   if (!since) return inFull("most of it has changed since the last review");
   const told =

@@ -4,7 +4,7 @@ import type { Agents } from "../agents/agents.ts";
 import { withDismissals } from "../findings/dismissal.ts";
 import { type Finding, isStanding } from "../findings/finding.ts";
 import { costOf, type Draft, statusOf } from "../findings/report.ts";
-import { RECIPES } from "../pipeline/effort.ts";
+import { recipeFor } from "../pipeline/effort.ts";
 import { findersForChunk } from "../pipeline/find.ts";
 import { review } from "../pipeline/review.ts";
 import { patchOf } from "../scope/reviewed-tree.ts";
@@ -67,7 +67,7 @@ async function reviewAnew(
   { known, memory }: { known: Extract<Recollection, { kind: "work" }>; memory: BranchMemory },
 ): Promise<Draft> {
   const { earlier, finished } = known;
-  const { finderOf, secondHunt } = RECIPES[wishes.effort];
+  const { finderOf, secondHunt } = recipeFor(wishes.effort, earlier?.since);
   const demand = {
     chunks: (earlier?.since ?? scope).chunks,
     findersForChunk: (await findersForChunk("code-review", finderOf)) + Number(secondHunt),

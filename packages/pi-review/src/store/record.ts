@@ -19,6 +19,8 @@ export interface Examined {
   /** Whether findings were put to the vote, and whether they were run. */
   isVerified: boolean;
   isProved: boolean;
+  /** The user asked that nothing be taken over. */
+  isFull?: boolean;
   /** How many agents were allowed. Absent when there was no limit. */
   ceiling?: number;
 }

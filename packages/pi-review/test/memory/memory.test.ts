@@ -67,6 +67,20 @@ it("shows finders only the latest edits, and marks each finding new, still open 
   expect([third.headline, third.calls, third.code]).toEqual(["Review clean: no findings; 2 resolved", [1, 0], 0]);
 });
 
+it("gives a few edited lines fewer finders, with every angle", async () => {
+  const review = reviewer(buggyRepo());
+  await review({ effort: "high" });
+  const finders = [];
+  for (const lines of [40, 41]) {
+    review.write({ [`${lines}.js`]: "new\n".repeat(lines) });
+    finders.push((await review({ effort: "high" })).report.coverage.finders.map(({ angles }) => angles));
+  }
+  expect(finders.map((angles) => [angles.length, angles.flat().length])).toEqual([
+    [4, 8],
+    [8, 8],
+  ]);
+});
+
 it("follows a rebase, and says so when it cannot", async () => {
   const padding = "\n".repeat(12);
   const cwd = testRepo({ "src/cart.js": `// top${padding}${CART}` });
