@@ -1,6 +1,6 @@
 // A reviewed change is remembered as a patch. Laid on today's base it gives a tree to compare with, after a rebase too.
-import { mkdir } from "node:fs/promises";
-import { delimiter, join, resolve } from "node:path";
+import { mkdir, writeFile } from "node:fs/promises";
+import { join, resolve } from "node:path";
 import { gitOutput, PRIVATE_INDEX, patchBetween, runGit, type TreeSource } from "pi-workbench-core/git";
 import { succeeded } from "pi-workbench-core/process";
 import type { ReviewScope } from "./scope.ts";
@@ -24,11 +24,11 @@ export async function patchOf({ from, to, files }: ReviewScope): Promise<Buffer>
 export async function treeWithPatch(base: TreeSource, patch: string, scratch: string): Promise<TreeSource | undefined> {
   const { root } = base;
   const objectDirectory = join(scratch, "reviewed");
-  await mkdir(objectDirectory, { recursive: true });
   const own = resolve(root, (await gitOutput(root, ["rev-parse", "--git-path", "objects"])).trim());
-  const others = [own, base.objectDirectory ?? own].map((folder) => JSON.stringify(folder));
-  const apart = { GIT_OBJECT_DIRECTORY: objectDirectory, GIT_INDEX_FILE: join(objectDirectory, "index") };
-  const env = { ...apart, GIT_ALTERNATE_OBJECT_DIRECTORIES: others.join(delimiter) };
+  // In a file, not a variable: the tree is partly made of the base's objects, and whoever reads it must find them.
+  await mkdir(join(objectDirectory, "info"), { recursive: true });
+  await writeFile(join(objectDirectory, "info", "alternates"), `${own}\n${base.objectDirectory ?? own}\n`);
+  const env = { GIT_OBJECT_DIRECTORY: objectDirectory, GIT_INDEX_FILE: join(objectDirectory, "index") };
 
   await gitOutput(root, [...PRIVATE_INDEX, "read-tree", base.tree], { env });
   const apply = ["-c", "apply.ignoreWhitespace=no", "apply", "--cached", "--whitespace=nowarn", patch];

@@ -1,6 +1,7 @@
 import { readdirSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { commitFiles, git, testRepo } from "pi-workbench-tooling/testkit";
+import { captureTree } from "pi-workbench-core/git";
+import { commitFiles, git, testdir, testRepo } from "pi-workbench-tooling/testkit";
 import { describe, expect, it } from "vitest";
 import { newRecord } from "../../src/store/memory.ts";
 import { BUGGY_CART, buggyRepo, CART, OFF_BY_ONE } from "../helpers.ts";
@@ -108,6 +109,16 @@ it("follows a rebase, and says so when it cannot", async () => {
     1,
     expect.stringMatching(/whole change.*rebase/),
   ]);
+});
+
+it("follows on from a baseline that holds uncommitted work", async () => {
+  const cwd = buggyRepo();
+  const review = reviewer(cwd);
+  const baseline = await captureTree(cwd, testdir());
+  review.write({ "new.js": "one\n" });
+  await review({ baseline });
+  review.write({ "src/cart.js": `${BUGGY_CART}// two\n` });
+  expect(added((await review({ baseline })).finders[0])).toEqual(["// two"]);
 });
 
 it("keeps branches and targets apart", async () => {

@@ -4,7 +4,7 @@ import { vi } from "vitest";
 import { dismissalOf } from "../../src/findings/dismissal.ts";
 import { exitStatus } from "../../src/findings/report.ts";
 import { headline } from "../../src/output/summary.ts";
-import { scopeOfTarget } from "../../src/scope/scope.ts";
+import { scopeOfTarget, scopeSinceBaseline } from "../../src/scope/scope.ts";
 import { reviewRemembering } from "../../src/session/remembered-review.ts";
 import { fakeAgents } from "../fake-agents.ts";
 
@@ -14,9 +14,11 @@ export function reviewer(cwd, settings = {}) {
   vi.stubEnv("PI_CODING_AGENT_DIR", agentDir);
   const { signal } = new AbortController();
   const session = { pi: { events: createEventBus() }, closed: signal };
-  const review = async ({ finds = [], votes = "confirmed", targets = [], ...wishes } = {}) => {
+  const review = async ({ finds = [], votes = "confirmed", targets = [], baseline, ...wishes } = {}) => {
     const scratch = testdir();
-    const scope = await scopeOfTarget(targets, { cwd, scratch, signal });
+    const scope = baseline
+      ? await scopeSinceBaseline({ baseline, dirtyAtStart: [], signal }, scratch)
+      : await scopeOfTarget(targets, { cwd, scratch, signal });
     const answering = (given) => (typeof given === "function" ? given : () => given);
     const agents = fakeAgents(cwd, { finds: answering(finds), votes: answering(votes) });
     const warnings = [];
