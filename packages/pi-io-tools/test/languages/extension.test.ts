@@ -82,7 +82,7 @@ test("Go is renamed across modules, and C only with a compilation database", {
       /./,
     ],
     ["rename", inC, /^Renamed/],
-    [...edit("a.c", "return 1", "return gone"), /1 new error, by clangd[\s\S]*undeclared identifier 'gone'/],
+    [...edit("a.c", "return 1", "return missing"), /1 new error, by clangd[\s\S]*undeclared identifier 'missing'/],
     ["bash", { command: "ls -A build" }, /^compile_commands\.json\s*$/],
   ];
   await expectThroughPi({ ...GO, ...C }, steps, ["a.c", "a/a.go", "b/b.go", "build/"]);

@@ -28,6 +28,8 @@ const NAMES_A_PROGRAM: Record<string, RegExp> = {
   "rust-toolchain.toml": /path|\\[uU]/,
   "rust-toolchain": /path|\\[uU]|^\s*\//,
   "rust-analyzer.toml": /\S/,
+  "rust-project.json": /\S/,
+  ".rust-project.json": /\S/,
 };
 
 export const RUST_ANALYZER_SERVER: ServerSpec = {
