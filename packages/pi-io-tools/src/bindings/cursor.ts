@@ -82,18 +82,18 @@ function atColumn(tokens: Token[], column: number | undefined, name: string, whe
   throw new Error([headline, ...tokens.slice(0, MAX_CHOICES).map(describePlace)].join("\n"));
 }
 
-/** In a whole file, tokens that the server cannot place are no rivals: the account of the binding deals with them. */
+/** In a whole file, what the project does not declare is no rival to what it does. */
 async function choicesAmong(resolver: Resolver, candidates: Token[], isWholeFile: boolean): Promise<Choice[]> {
   const choices: Choice[] = [];
-  const unplaced: Choice[] = [];
+  const foreign: Choice[] = [];
   for (const token of candidates) {
     if (choices.length >= MAX_CHOICES) break;
     if (choices.some(({ relation }) => relation.members.has(token))) continue;
     const relation = await findRelation(resolver, token, false);
-    const isPlaced = relation.declarations.size + relation.outside.size > 0;
-    (isPlaced || !isWholeFile ? choices : unplaced).push({ token, relation });
+    const isOwn = relation.declarations.size > 0;
+    (isOwn || !isWholeFile ? choices : foreign).push({ token, relation });
   }
-  return choices.length > 0 ? choices : unplaced.slice(0, MAX_CHOICES);
+  return choices.length > 0 ? choices : foreign.slice(0, MAX_CHOICES);
 }
 
 async function describeChoice({ token, relation }: Choice, field: string, trees: ServerTrees): Promise<string> {
