@@ -71,20 +71,24 @@ describe("in a terminal", needs("tmux"), () => {
     expect(lastPrompt(pi)).toContain("3. Edited by the user.");
   });
 
-  it("does not replace what the user has typed", async () => {
+  it("shows the start of a long command on a small screen, and keeps what the user has typed", async () => {
+    const long = bash(`node - <<END\n${"console.log(1);\n".repeat(30)}END`);
     const typed = Promise.withResolvers();
     const pi = await startTerminal({
       packages: ["pi-plan"],
       args: ["--plan", "plan a cache"],
-      rows: 45,
-      script: [writePlan(), () => typed.promise],
+      columns: 80,
+      rows: 24,
+      script: [long, writePlan(), () => typed.promise],
     });
+    expect(await pi.waitFor("Allow once")).toMatch(/allow this command.*\n.*node - <<END[\s\S]*to scroll/);
+    await pi.press("Escape");
     await pi.waitFor("Saved as");
     await pi.type("half a thought");
     await pi.waitFor("half a thought");
     typed.resolve("Planned.");
     const screen = await pi.waitFor("The plan is ready");
     expect(screen).toContain("half a thought");
-    expect(screen.match(/plan a cache/g)).toHaveLength(1);
+    expect(pi.requests[0].messages.filter(({ role }) => role === "user")).toHaveLength(1);
   });
 });

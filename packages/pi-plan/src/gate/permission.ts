@@ -1,6 +1,7 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { countOf, joinArguments, oneLine, plainText } from "pi-workbench-core/host";
 import type { ToolCall } from "pi-workbench-core/protocol";
+import { choose } from "pi-workbench-core/ui";
 import type { Objection } from "./ruling.ts";
 
 export type Permission =
@@ -14,11 +15,18 @@ export interface Offers {
   trial: boolean;
 }
 
+interface Question {
+  title: string;
+  subject: string;
+  reason: string;
+}
+
 const DENIED: Permission = { kind: "denied" };
 const SAY_WHY = "Deny, and say why";
 
-const MAX_SHOWN_LINES = 16;
-const MAX_SHOWN_LENGTH = 1200;
+const MAX_SHORT_LENGTH = 75;
+const FIXED_LIMITS = { lines: 16, characters: 1200 };
+const SCROLLING_LIMITS = { lines: 300, characters: 20_000 };
 
 function commandOf({ toolName, input }: ToolCall): string | undefined {
   const isShell = toolName === "bash" || toolName === "powershell";
@@ -44,11 +52,11 @@ export async function askPermission(
   ctx: ExtensionContext,
 ): Promise<Permission> {
   const command = commandOf(call);
-  const title = [
-    `Plan mode: allow this ${command === undefined ? `${oneLine(call.toolName)} call` : "command"}?`,
-    excerpt(command ?? JSON.stringify(call.input)),
-    `It may have side effects: ${explain(doubt, call)}.`,
-  ].join("\n\n");
+  const question: Question = {
+    title: `Plan mode: allow this ${command === undefined ? `${oneLine(call.toolName)} call` : "command"}?`,
+    subject: command ?? JSON.stringify(call.input),
+    reason: `It may have side effects: ${explain(doubt, call)}.`,
+  };
   const choices = new Map<string, Permission>([["Allow once", { kind: "once" }]]);
   if (!doubt.asksEveryTime) {
     const what = command === undefined ? "tool" : "exact command";
@@ -66,15 +74,28 @@ export async function askPermission(
     choices.set("Trial runs in a throw-away view for the rest of planning", { kind: "trials" });
   }
 
-  const dialog = { signal: ctx.signal };
-  const choice = await ctx.ui.select(title, [...choices.keys()], dialog);
+  const choice = await pick(question, [...choices.keys()], ctx);
   if (choice !== SAY_WHY) return choices.get(choice ?? "") ?? DENIED;
-  const why = await ctx.ui.input("Tell the agent why, or what to do instead", undefined, dialog);
+  const why = await ctx.ui.input("Tell the agent why, or what to do instead", undefined, { signal: ctx.signal });
   return { kind: "denied", why: why?.trim() };
 }
 
-function excerpt(text: string): string {
-  const shown = text.slice(0, MAX_SHOWN_LENGTH).split("\n").slice(0, MAX_SHOWN_LINES).join("\n");
+function pick(
+  { title, subject, reason }: Question,
+  choices: string[],
+  ctx: ExtensionContext,
+): Promise<string | undefined> {
+  const isLong = subject.includes("\n") || subject.length > MAX_SHORT_LENGTH;
+  // Pi's own dialog does not scroll, and on a small screen would push a long command out of sight.
+  if (ctx.mode === "tui" && isLong) {
+    const lines = [...excerpt(subject, SCROLLING_LIMITS).split("\n"), { text: reason, colour: "warning" as const }];
+    return choose(ctx, { title, lines, choices });
+  }
+  return ctx.ui.select([title, excerpt(subject, FIXED_LIMITS), reason].join("\n\n"), choices, { signal: ctx.signal });
+}
+
+function excerpt(text: string, limits: typeof FIXED_LIMITS): string {
+  const shown = text.slice(0, limits.characters).split("\n").slice(0, limits.lines).join("\n");
   const omitted = text.length - shown.length;
   const note = omitted > 0 ? `\n… and ${countOf(omitted, "more character")}, not shown here` : "";
   return plainText(shown + note).replace(/^/gm, "  ");
