@@ -100,7 +100,7 @@ export type FlowEvent =
   | { type: "verified"; checks: CheckResult }
   | { type: "reviewed"; answer: ReviewAnswer; changedSinceChecks: string[]; unreviewed: UnreviewedFile[] | undefined }
   /** The user has worked through the findings of a finished flow. */
-  | { type: "triaged"; answer: OpenFindingsAnswer }
+  | { type: "triaged"; answer: OpenFindingsAnswer; changedSinceChecks: string[] }
   | { type: "paused"; reason: string }
   | { type: "resumed" }
   | { type: "stopped" };
@@ -131,7 +131,7 @@ export function advance(progress: FlowProgress, event: FlowEvent): FlowProgress 
       return afterReview({ ...progress, changedSinceChecks, unreviewed }, answer);
     }
     case "triaged":
-      return afterTriage(progress, event.answer);
+      return afterTriage({ ...progress, changedSinceChecks: event.changedSinceChecks }, event.answer);
     case "paused":
       return { ...progress, paused: event.reason };
     case "resumed": {

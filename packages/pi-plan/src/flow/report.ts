@@ -22,7 +22,7 @@ const OUTCOMES: Record<FlowOutcome, string> = {
 const REVIEW_RESULTS: Partial<Record<FlowOutcome, string>> = {
   clean: "the review found nothing",
   unverified: "the review found nothing that blocks",
-  outdated: "files changed during the review",
+  outdated: "files changed after the review began",
   "non-blocking-findings": OUTCOMES["non-blocking-findings"],
   "blocking-findings": OUTCOMES["blocking-findings"],
 };

@@ -94,7 +94,7 @@ export class FlowRunner {
   /** Returns the flow if the user wants another pass. */
   async #conclude(flow: Flow, ctx: ExtensionContext, signal: AbortSignal): Promise<Flow | undefined> {
     if (!hasSucceeded(flow.progress)) setExitStatus(ctx, 1);
-    const choice = await triage(flow.progress, this.#pi.events, ctx, signal);
+    const choice = await triage(flow, this.#pi.events, ctx, signal);
     if (signal.aborted) {
       if (isFinished(flow)) await discardBaseline(flow.setup.baseline);
       return undefined;

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { needs, testdir, writeFiles } from "pi-workbench-tooling/testkit";
+import { needs, reviewerOf, submitVerdict, testdir, writeFiles } from "pi-workbench-tooling/testkit";
 import { describe, expect, it } from "vitest";
 import { bash, outputs, stateOf, uiRequests } from "../helpers.ts";
 import { BUG, nextFlow, reportOf, shareScene, write } from "./scene.ts";
@@ -74,6 +74,47 @@ describe("the flow's checks", () => {
       settings: { verifyCommand: passing.verifyCommand },
     });
     expect(await reportOf(pi, /^Flow/)).toContain("3 passes: blocking findings remain");
-    expect(passing.runs()).toBe(2);
+    expect([passing.runs(), scene.reviewerPrompts.length]).toEqual([2, 1]);
   });
+});
+
+describe("a later pass", () => {
+  it("takes the implementer's objection to the verifier", async () => {
+    const { pi, scene } = await resetScene();
+    const objection = "F1 is mistaken: no caller has a name to give.";
+    await nextFlow(pi, scene, {
+      implement: (turn) => (turn === 1 ? write() : objection),
+      review: (turn) => (turn === 1 ? [BUG] : submitVerdict("refuted")),
+    });
+    expect(await reportOf(pi, /^Flow/)).toContain("after 2 passes: clean");
+    expect(scene.reviewerPrompts).toHaveLength(2);
+    for (const text of [objection, BUG.title]) expect(scene.reviewerPrompts[1]).toContain(text);
+  });
+
+  it("shows the finders only what has changed since, and still counts the rest as reviewed", async () => {
+    const { pi, scene } = await resetScene();
+    await nextFlow(pi, scene, {
+      implement: (turn) => (turn === 1 ? [write(), write("// settled long ago\n", "other.js")] : write("// mended\n")),
+      review: (turn, request) =>
+        reviewerOf(request).role === "verifier" ? submitVerdict("refuted") : turn === 1 ? [BUG] : [],
+    });
+    expect(await reportOf(pi, /^Flow/)).toContain("after 2 passes: clean.");
+    expect(scene.reviewerPrompts[0]).toContain("settled long ago");
+    expect(scene.reviewerPrompts.slice(1).join()).toContain("mended");
+    expect(scene.reviewerPrompts.slice(1).join()).not.toContain("settled long ago");
+  });
+});
+
+it("has findings proved when the setting says so", needs("bwrap"), async () => {
+  const { pi, scene } = await resetScene();
+  const reproduction = {
+    tool: "run_reproduction",
+    args: { files: [], command: "echo nameless; ! grep hello greet.js" },
+  };
+  const review = (turn, request) => {
+    if (reviewerOf(request).role === "finder") return turn === 1 ? [{ ...BUG, blocking: false }] : [];
+    return request.messages.at(-1).role === "tool" ? submitVerdict("confirmed") : reproduction;
+  };
+  await nextFlow(pi, scene, { review, settings: { prove: true } });
+  expect(await reportOf(pi, /^Flow/)).toContain("[high, reproduced] The name is dropped");
 });

@@ -60,6 +60,11 @@ describe("the flow's report", () => {
     ["a new failure beside an accepted one", [failedBefore(true, "other"), ...checked("pass", ran(false))], /pass 2/],
     ["an accepted failure that was mended", [failedBefore(true), ...pass()], /1 pass: clean\./],
     ["a dismissal", [...THREE_PASSES, triaged("closed")], /3 passes: clean[\s\S]*Dismissed: 1 finding/],
+    [
+      "an edit among the findings",
+      [...pass([NIT]), { ...triaged("closed"), changedSinceChecks: ["a.js"] }],
+      /files changed after the checks/,
+    ],
     ["a fourth pass", [...THREE_PASSES, triaged("another-pass", [BUG])], /implementing, pass 4 of 4/],
     [
       "a fourth pass in vain",

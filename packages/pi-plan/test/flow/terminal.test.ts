@@ -11,7 +11,7 @@ import {
   writeFiles,
 } from "pi-workbench-tooling/testkit";
 import { describe, expect, it } from "vitest";
-import { BOTH, createScene, never, write } from "./scene.ts";
+import { BOTH, BUG, createScene, never, write } from "./scene.ts";
 
 async function approveInTerminal({ sandbox }) {
   const pi = await startTerminal({ sandbox, packages: BOTH, args: ["--plan", "plan it"], columns: 120, rows: 40 });
@@ -48,8 +48,9 @@ describe("the flow in a terminal", needs("tmux"), () => {
     expect(await pi.waitFor("Flow stopped in pass 1")).not.toContain("flow: reviewing");
   });
 
-  it("asks for a check and about its failure", async () => {
-    const review = (_turn, request) => (reviewerOf(request).role === "verifier" ? submitVerdict("confirmed") : []);
+  it("asks for a check and about its failure, and opens the findings for another pass", async () => {
+    const review = (_turn, request) =>
+      reviewerOf(request).role === "verifier" ? submitVerdict("confirmed") : [{ ...BUG, blocking: false }];
     const scene = await createScene({ cwd: testRepo(), implement: (turn) => (turn === 1 ? write() : "Done."), review });
     const pi = await approveInTerminal(scene);
     await pi.waitFor("Which command tests this project?");
@@ -60,6 +61,14 @@ describe("the flow in a terminal", needs("tmux"), () => {
     expect(scene.prompts).toEqual([]);
     expect(readFileSync(join(pi.cwd, ".pi/plan/settings.json"), "utf8")).toContain('"verifyCommand": "false"');
     await pi.press("Down", "Enter");
-    await pi.waitFor("Flow finished after 1 pass: unverified");
+
+    await pi.waitFor("another pass");
+    await pi.press("p");
+    await waitUntil(() => scene.prompts.length > 1);
+    expect(scene.prompts[1]).toMatch(/^Pass 2 of 3\. The user wants[\s\S]*The name is dropped/);
+    await pi.waitFor("another pass");
+    await pi.press("q");
+    await pi.waitFor("Flow finished after 2 passes: unverified");
+    expect(scene.baselines()).toEqual([]);
   });
 });
