@@ -95,8 +95,10 @@ describe("a later pass", () => {
     const { pi, scene } = await resetScene();
     await nextFlow(pi, scene, {
       implement: (turn) => (turn === 1 ? [write(), write("// settled long ago\n", "other.js")] : write("// mended\n")),
-      review: (turn, request) =>
-        reviewerOf(request).role === "verifier" ? submitVerdict("refuted") : turn === 1 ? [BUG] : [],
+      review: (turn, request) => {
+        if (reviewerOf(request).role === "verifier") return submitVerdict("refuted");
+        return turn === 1 ? [BUG] : [];
+      },
     });
     expect(await reportOf(pi, /^Flow/)).toContain("after 2 passes: clean.");
     expect(scene.reviewerPrompts[0]).toContain("settled long ago");

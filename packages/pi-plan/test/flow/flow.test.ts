@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { git, runPi, testdir, testRepo, writeFiles } from "pi-workbench-tooling/testkit";
+import { git, reviewerOf, runPi, submitVerdict, testdir, testRepo, writeFiles } from "pi-workbench-tooling/testkit";
 import { describe, expect, it } from "vitest";
 import { allText, bash, statusOf } from "../helpers.ts";
 import { BOTH, BUG, createScene, nextFlow, reportOf, shareScene, write } from "./scene.ts";
@@ -43,7 +43,10 @@ describe("the flow with the real pi-review", () => {
     const commit = bash("echo 'export const greet = 1;' > greet.js && git add greet.js && git commit -qm Greet");
     const scene = await createScene({
       implement: (turn) => (turn === 1 ? commit : write()),
-      review: (turn) => (turn === 1 ? [BUG] : []),
+      review: (turn, request) => {
+        if (reviewerOf(request).role === "verifier") return submitVerdict("refuted");
+        return turn === 1 ? [BUG] : [];
+      },
     });
     const run = await runOnce(scene);
     expect(run).toMatchObject({ code: 0, stderr: "", stdout: expect.stringContaining("after 2 passes: clean") });
