@@ -20,7 +20,7 @@ export async function savedPlans(folder: string, limit: number): Promise<{ plans
     if (error.code === "ENOENT") return [];
     throw error;
   });
-  const paths = names.filter((name) => name.endsWith(".md")).map((name) => join(folder, name));
+  const paths = names.filter((name) => name.toLowerCase().endsWith(".md")).map((name) => join(folder, name));
   const newest = paths.sort().reverse().slice(0, limit);
   const plans = await Promise.all(
     newest.map(async (path) => ({ path, title: await readPlan(path).then(titleOf, () => "(cannot be read)") })),
