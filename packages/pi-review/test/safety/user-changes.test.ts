@@ -12,7 +12,7 @@ import {
 import { join } from "node:path";
 import { commitFiles, git, testRepo, writeFiles } from "pi-workbench-tooling/testkit";
 import { expect, it } from "vitest";
-import { editsSentence } from "../../src/output/summary.ts";
+import { editsSentence } from "../../src/output/edits.ts";
 import { outcomeOf } from "../../src/safety/outcomes.ts";
 import { read } from "../helpers.ts";
 import { guarded, guardedStory } from "./guarded.ts";
