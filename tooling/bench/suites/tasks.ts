@@ -54,11 +54,16 @@ async function play(project: TypedProject, task: Task, side: "ours" | "bare"): P
   return { ...costsOf(requests, script), tree };
 }
 
+/** Today's compiler rejects one line and a few tests of types. Bare Pi should not pay for them in each run of `tsc`. */
+async function silenceOldErrors({ cwd, typeErrors }: TypedProject): Promise<void> {
+  await shell(cwd, "sed -i '502i // @ts-ignore' packages/query-core/src/queryClient.ts");
+  git(cwd, "rm", ...(await typeErrors()).map(({ path }) => path));
+  commitFiles(cwd, {});
+}
+
 export default async function* tasks(): AsyncIterable<Row> {
   const project = tanstackQuery();
-  // A few tests of types fail on today's compiler. Without them, bare Pi pays for no old errors in its `tsc` runs.
-  git(project.cwd, "rm", ...(await project.typeErrors()).map(({ path }) => path));
-  commitFiles(project.cwd, {});
+  await silenceOldErrors(project);
 
   const plays: { ours: Play; bare: Play }[] = [];
   for (const task of TASKS) {
