@@ -6,6 +6,8 @@ import type { Splice } from "../text/splice.ts";
 export interface Moving {
   /** Other moves that this one implies, such as that of a file's stub. Those whose `from` is missing are dropped. */
   companions?(move: PathMove, layout: Layout): PathMove[];
+  /** Mends what would lead a server from a copy of the project back to the original. */
+  prepareCopy?(root: string, copy: string): void;
   /** Notes in `repairs` all that has to change. */
   repair(relocation: Relocation, repairs: Repairs): Promise<void>;
 }

@@ -12,6 +12,8 @@ export const GO: Language = {
   grammar: packagedGrammar("go", "@ast-grep/lang-go"),
   syntax: lazy(async () => (await import("./go/syntax.ts")).goSyntax(GO.grammar)),
   bindings: lazy(async () => (await import("./go/bindings.ts")).goBindings(GO)),
+  imports: lazy(async () => (await import("./go/imports.ts")).IMPORTS),
+  moving: lazy(async () => (await import("./go/moving.ts")).MOVING),
 };
 
 export const RUST: Language = {
@@ -23,6 +25,8 @@ export const RUST: Language = {
   grammar: packagedGrammar("rust", "@ast-grep/lang-rust"),
   syntax: lazy(async () => (await import("./rust/syntax.ts")).rustSyntax(RUST.grammar)),
   bindings: lazy(async () => (await import("./rust/bindings.ts")).rustBindings(RUST)),
+  imports: lazy(async () => (await import("./rust/imports.ts")).IMPORTS),
+  moving: lazy(async () => (await import("./rust/moving.ts")).movingFor(RUST.grammar)),
 };
 
 export const JAVA: Language = {
@@ -34,6 +38,8 @@ export const JAVA: Language = {
   grammar: packagedGrammar("java", "@ast-grep/lang-java"),
   syntax: lazy(async () => (await import("./java/syntax.ts")).javaSyntax(JAVA.grammar)),
   bindings: lazy(async () => (await import("./java/bindings.ts")).javaBindings(JAVA)),
+  imports: lazy(async () => (await import("./java/imports.ts")).IMPORTS),
+  moving: lazy(async () => (await import("./java/moving.ts")).MOVING),
 };
 
 const cRules = lazy(() => import("./c/syntax.ts"));
@@ -47,6 +53,8 @@ export const C: Language = {
   grammar: packagedGrammar("c", "@ast-grep/lang-c"),
   syntax: async () => (await cRules()).cSyntax(C.grammar),
   bindings: lazy(async () => (await import("./c/bindings.ts")).cBindings([C, CPP, HEADER])),
+  imports: lazy(async () => (await import("./c/imports.ts")).IMPORTS),
+  moving: lazy(async () => (await import("./c/moving.ts")).MOVING),
 };
 
 export const CPP: Language = {

@@ -39,7 +39,8 @@ export async function expectRepairs(files, from, to) {
 
 /** Makes the move in a repository, and checks every file. */
 export async function expectMove(files, from, to) {
-  const tools = bench({}, { cwd: testRepo(side(files, "before")) });
+  const host = { distrust: () => undefined, programs: async () => ({}) };
+  const tools = bench({}, { cwd: testRepo(side(files, "before")), host });
   const result = await tools.move(from, to);
   for (const [path, text] of Object.entries(side(files, "after")))
     expect(tools.text(pathAfter([{ from, to }], path)), path).toBe(text);

@@ -53,7 +53,7 @@ async function locate(launch: Launch): Promise<Located> {
   return { name: found.name, command: [found.path, ...flags] };
 }
 
-function databaseFor(root: string, path: string): string | undefined {
+export function databaseFor(root: string, path: string): string | undefined {
   return usualDatabase(root, dirname(path)) ?? otherDatabase(root);
 }
 

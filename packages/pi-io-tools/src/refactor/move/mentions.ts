@@ -100,7 +100,7 @@ class Subject {
     if (isBuilt && shared > 0 && rivalry <= shared && !this.#isFolder) return true;
     if (parts[0]?.startsWith(".") && this.#layout.kindOf(join(dirname(file), ...written))) return false;
     // A folder's name is often a common word.
-    return shared > rivalry && (shared > 1 || !this.#isFolder || parts.length <= 2);
+    return shared > rivalry && (shared > 1 || !this.#isFolder || /^[.@~#$]/.test(parts[0] ?? ""));
   }
 }
 

@@ -55,33 +55,44 @@ async function compare(
   const after = layoutAfter(before, moves, texts);
   const oldPath = (path: string): string => pathAfter(reversed(moves), path);
   const workspace = (await context.servers()).workspace(server, inCopy(project.root), project.root);
-  let checker = "";
-  // Each side gets a fresh server: some take their time to notice that a file has come or gone.
-  const errorsIn = (layout: Layout, wanted: readonly string[], place: (path: string) => string): Promise<Checked> =>
+  (await languageOf(paths[0] ?? "")?.moving?.())?.prepareCopy?.(project.root, workspace.root);
+  let checker = server.projectCheck?.name ?? "";
+  const byServer = (layout: Layout, wanted: readonly string[]): Promise<Checked> =>
     workspace
-      .run(layout.files.map(inCopy), context, async (client): Promise<Checked> => {
+      .run(layout.files.map(inCopy), context, (client) => {
         checker = client.name;
-        const known = new Map(wanted.map((path) => [inCopy(place(path)), path]));
-        const shown = new Map([...known].map(([copy, path]) => [copy, serverText(layout.textOf(place(path)))]));
-        const found = await errorsWith(client, shown, [...shown.keys()], context);
-        if (found.status === "unchecked") return found;
-        const errors = found.errors.map((error) => ({
-          ...error,
-          path: known.get(error.path) ?? error.path,
-          message: error.message.replaceAll(inCopy(project.root), project.root),
-        }));
-        return { status: "checked", errors };
+        const shown = new Map(wanted.map((path) => [inCopy(path), serverText(layout.textOf(path))]));
+        return errorsWith(client, shown, [...shown.keys()], context);
       })
+      // Each side gets a fresh server: some take their time to notice that a file has come or gone.
       .finally(() => workspace.stop());
+  /** Errors come back under the paths that their files have after the move. */
+  const errorsIn = async (
+    layout: Layout,
+    wanted: readonly string[],
+    pending: readonly PathMove[],
+  ): Promise<Checked> => {
+    const found = await (server.projectCheck
+      ? workspace.checkProject(layout.files.map(inCopy), context)
+      : byServer(layout, wanted));
+    if (found.status === "unchecked") return found;
+    const original = (text: string): string => text.replaceAll(workspace.root, () => project.root);
+    const errors = found.errors.map((error) => ({
+      ...error,
+      path: pathAfter(pending, original(error.path)),
+      message: original(error.message),
+    }));
+    return { status: "checked", errors };
+  };
 
   arrange(inCopy, moves, texts);
-  let result = await errorsIn(after, paths, (path) => path);
+  let result = await errorsIn(after, paths, []);
   if (result.status === "checked" && result.errors.length > 0) {
     const now = { errors: result.errors, textOf: after.textOf };
     const originals = [...texts.keys()].map(oldPath).filter((path) => before.kindOf(path));
     for (const path of texts.keys()) rmSync(inCopy(path));
     arrange(inCopy, reversed(moves), new Map(originals.map((path) => [path, before.textOf(path)])));
-    result = await errorsIn(before, [...new Set(now.errors.map(({ path }) => path))], oldPath);
+    result = await errorsIn(before, [...new Set(now.errors.map(({ path }) => oldPath(path)))], moves);
     const textOf = (path: string): string => before.textOf(oldPath(path));
     if (result.status === "checked") result.errors = withoutOldErrors(now, { errors: result.errors, textOf }, true);
   }
@@ -96,6 +107,7 @@ function arrange(inCopy: InCopy, moves: readonly PathMove[], texts: ReadonlyMap<
   for (const [path, text] of texts) {
     // It may be a link to the real file.
     rmSync(inCopy(path), { force: true });
+    mkdirSync(dirname(inCopy(path)), { recursive: true });
     writeFileSync(inCopy(path), text);
   }
 }
