@@ -13,9 +13,9 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
+import { runVerification } from "pi-workbench-core/verify";
 import { git, testdir, testRepo, writeFiles } from "pi-workbench-tooling/testkit";
 import { expect, it } from "vitest";
-import { runVerification } from "pi-workbench-core/verify";
 import { editsSentence } from "../../src/output/edits.ts";
 import { findInnocent } from "../../src/safety/blame.ts";
 import { applyCommand } from "../../src/store/files.ts";
@@ -179,7 +179,9 @@ it("undoes everything when the check is cancelled, and nothing when it cannot st
   expect((await guarded(root, "sleep 60", () => writeFiles(root, { a: "new" }), options)).result).toBe("interrupted");
   expect(read(root, "a")).toBe("old");
   const command = { display: "absent run check", program: "absent-package-manager", args: [], cwd: root };
-  const edits = await guarded(root, "", () => writeFiles(root, { a: "new" }), { command: { ...command, run: () => runVerification(command) } });
+  const edits = await guarded(root, "", () => writeFiles(root, { a: "new" }), {
+    command: { ...command, run: () => runVerification(command) },
+  });
   expect([editsSentence(edits), read(root, "a")]).toEqual([
     expect.stringMatching(/nothing verified them.*not found/),
     "new",
