@@ -12,8 +12,8 @@ export const GO: Language = {
   grammar: packagedGrammar("go", "@ast-grep/lang-go"),
   syntax: lazy(async () => (await import("./go/syntax.ts")).goSyntax(GO.grammar)),
   bindings: lazy(async () => (await import("./go/bindings.ts")).goBindings(GO)),
-  imports: lazy(async () => (await import("./go/imports.ts")).IMPORTS),
-  moving: lazy(async () => (await import("./go/moving.ts")).MOVING),
+  imports: lazy(async () => (await import("./go/imports.ts")).GO_IMPORTS),
+  moving: lazy(async () => (await import("./go/moving.ts")).GO_MOVING),
 };
 
 export const RUST: Language = {
@@ -25,7 +25,7 @@ export const RUST: Language = {
   grammar: packagedGrammar("rust", "@ast-grep/lang-rust"),
   syntax: lazy(async () => (await import("./rust/syntax.ts")).rustSyntax(RUST.grammar)),
   bindings: lazy(async () => (await import("./rust/bindings.ts")).rustBindings(RUST)),
-  imports: lazy(async () => (await import("./rust/imports.ts")).IMPORTS),
+  imports: lazy(async () => (await import("./rust/imports.ts")).RUST_IMPORTS),
   moving: lazy(async () => (await import("./rust/moving.ts")).movingFor(RUST.grammar)),
 };
 
@@ -38,8 +38,8 @@ export const JAVA: Language = {
   grammar: packagedGrammar("java", "@ast-grep/lang-java"),
   syntax: lazy(async () => (await import("./java/syntax.ts")).javaSyntax(JAVA.grammar)),
   bindings: lazy(async () => (await import("./java/bindings.ts")).javaBindings(JAVA)),
-  imports: lazy(async () => (await import("./java/imports.ts")).IMPORTS),
-  moving: lazy(async () => (await import("./java/moving.ts")).MOVING),
+  imports: lazy(async () => (await import("./java/imports.ts")).JAVA_IMPORTS),
+  moving: lazy(async () => (await import("./java/moving.ts")).JAVA_MOVING),
 };
 
 const cRules = lazy(() => import("./c/syntax.ts"));
@@ -53,8 +53,8 @@ export const C: Language = {
   grammar: packagedGrammar("c", "@ast-grep/lang-c"),
   syntax: async () => (await cRules()).cSyntax(C.grammar),
   bindings: lazy(async () => (await import("./c/bindings.ts")).cBindings([C, CPP, HEADER])),
-  imports: lazy(async () => (await import("./c/imports.ts")).IMPORTS),
-  moving: lazy(async () => (await import("./c/moving.ts")).MOVING),
+  imports: lazy(async () => (await import("./c/imports.ts")).C_IMPORTS),
+  moving: lazy(async () => (await import("./c/moving.ts")).C_MOVING),
 };
 
 export const CPP: Language = {

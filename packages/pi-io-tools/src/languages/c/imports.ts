@@ -5,7 +5,7 @@ import type { Layout } from "../../files/layout.ts";
 /** The name comes with its quotes or brackets, which say where it is looked for. */
 export const INCLUDED = /(?<=^[ \t\uFEFF]*#[ \t]*include[ \t]*)(?:"[^"\n]+"|<[^>\n]+>)/gm;
 
-export const IMPORTS: Imports = {
+export const C_IMPORTS: Imports = {
   scan: (text) => [...text.matchAll(INCLUDED)].map(([specifier]) => ({ specifier, passesOn: true })),
   resolverFor: includeResolver,
 };

@@ -9,7 +9,7 @@ const BUILD_FILE = /^(?:CMakeLists\.txt|(?:GNU)?[Mm]akefile(?:\.am)?|meson\.buil
 const SOURCE_PATH = /(?<![^\s(:='"])[\w./+-]+\.(?:[ch]|[ch]pp|[ch]xx|cc|hh)(?![^\s)'"\\:])/g;
 const DATABASE = "compile_commands.json";
 
-export const MOVING: Moving = {
+export const C_MOVING: Moving = {
   async repair(relocation: Relocation, repairs: Repairs) {
     repairIncludes(relocation, repairs);
     for (const path of relocation.before.files.filter((file) => BUILD_FILE.test(basename(file))))

@@ -8,7 +8,7 @@ const IMPORT_PATH = /(?<=["`])[^"`\s]+(?=["`])/g;
 /** The files of a package use each other with no import. */
 const OWN_PACKAGE = ".";
 
-export const IMPORTS: Imports = {
+export const GO_IMPORTS: Imports = {
   scan: (text) =>
     [OWN_PACKAGE, ...importPathsIn(text).map(({ path }) => path)].map((specifier) => ({ specifier, passesOn: false })),
   resolverFor(layout) {

@@ -5,7 +5,7 @@ import { importPathsIn, Packages } from "./imports.ts";
 
 const PACKAGE_NAME = /(?<=^\uFEFF?package\s+)\w+?(?=(?:_test)?\b)/m;
 
-export const MOVING: Moving = {
+export const GO_MOVING: Moving = {
   async repair(relocation: Relocation, repairs: Repairs) {
     const { moves, before, after, suspects } = relocation;
     const old = new Packages(before);

@@ -6,7 +6,7 @@ export const IMPORT = /^[ \t]*import\s+(?:static\s+)?([\w.]+?)(\.\*)?\s*;/gm;
 const TYPE_NAME = /\b(?:[a-z]\w*\.)*\p{Lu}[\p{ID_Continue}$]*/gu;
 
 /** A class needs no import in its own package, so each type that a file names is looked for in all that it can see. */
-export const IMPORTS: Imports = {
+export const JAVA_IMPORTS: Imports = {
   scan(text) {
     const imports = [...text.matchAll(IMPORT)];
     const seen = [PACKAGE.exec(text)?.[1] ?? "", ...imports.flatMap(([, name = "", star]) => (star ? name : []))];

@@ -16,7 +16,7 @@ const SOURCE_ROOT = /^.*[\\/]src[\\/]\w+[\\/]java(?=[\\/]|$)/;
 const PACKAGE_NAME = /^[\p{ID_Start}_]\p{ID_Continue}*(?:\.[\p{ID_Start}_]\p{ID_Continue}*)*$/u;
 const QUALIFIED_TYPE = /(?<![\w.])((?:[a-z]\w*\.)+)(\p{Lu}\p{ID_Continue}*)/gu;
 
-export const MOVING: Moving = {
+export const JAVA_MOVING: Moving = {
   async repair(relocation: Relocation, repairs: Repairs) {
     const { before, moves, suspects } = relocation;
     const sources = before.files.filter((path) => path.endsWith(".java"));

@@ -4,7 +4,7 @@ import { filesOf, moduleAt } from "./modules.ts";
 const PATH_WORD = /\b[a-z_]\w*(?=\s*::)|(?<=(?:\bmod\s|::|::\s?\{[^{}]{0,500})\s?)\b[a-z_]\w*/g;
 
 /** A file is taken to use each module of its package whose name stands in one of its paths. */
-export const IMPORTS: Imports = {
+export const RUST_IMPORTS: Imports = {
   scan: (text) => [...new Set(text.match(PATH_WORD))].map((specifier) => ({ specifier, passesOn: false })),
   resolverFor(layout) {
     const modules = new Map(
