@@ -54,10 +54,18 @@ describe("a trial run", needs("bwrap"), () => {
       [bash("node writer.js 1 && ls; exit 3"), /wrote 1[\s\S]*made\.txt[\s\S]*code 3[\s\S]*no network/],
       [bash(`node -e "fetch('${origin}').catch((error) => console.log(error.cause.code))"`), /ECONNREFUSED/],
       [bash("node long.js"), NOTICE],
+      [
+        { tool: "codemode", args: { code: 'return tools.bash({ command: "node writer.js 2" });' } },
+        /wrote 2[\s\S]*no network/,
+      ],
       [bash("touch made.txt"), /^Blocked/],
       [bash("ls"), /^long\.js\nwriter\.js\n?$/],
     ];
-    const sandbox = await createSandbox({ cwd, script: rows.map(([call]) => call) });
+    const sandbox = await createSandbox({
+      cwd,
+      script: rows.map(([call]) => call),
+      settings: { defaultTools: ["bash", "codemode"] },
+    });
     configure(sandbox, { trialRuns: "always" });
     // In this order, the reducer replaces a long result after the notice was added to it.
     const { requests } = await runPi({ sandbox, packages: ["pi-plan", "pi-io-tools"], args: ["--plan"] });

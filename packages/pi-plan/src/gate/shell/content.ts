@@ -1,4 +1,4 @@
-import type { Command, ParsedScript, Pipeline, PipelineNode } from "unbash";
+import type { Command, ParsedScript, Pipeline, PipelineNode, Word, WordPart } from "unbash";
 import { startsLinesWithNumbers, takesFirstField } from "./line-numbers.ts";
 
 /**
@@ -79,13 +79,17 @@ function printsObjectNames([subcommand = "", ...all]: string[]): boolean {
 function plainWords(command: Command): string[] {
   if (!command.name || command.prefix.length > 0 || !keepsOutputApart(command)) return [];
   const all = [command.name, ...command.args];
-  const values = all.flatMap((word) => (word.type === "Word" && isPlain(word.text) ? [word.value] : []));
+  const values = all.flatMap((word) => (word.type === "Word" && isPlain(word) ? [word.value] : []));
   return values.length === all.length ? values : [];
 }
 
-function isPlain(text: string): boolean {
-  if (/^(?:'[^']*'|"[^"$`]*")$/.test(text)) return true;
-  return !/[$`*?[]/.test(text) && !(text.includes("{") && text.includes(","));
+function isPlain({ parts, text }: Word): boolean {
+  return parts ? parts.every(isText) : !/[$`]/.test(text);
+}
+
+function isText(part: WordPart): boolean {
+  if (part.type === "DoubleQuoted") return part.parts.every(isText);
+  return part.type === "Literal" || part.type === "SingleQuoted";
 }
 
 // Error messages repeat their arguments, so they must not join the output.

@@ -4,13 +4,14 @@
 import { literal } from "./argument.ts";
 import { optionParser } from "./options.ts";
 
-const FIRST_FIELD = /^(?:cut (?:-d ?: -f ?1|-f ?1 -d ?:)|awk -F ?: \{ ?print \$1 ?\})$/;
+// One word to a line, since `-F :` in one word is another separator than in two.
+const FIRST_FIELD = /^(?:cut\n(?:-d\n?:\n-f\n?1|-f\n?1\n-d\n?:)|awk\n-F\n?:\n\{ ?print \$1 ?\})$/;
 
 // Any other option may put a file's name or text at the start of a line, as -H, -r and -A do.
 const parseGrep = optionParser({ reads: "-nEFGPiwxas -em= --line-number --max-count=" });
 
 export function takesFirstField(command: readonly string[]): boolean {
-  return FIRST_FIELD.test(command.join(" "));
+  return !command.some((word) => word.includes("\n")) && FIRST_FIELD.test(command.join("\n"));
 }
 
 export function startsLinesWithNumbers([program, ...args]: readonly string[]): boolean {

@@ -22,10 +22,10 @@ function judgeRequest(parsed: ParsedArguments): Ruling {
   if (parsed.valuesOf("-H", "--header").some(({ value }) => !HARMLESS_HEADER.test(value ?? ""))) {
     return confirm("a header can change what the request does");
   }
-  if (endpoint?.value === "graphql") return judgeQuery(fields);
   if (method && method.value === undefined) return confirm("the request's method is not known in advance");
   // Fields turn the default into POST.
   const name = method?.sketch.toUpperCase() ?? (fields.length > 0 ? "POST" : "GET");
+  if (endpoint?.value === "graphql" && name === "POST") return judgeQuery(fields);
   return name === "GET" || name === "HEAD" ? ALLOW : block(`gh api sends a ${name} request, which makes changes`);
 }
 

@@ -61,7 +61,8 @@ const PNPM_OPTIONS = `${SHARED_OPTIONS} -DPgrsw -CF= --recursive --workspace-roo
   --compatible --no-table --filter= --dir= --format= --audit-level=`;
 const pnpmRules = rulesFor(PNPM_OPTIONS);
 const pnpm = verbs(
-  { reads: PNPM_OPTIONS },
+  // pnpm looks for the verb knowing only its general options, so another's value could be taken for it.
+  { reads: "-gsrw -CF= --global --silent --json --recursive --workspace-root --[no-]color --filter= --dir=" },
   {
     ...NOT_READING,
     "ls list ll la why outdated view info show search root bin": pnpmRules.query,
@@ -84,7 +85,10 @@ const yarn: ProgramRule = verbs(
     config: yarnRules.setting,
     "workspaces licenses": verbs({}, { "list info": yarnRules.query }),
     npm: verbs({}, { "info audit whoami": yarnRules.query, "publish login logout": writes }),
-    workspace: (call) => (call.args[0]?.single ? yarn({ ...call, args: call.args.slice(1) }) : unproven(call)),
+    workspace: (call) => {
+      const [name, ...args] = call.args;
+      return name?.single && !name.mayBeOption ? yarn({ ...call, args }) : unproven(call);
+    },
   },
 );
 
