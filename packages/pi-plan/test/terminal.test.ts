@@ -20,6 +20,12 @@ describe("in a terminal", needs("tmux"), () => {
         question,
         writePlan(),
         "Planned.",
+        writePlan("1. Say hello."),
+        "Redrafted.",
+        writePlan(),
+        "Restored.",
+        writePlan(),
+        "Pasted.",
         revision,
         "Revised.",
         "Noted.",
@@ -37,6 +43,30 @@ describe("in a terminal", needs("tmux"), () => {
     await pi.waitFor("Type my own answer");
     await pi.press("Down", "Enter");
     expect(await pi.waitFor(PREFILLED)).toMatch(/The user chose: Memory[\s\S]*1\. Add the greeting/);
+
+    await pi.press("Enter");
+    await pi.waitFor("c comment");
+    await pi.press("Down", "c");
+    await pi.waitFor("Comment on: 1. Add the greeting.");
+    await pi.submit("Which one?");
+    await pi.waitFor("» Which one?");
+    await pi.press("Escape");
+    await pi.waitFor((screen) => !screen.includes("c comment"));
+    await pi.submit("draft it again");
+    await pi.waitFor((screen) => screen.includes("Redrafted.") && PREFILLED.test(screen));
+    await pi.press("Enter");
+    expect(await pi.waitFor("c comment")).toMatch(/No longer in the plan:.*\n.*Add the greeting.*\n.*» Which one\?/);
+    await pi.press("G", "c");
+    await pi.waitFor("Comment on: 1. Add the greeting.");
+    await pi.press("C-u", "Enter");
+    expect(await pi.waitFor("c comment")).not.toContain("No longer");
+    await pi.press("Escape");
+    await pi.waitFor((screen) => !screen.includes("c comment"));
+    await pi.submit("go back");
+    await pi.waitFor((screen) => screen.includes("Restored.") && PREFILLED.test(screen));
+    await pi.submit("\rpasted after an empty line");
+    await pi.waitFor((screen) => screen.includes("Pasted.") && PREFILLED.test(screen));
+    expect(lastPrompt(pi)).toBe("pasted after an empty line");
 
     await pi.type("one more thing");
     await pi.press("Enter");

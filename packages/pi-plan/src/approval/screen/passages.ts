@@ -5,10 +5,18 @@ export interface Passage {
   markdown: string;
   /** Whether it follows another item of its list, with no empty line between. */
   continuesList: boolean;
+  /** It has a comment, and has since been edited or revised away. */
+  isFormer?: boolean;
 }
 
 export function passagesOf(plan: string): Passage[] {
   return new Marked().lexer(plan).flatMap(passagesOfToken);
+}
+
+/** Every comment that would be sent stays in sight, where it can be changed or removed. */
+export function withFormerPassages(passages: Passage[], commented: string[]): Passage[] {
+  const former = commented.filter((markdown) => !passages.some((passage) => passage.markdown === markdown));
+  return [...passages, ...former.map((markdown) => ({ markdown, continuesList: false, isFormer: true }))];
 }
 
 function passagesOfToken(token: Token): Passage[] {

@@ -14,15 +14,15 @@ import {
 } from "../decision.ts";
 import { showPlan } from "./component.ts";
 import { type Comments, composeFeedback } from "./feedback.ts";
-import { passagesOf } from "./passages.ts";
+import { passagesOf, withFormerPassages } from "./passages.ts";
 import type { ScreenState } from "./state.ts";
 
-/** By the plan's path, so that closing the screen loses nothing that the user wrote. */
+/** By the plan's path, so that closing the screen loses nothing that the user wrote. A revision takes them over. */
 const unsent = new Map<string, Comments>();
 
 export async function reviewPlan(proposal: Proposal, ctx: ExtensionContext): Promise<Decision | undefined> {
   const { path, previousPath, notes } = proposal;
-  const comments: Comments = unsent.get(path) ?? new Map();
+  const comments: Comments = unsent.get(path) ?? unsent.get(previousPath ?? path) ?? new Map();
   unsent.set(path, comments);
   const opened = await readPlan(path);
   // A first revision can still be compared with the user's own edits.
@@ -32,7 +32,8 @@ export async function reviewPlan(proposal: Proposal, ctx: ExtensionContext): Pro
   for (;;) {
     const plan = await readPlan(path);
     const changes = plan.text === previous.text ? undefined : generateUnifiedPatch("plan", previous.text, plan.text, 2);
-    const content = { title: titleOf(plan), passages: passagesOf(plan.text), changes, notes, comments };
+    const passages = withFormerPassages(passagesOf(plan.text), [...comments.keys()]);
+    const content = { title: titleOf(plan), passages, changes, notes, comments };
     const action = await showPlan(ctx, content, state);
     if (action.kind === "close") return undefined;
     if (action.kind === "edit") await edit(path, state, ctx);

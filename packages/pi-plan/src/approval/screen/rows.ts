@@ -18,6 +18,7 @@ export function layOut(page: ScreenState["page"], content: ScreenContent, width:
   }
   return content.passages.flatMap((passage, index) => {
     const lines = markdownLines(passage.markdown, width);
+    if (passage.isFormer) lines.unshift(theme.fg("warning", "No longer in the plan:"));
     const comment = content.comments.get(passage.markdown)?.split("\n") ?? [];
     for (const line of comment) lines.push(...wrap({ text: `» ${line}`, colour: "warning" }, width, theme));
     const rows: Row[] = lines.map((text) => ({ text, passage }));
