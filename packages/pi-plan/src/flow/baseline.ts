@@ -15,7 +15,7 @@ const provisional = new Map<string, () => void>();
 /** Until `keepBaseline`, nothing could resume from it, so it does not outlive this Pi. */
 export async function takeBaseline(root: string, signal: AbortSignal): Promise<TreeSnapshot> {
   const objectDirectory = join(storageFolder("baselines"), randomUUID());
-  provisional.set(objectDirectory, removeIfKilled(objectDirectory));
+  makeProvisional({ objectDirectory });
   try {
     return await captureBeside({ root, objectDirectory }, signal);
   } catch (error) {
@@ -37,14 +37,22 @@ export async function changedPaths(from: TreeSnapshot, to: TreeSnapshot, signal:
   return (await changedFiles(from, to, { signal })).map(({ path }) => path);
 }
 
+export function makeProvisional({ objectDirectory }: StoredBaseline): void {
+  if (isOurs(objectDirectory)) provisional.set(objectDirectory, removeIfKilled(objectDirectory));
+}
+
 export function keepBaseline({ objectDirectory }: StoredBaseline): void {
   provisional.get(objectDirectory)?.();
   provisional.delete(objectDirectory);
 }
 
 export async function discardBaseline({ objectDirectory }: StoredBaseline): Promise<void> {
-  // The path comes from a session file, which may have been made elsewhere.
-  if (dirname(resolve(objectDirectory)) !== resolve(storageFolder("baselines"))) return;
+  if (!isOurs(objectDirectory)) return;
   await rm(objectDirectory, { recursive: true, force: true, maxRetries: 3 });
   keepBaseline({ objectDirectory });
+}
+
+// The path comes from a session file, which may have been made elsewhere.
+function isOurs(objectDirectory: string): boolean {
+  return dirname(resolve(objectDirectory)) === resolve(storageFolder("baselines"));
 }

@@ -51,7 +51,7 @@ function task(setup: FlowSetup, progress: FlowProgress, cwd: string): string {
 function describeIssue(finding: ReviewFinding, number: number, location: string): string {
   const { proof } = finding;
   const lines = [
-    `${finding.id ?? number}. ${finding.title} (${finding.severity}, ${finding.verdict}) at ${location}`,
+    `${finding.id ?? number}. ${finding.title} (${finding.severity}, ${finding.verdict}) at \`${location}\``,
     `Failure: ${finding.scenario}`,
     `Evidence: ${finding.evidence}`,
     `Expected behaviour: ${finding.expected}`,

@@ -95,7 +95,9 @@ function headline(progress: FlowProgress, isRunning: boolean, hasGaps: boolean):
     const { outcome } = step;
     const when =
       outcome === "stopped" ? `stopped in pass ${pass}` : `finished after ${countOf(pass, "pass", "passes")}`;
-    return `Flow ${when}: ${describeOutcome(outcome, progress.checks, hasGaps)}.`;
+    const dismissed = outcome === "clean" && progress.review?.dismissed;
+    const exception = dismissed ? `, apart from ${countOf(dismissed, "dismissed finding")}` : "";
+    return `Flow ${when}: ${describeOutcome(outcome, progress.checks, hasGaps)}${exception}.`;
   }
   if (isRunning) return `Flow: ${describePosition(progress)}.`;
   const reason = oneLine(paused ?? "Pi left the session", 600).replace(/\.$/, "");

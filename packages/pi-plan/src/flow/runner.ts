@@ -5,7 +5,7 @@ import { waitIfOneShot } from "pi-workbench-core/host/turn";
 import { describeChecks } from "pi-workbench-core/verify";
 import { say, showError, showWarningStatus } from "../output.ts";
 import { ENTRY, latestEntry } from "../state.ts";
-import { discardBaseline } from "./baseline.ts";
+import { discardBaseline, keepBaseline, makeProvisional } from "./baseline.ts";
 import { advance, type FlowEvent, type FlowProgress } from "./machine.ts";
 import { describePausedFlows } from "./paused.ts";
 import { describeFlow, describePosition, hasSucceeded } from "./report.ts";
@@ -94,15 +94,20 @@ export class FlowRunner {
   /** Returns the flow if the user wants another pass. */
   async #conclude(flow: Flow, ctx: ExtensionContext, signal: AbortSignal): Promise<Flow | undefined> {
     if (!hasSucceeded(flow.progress)) setExitStatus(ctx, 1);
+    // A finished flow cannot be resumed, so a kill while its findings are open must not leave its baseline for good.
+    if (isFinished(flow)) makeProvisional(flow.setup.baseline);
     const choice = await triage(flow, this.#pi.events, ctx, signal);
     if (signal.aborted) {
       if (isFinished(flow)) await discardBaseline(flow.setup.baseline);
       return undefined;
     }
     const triaged = choice ? this.#record(flow, choice) : flow;
-    if (isUnderWay(triaged)) return triaged;
-    await this.#end(triaged, ctx);
-    return undefined;
+    if (!isUnderWay(triaged)) {
+      await this.#end(triaged, ctx);
+      return undefined;
+    }
+    keepBaseline(flow.setup.baseline);
+    return triaged;
   }
 
   #step({ setup, progress, hasBegun }: Flow, ctx: ExtensionCommandContext, signal: AbortSignal): Promise<FlowEvent> {

@@ -59,7 +59,7 @@ describe("the flow's report", () => {
     ],
     ["a new failure beside an accepted one", [failedBefore(true, "other"), ...checked("pass", ran(false))], /pass 2/],
     ["an accepted failure that was mended", [failedBefore(true), ...pass()], /1 pass: clean\./],
-    ["a dismissal", [...THREE_PASSES, triaged("closed")], /3 passes: clean[\s\S]*Dismissed: 1 finding/],
+    ["a dismissal", [...THREE_PASSES, triaged("closed")], /3 passes: clean, apart from 1 dismissed finding\./],
     [
       "an edit among the findings",
       [...pass([NIT]), { ...triaged("closed"), changedSinceChecks: ["a.js"] }],

@@ -1,9 +1,9 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { runPi, testdir, testRepo, waitUntil, writeFiles } from "pi-workbench-tooling/testkit";
+import { git, runPi, testdir, testRepo, waitUntil, writeFiles } from "pi-workbench-tooling/testkit";
 import { describe, expect, it } from "vitest";
 import { fixture, statusOf } from "../helpers.ts";
-import { BOTH, createScene, nextFlow, reportOf, shareScene, startFlow } from "./scene.ts";
+import { BOTH, createScene, nextFlow, reportOf, shareScene, startFlow, write } from "./scene.ts";
 
 const resetScene = shareScene();
 const FAILURE = { status: 400, message: "out of order" };
@@ -30,6 +30,24 @@ it("notices files that are edited during the review, the checks or a pause", asy
   isReviewBroken = false;
   expect(await reportOf(pi, /./, "/flow resume")).toContain("after 2 passes: clean");
   expect(scene.prompts[1]).toContain("Verification failed");
+
+  // The check passes, and only then does the file break, as when the user saves during a long run.
+  const verifyCommand = "! grep -s late greet.js && { ! grep -s hello greet.js || echo // late >> greet.js; }";
+  isReviewBroken = true;
+  git(pi.cwd, "clean", "-fd");
+  const implement = (turn) => (turn === 1 ? write() : write("// mended\n"));
+  await nextFlow(pi, scene, { settings: { verifyCommand }, implement, review: () => (isReviewBroken ? FAILURE : []) });
+  await reportOf(pi, /paused while reviewing/);
+  isReviewBroken = false;
+  expect(await reportOf(pi, /./, "/flow resume")).toContain("after 2 passes: clean");
+});
+
+it("says so when the implementer names an easier check in the project's settings", async () => {
+  const easier = write('{ "verifyCommand": "true" }', ".pi/plan/settings.json");
+  const scene = await createScene({ implement: () => [write("// broken\n"), easier] });
+  const run = { packages: BOTH, args: ["--approve", "--plan"], prompt: ["plan it", "/plan-approve flow"] };
+  const { stdout } = await runPi({ ...run, sandbox: scene.sandbox, mode: "print" });
+  expect(stdout).toMatch(/clean as far as it was examined[\s\S]*the approved check \(npm run check\) no longer runs/);
 });
 
 describe("a flow that cannot go on", () => {

@@ -60,6 +60,10 @@ describe("the flow in a terminal", needs("tmux"), () => {
     await pi.waitFor("keep the edits, marked unverified");
     expect(scene.prompts).toEqual([]);
     expect(readFileSync(join(pi.cwd, ".pi/plan/settings.json"), "utf8")).toContain('"verifyCommand": "false"');
+    await pi.press("Escape");
+    await pi.waitFor("Flow paused while checking before any edit");
+    await pi.submit("/flow resume");
+    await pi.waitFor("keep the edits, marked unverified");
     await pi.press("Down", "Enter");
 
     await pi.waitFor("another pass");
@@ -70,5 +74,15 @@ describe("the flow in a terminal", needs("tmux"), () => {
     await pi.press("q");
     await pi.waitFor("Flow finished after 2 passes: unverified");
     expect(scene.baselines()).toEqual([]);
+  });
+
+  it("lets Pi exit while it asks about a failing check", async () => {
+    const pidFile = join(testdir(), "pid");
+    const scene = await createScene({ settings: { verifyCommand: `echo $PPID > '${pidFile}'; false` } });
+    const pi = await approveInTerminal(scene);
+    await pi.waitFor("keep the edits, marked unverified");
+    process.kill(Number(readFileSync(pidFile, "utf8")), "SIGTERM");
+    await pi.waitFor("Pane is dead");
+    expect(scene.baselines()).toHaveLength(1);
   });
 });

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { dirtyPaths } from "pi-workbench-core/git";
 import type { Progress } from "pi-workbench-core/ui";
 import {
@@ -17,7 +18,7 @@ import type { StepContext } from "./context.ts";
 
 /** The run before the first edit, which tells an old failure from one of the implementer's making. */
 export async function precheck(context: StepContext): Promise<FlowEvent> {
-  const { pi, ctx, setup } = context;
+  const { pi, ctx, setup, closed } = context;
   const { result, ...start } = await context.watch(async (progress) => {
     const checks = await checksOfFlow(setup, [], ctx);
     const result = checks.commands.length > 0 ? await run(checks, progress, context) : undefined;
@@ -32,8 +33,11 @@ export async function precheck(context: StepContext): Promise<FlowEvent> {
   if (!result || !statement) return { type: "prechecked", ...start };
 
   await say(pi, ctx, statement, "warning");
-  const choice = await askWhenFailing(ctx, result);
-  if (choice === "stop") return { type: "stopped" };
+  // Pi waits for the flow before it exits, and nobody is left then to answer.
+  const closing = once(closed, "abort").then(() => "stop");
+  const choice = await Promise.race([askWhenFailing(ctx, result), closing]);
+  // Whoever stops here is likely to mend the check, and then wants the same flow.
+  if (choice === "stop") return { type: "paused", reason: "the check does not pass, and nothing has been edited" };
   const failedBefore = { statement, summary: result.summary, isAccepted: choice === "keep-unverified" };
   return { type: "prechecked", ...start, failedBefore };
 }
@@ -67,10 +71,10 @@ export function verify(step: VerifyStep, flow: FlowProgress, context: StepContex
 
 function reusableRun(earlier: CheckResult | undefined, now: CheckResult, step: VerifyStep): CheckRun | undefined {
   if (!earlier?.run || earlier.tree !== now.tree || earlier.name !== now.name) return undefined;
+  // That run began on another tree than it left, so it vouches for neither.
+  if (earlier.changedMeanwhile?.length) return undefined;
   // A shell command can mend a failure and leave the tree as it was, as by installing a dependency.
-  // So can a check that failed and fixed the files that it complained of.
-  const mayPassNow = step.usedShell !== false || Boolean(earlier.changedMeanwhile?.length);
-  return earlier.run.passed || !mayPassNow ? earlier.run : undefined;
+  return earlier.run.passed || step.usedShell === false ? earlier.run : undefined;
 }
 
 async function run(checks: Checks, { signal, onProgress }: Progress, { ctx }: StepContext): Promise<Verification> {
