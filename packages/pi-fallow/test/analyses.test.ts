@@ -57,9 +57,13 @@ describe.each(LAUNCHERS)("fallow_run with Fallow %s", (version, FALLOW_BIN) => {
 
   test("issues lists every category with anchors, and no scores", () => {
     const { text } = results.issues;
-    expect(text.split("\n")[0]).toBe(
-      `Fallow ${version} issues: 14 findings (2 security candidates, 9 dead code, 2 health, 1 duplication)`,
-    );
+    expect(text.split("\n").slice(0, 5)).toEqual([
+      `Fallow ${version} issues: 14 findings`,
+      "Faults: circular dependencies 1, boundary violations 1",
+      "Clean-up: unused exports 2, unused types 1, complex functions 2, duplicated code 1",
+      "To check: unused files 2, unused dependencies 1, unused class members 1",
+      "Unverified: security candidates 2",
+    ]);
     expect(text).toContain(`src/lib.ts:${anchorFor(2, "export function unused() { return 2; }")} unused`);
     expect(text).toMatch(/src\/a\.ts:1:\w{3} → src\/b\.ts:1:\w{3} → src\/a\.ts/);
     expect(text).toMatch(/src\/one\.ts:1:\w{3} ≈ src\/two\.ts:1:\w{3} \(15 lines\)/);
@@ -91,15 +95,18 @@ describe.each(LAUNCHERS)("fallow_run with Fallow %s", (version, FALLOW_BIN) => {
   });
 
   test("all leaves security out, and check-changed narrows to the change", () => {
-    expect(results.all.text).toContain("12 findings (9 dead code, 2 health, 1 duplication)");
+    expect(results.all.text).toContain("all: 12 findings\n");
     expect(results.changed.text).toContain("fresh");
     expect(results.changed.text).not.toContain("orphan");
   });
 
-  test("an audit counts introduced findings apart, and lists them first", () => {
+  test("an audit lists what was introduced, and only counts the rest", () => {
     expect(results.pr.isError).toBe(false);
     expect(results.pr.text).toMatch(/verdict fail, 2 introduced, \d inherited \(2 changed files against main\)/);
-    expect(results.pr.text).toMatch(/Introduced[\s\S]*src\/new\.ts[\s\S]*fresh[\s\S]*Inherited[\s\S]*Lonely/);
+    expect(results.pr.text).toMatch(
+      /Folded, \d inherited: unused exports 1[\s\S]*Introduced[\s\S]*fresh[\s\S]*src\/new\.ts[\s\S]*"--in","inherited"/,
+    );
+    expect(results.pr.text).not.toContain("Lonely");
   });
 
   test("grouped and single analyses list their findings", () => {

@@ -101,7 +101,7 @@ test.each(VERSIONS)("history over RPC with Fallow %s", async (_version, FALLOW_B
   const compared = (await fallow("history compare r1 r2")).text;
   expect(compared).toMatch(/^1 new, 1 resolved, 10 unchanged, 0 unavailable\n/);
   expect(compared).toMatch(
-    /New · Unused types.*\n {2}src\/lib\.ts:4:\w{3} Renamed[\s\S]*Resolved · Unused types.*\n {2}src\/lib\.ts Lonely \(line 3 in r1\)/,
+    /r2: issues\n\nNew · Unused types.*\n {2}src\/lib\.ts:4:\w{3} Renamed\n\nResolved · Unused types.*\n {2}src\/lib\.ts Lonely \(line 3 in r1\)\n\nUnchanged/,
   );
   expect((await fallow("history open r1")).text).toContain("src/lib.ts:3 Lonely");
   await fallow("dupes");

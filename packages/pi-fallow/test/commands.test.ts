@@ -27,8 +27,8 @@ describe("the registry against Fallow's capabilities", () => {
   const [latest, oldest] = LAUNCHERS.map(([, bin]) =>
     JSON.parse(readFileSync(join(realpathSync(bin), "../../capabilities.json"), "utf8")),
   );
-  // Fallow does not list aliases, nor the flags of nested subcommands.
-  const UNLISTED = ["--base", "--candidates", "--verdicts", "--require-verdict-for-each-candidate"];
+  // Fallow does not list aliases, nor the flags of nested subcommands. The first is ours.
+  const UNLISTED = ["--unfold", "--base", "--candidates", "--verdicts", "--require-verdict-for-each-candidate"];
 
   test.each(COMMAND_NAMES.filter((name) => name !== "page" && name !== "coverage-analyze"))("%s", (name) => {
     const { prefix, flags } = specOf(name);
@@ -60,6 +60,7 @@ test.each([
   ["run --score --surface -w app", ["--score --workspace app", "security --surface --workspace app"]],
   ["--changed-since=main", ["--changed-since main", "security --changed-since main"]],
   ["pr", ["audit --base main --gate new-only"]],
+  ["--unfold", ["", "security"]],
   ["pr --base v1 --gate all", ["audit --base v1 --gate all"]],
   ["check-changed", ["--changed-since main"]],
   ["architecture @src/a.ts --config @rc.json b.ts", ["guard src/a.ts b.ts --config @rc.json"]],

@@ -1,66 +1,29 @@
 import { stripVTControlCharacters } from "node:util";
-import { initTheme } from "@earendil-works/pi-coding-agent";
-import { getKeybindings, visibleWidth } from "@earendil-works/pi-tui";
+import { visibleWidth } from "@earendil-works/pi-tui";
 import * as fc from "fast-check";
-import { createNavigator, initialState, restoredState } from "pi-workbench-core/ui/navigator";
+import { initialState, restoredState } from "pi-workbench-core/ui/navigator";
 import { testdir } from "pi-workbench-tooling/testkit";
 import { describe, expect, test, vi } from "vitest";
 import { describeCall } from "../src/commands/request.ts";
 import { actionsFor } from "../src/navigator/actions.ts";
-import { listOf } from "../src/navigator/list.ts";
 import { buildPrompt } from "../src/navigator/prompt.ts";
 import { Locator } from "../src/render/locator.ts";
+import { BACKSPACE, DOWN, ENTER, ESC, listFor, open, pressed, UP } from "./support/navigator.ts";
 import { reportOf, unusedExport } from "./support/reports.ts";
-
-const [ENTER, ESC, DOWN, UP, BACKSPACE] = ["\r", "\x1b", "\x1b[B", "\x1b[A", "\x7f"];
-const theme = { fg: (_colour, text) => text, bg: (_colour, text) => text, bold: (text) => text };
-initTheme("dark");
 
 const DOCUMENT = {
   check: {
-    unused_files: [{ path: "src/orphan.ts", effective_severity: "warn" }],
+    unresolved_imports: [{ path: "src/orphan.ts", effective_severity: "warn" }],
     unused_exports: [unusedExport("alpha"), unusedExport("beta")],
   },
   health: { file_scores: [{ path: "src/scored.ts" }] },
 };
 const report = reportOf(DOCUMENT);
 
-function list(shown = report, prompt = { fullDetail: false }, title = "Title") {
-  return listOf(shown, { title, locator: new Locator(shown.run, shown.run.root), prompt });
-}
-
-/** The real component after these keys, with a redraw after each. */
-function open(state, keys: Iterable<string>, { width = 72, rows = 22 } = {}) {
-  const done = vi.fn();
-  const screen = { terminal: { rows: Math.ceil(rows / 0.95) }, requestRender: () => {} };
-  const navigator = createNavigator(state, { screen, theme, keybindings: getKeybindings(), done });
-  for (const key of keys) {
-    navigator.render(width);
-    navigator.handleInput(key);
-  }
-  const leave = () => {
-    for (const key of [ENTER, "q"].slice(navigator.render(width).join().includes("enter keep") ? 0 : 1))
-      navigator.handleInput(key);
-    return done.mock.lastCall[0].state;
-  };
-  return { closed: done.mock.lastCall?.[0], lines: () => navigator.render(width), leave };
-}
-
-function after(keys: Iterable<string>, start = initialState(list())) {
-  const { closed, leave } = open(start, keys);
-  const state = closed?.state ?? leave();
-  const name = (item) => item.subject || item.place;
-  return {
-    state,
-    exit: closed?.result,
-    visible: state.visible.map(name),
-    selected: state.list.items.filter((item) => state.selected.has(item.key)).map(name),
-  };
-}
-
-function screen(shown = report, keys: Iterable<string> = "", size = {}) {
-  return open(initialState(list(shown)), keys, size).lines();
-}
+const list = (shown = report, ...rest) => listFor(shown, ...rest);
+const after = (keys: Iterable<string>, start = initialState(list())) => pressed(keys, start);
+const screen = (shown = report, keys: Iterable<string> = "", size = {}) =>
+  open(initialState(list(shown)), keys, size).lines();
 
 describe("keys", () => {
   test("move within the list", () => {
@@ -89,7 +52,7 @@ describe("keys", () => {
 
   test.each([
     ["/BET", ["beta"]],
-    ["/remove it", ["alpha", "beta"]],
+    ["/export keyword", ["alpha", "beta"]],
     ["/warn", ["src/orphan.ts"]],
     [`/betq${BACKSPACE}${ENTER}`, ["beta"]],
     [`/bet${ESC}`, ["src/orphan.ts", "alpha", "beta"]],
@@ -167,7 +130,7 @@ test("a prompt holds every finding, with raw JSON only on request", async () => 
   const prompt = (full: boolean) =>
     buildPrompt(report, report.findings, full, new Locator(report.run, report.run.root));
   expect(await prompt(false)).toMatch(
-    /3 findings[\s\S]*3\. \[unused-export, error\] src\/lib\.ts:1 beta\n {3}Suggested: Remove it[\s\S]*\/reports\/saved\.json/,
+    /3 findings[\s\S]*3\. \[unused-export, error\] src\/lib\.ts:1 beta\n {3}Suggested: Remove the export keyword[\s\S]*\/reports\/saved\.json/,
   );
   expect(await prompt(false)).not.toContain("auto_fixable");
   expect(await prompt(true)).toContain(JSON.stringify(unusedExport("beta")));
@@ -216,8 +179,8 @@ describe("drawing", () => {
     const start = initialState(list(shown, undefined, nasty));
     const keys = fc.array(fc.constantFrom(..."jjjkGg sfJd", "\x1b[6~", "\x1b[5~"), { maxLength: 15 });
     fc.assert(
-      fc.property(keys, fc.integer({ min: 36, max: 180 }), fc.integer({ min: 10, max: 57 }), (pressed, width, rows) => {
-        const navigator = open(start, pressed, { width, rows });
+      fc.property(keys, fc.integer({ min: 36, max: 180 }), fc.integer({ min: 10, max: 57 }), (typed, width, rows) => {
+        const navigator = open(start, typed, { width, rows });
         const lines = navigator.lines();
         const { visible, cursor } = navigator.leave();
         expect(lines.length).toBeLessThanOrEqual(rows);

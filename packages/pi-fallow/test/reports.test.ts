@@ -69,14 +69,14 @@ test("a page stays bounded and free of escapes, whatever the report holds", asyn
   );
 });
 
-test("the first page of an audit has every introduced finding before a second inherited one", async () => {
+test("the first page of an audit has every introduced finding, and a count of the inherited ones", async () => {
   const many = (introduced: boolean, count: number) =>
     Array.from({ length: count }, (_, n) => unusedExport(`e${n}`, { introduced }));
   const text = await render(
     { kind: "audit", dead_code: { unused_exports: [...many(false, 200), ...many(true, 70)] } },
     renderPage,
   );
-  expect(text).toMatch(/Introduced · Unused exports \(70, [\s\S]*Inherited · Unused exports \(10 of 200/);
+  expect(text).toMatch(/Folded, 200 inherited[\s\S]*Introduced · Unused exports \(70, (?![\s\S]*Inherited)/);
 });
 
 test("opens each stored format, and says when one is newer", async () => {
@@ -110,7 +110,7 @@ test("a long page abbreviates, and a narrowed one gives every copy", async () =>
   });
   const report = reportOf({ dupes: { clone_groups: Array.from({ length: 30 }, (_, n) => group(n)) } });
   const page = (search?: string) => renderPage(report, new Locator(report.run, report.run.root), { offset: 0, search });
-  expect(await page()).toMatch(/ a\.ts:1 ≈ 2, \+1 more \(9 lines\)[\s\S]*Narrow it/);
+  expect(await page()).toMatch(/\(30, lines\).*\n a\.ts:1 9 ~ :2 \+1\n :1 [\s\S]*No path: same file/);
   expect(await page("b7.ts")).toContain("a.ts:1 ≈ a.ts:2, b7.ts:3 (9 lines)");
 });
 

@@ -27,11 +27,16 @@ describe("the navigator in a terminal", needs("tmux"), () => {
     const top = opened.find((line) => line.includes("╭")) ?? "";
     expect([top.indexOf("╭"), top.indexOf("╮") + 1]).toEqual([columns * 0.05, columns * 0.95]);
 
-    await pi.press("Enter");
+    expect(opened.join("\n")).toMatch(
+      /Faults +circular dependencies 1[\s\S]*Unverified +security[\s\S]*› .*src\/a\.ts/,
+    );
+
+    await pi.press("G", "Enter");
     await pi.waitFor(/8:\w{3}▶ express\(\)/);
-    await pi.press("Enter", "G", "Enter");
+    await pi.type(" /duplication");
+    await pi.press("Enter", "Enter");
     await pi.waitFor((screen) => screen.includes("function one") && screen.includes("function two"));
-    await pi.type("/circular");
+    await pi.type("x/circular");
     await pi.press("Enter", "Space");
     await pi.waitFor(/import \{ b \}[\s\S]*→ src\/b\.ts:1[\s\S]*back to the start/);
 
@@ -48,7 +53,7 @@ describe("the navigator in a terminal", needs("tmux"), () => {
 
     await pi.press("x", "G");
     await pi.resize(50, 14);
-    await pi.waitFor(/│ › \[ \] src\/one\.ts:1.*│/);
+    await pi.waitFor(/│ › \[ \] src\/index\.ts:8.*│/);
     await pi.resize(columns, rows);
     await pi.press("e");
     await pi.waitFor("The prompt is in the editor");

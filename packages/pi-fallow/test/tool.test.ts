@@ -161,8 +161,8 @@ test("adds at most 1,400 bytes to a request, with its guidance", async () => {
 describe("messages from other packages", () => {
   const findings = [
     { kind: "tainted-sink", file: "src/new.ts", line: 1, message: expect.stringContaining("candidate") },
-    { kind: "unused-file", file: "src/new.ts" },
     { kind: "unused-export", file: "src/lib.ts", line: 5, anchor: expect.stringMatching(/^5:\w{3}$/) },
+    { kind: "unused-file", file: "src/new.ts", message: expect.stringContaining("also looks unused") },
   ];
   const cwd = makeChange(shop());
   const base = git(cwd, "rev-parse", "HEAD");

@@ -49,7 +49,7 @@ export async function* firstPage(cwd: string): AsyncIterable<Row> {
     work: "Tokens for each finding on that page",
     value: tokens / shown,
     unit: "tokens",
-    target: { atMost: 25 },
+    target: { atMost: 20 },
     detail,
   };
 }

@@ -18,8 +18,11 @@ function flags(...lists: string[]): ReadonlyMap<string, Flag> {
   return new Map(entries);
 }
 
+/** Ours, and never passed on: it lists the findings and warnings that would be folded into a count. */
+export const UNFOLD = "--unfold";
+
 const PROJECT = `--changed-since=REF --base=REF --workspace= --changed-workspaces=REF --diff-file= --root= --config=
-  --no-cache --threads= --max-file-size=`;
+  --no-cache --threads= --max-file-size= ${UNFOLD}`;
 const PRODUCTION = "--production --no-production";
 const TYPE_AWARE = "--type-aware --no-type-aware --type-aware-project= --type-aware-require=best-effort|complete";
 const COMMON = `${PROJECT} ${PRODUCTION} ${TYPE_AWARE} --include-entry-exports`;
@@ -112,12 +115,16 @@ export const FLAGS: Record<FlagGroup, ReadonlyMap<string, Flag>> = {
     RUNTIME_COVERAGE,
     TRAFFIC,
     "--top= --root= --config= --production --no-cache --blast-radius --importance",
+    UNFOLD,
   ),
   "similar-code": flags(
     "--file= --threshold= --min-lines= --top= --candidates= --verdicts= --require-verdict-for-each-candidate --explain",
     PROJECT,
   ),
-  page: flags("--offset= --limit= --type= --path= --severity= --search= --context"),
+  page: flags(
+    "--offset= --limit= --type= --path= --severity= --search= --in=tests|examples|benchmarks|fixtures|inherited --context",
+    UNFOLD,
+  ),
 };
 
 export const SHORT_FLAGS: Readonly<Record<string, string>> = {

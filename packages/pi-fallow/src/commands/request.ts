@@ -3,7 +3,7 @@ import { chooseBase, detectBase, gitOutput, listBranches, staleBaseWarning } fro
 import { joinArguments, messageOf } from "pi-workbench-core/host";
 import type { CommandName } from "../tool.ts";
 import { type Option, optionValue, parseArguments, toWords } from "./arguments.ts";
-import { ONLY_FOR } from "./flags.ts";
+import { ONLY_FOR, UNFOLD } from "./flags.ts";
 import { operandsFor, withResolvedPath } from "./operands.ts";
 import { specOf } from "./registry.ts";
 
@@ -43,7 +43,7 @@ export async function buildRequest(call: FallowCall, cwd: string): Promise<Check
   const invocation = (prefix: readonly string[], without?: ReadonlyMap<string, unknown>): string[] => [
     ...prefix,
     ...operands,
-    ...toWords(withDefaults.filter(({ name }) => !without?.has(name))),
+    ...toWords(withDefaults.filter(({ name }) => name !== UNFOLD && !without?.has(name))),
   ];
   const invocations =
     command === "issues"

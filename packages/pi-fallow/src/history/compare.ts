@@ -17,6 +17,15 @@ export interface Side {
 const COMPARABLE = /^(?:issues|combined|dead-code.*|dupes|health|security|audit|coverage-analyze|similar-code)$/;
 const CHANGES = ["new", "resolved", "unchanged", "unavailable"] as const;
 
+const NO_WORK: Partial<Entry> = {
+  action: "",
+  evidence: "",
+  standing: "clean-up",
+  brief: undefined,
+  doubt: undefined,
+  fold: undefined,
+};
+
 export interface Comparison {
   counts: Record<(typeof CHANGES)[number], number>;
   /** Why nothing could be compared. Empty when the two runs are comparable. */
@@ -44,21 +53,24 @@ export function compareRuns(prior: Side, current: Side): Comparison {
     const isShared = [before, after].some((side) => (side.get(identity)?.length ?? 0) > 1);
     return isShared ? "several findings share its identity" : undefined;
   };
-  const entries: Entry[] = [];
-  for (const [identity, findings] of after) {
+  const present = [...after].flatMap(([identity, findings]) => {
     const doubt = doubtAbout(identity);
-    const status = before.has(identity) ? "unchanged" : "new";
-    for (const finding of findings)
-      entries.push(doubt ? asContext(finding, current, "unavailable", doubt) : { ...finding, status });
-  }
-  for (const [identity, findings] of before) {
+    return findings.map((finding): Entry => {
+      if (doubt) return asContext(finding, current, "unavailable", doubt);
+      return before.has(identity)
+        ? { ...finding, status: "unchanged" }
+        : { ...finding, status: "new", fold: undefined };
+    });
+  });
+  const gone = [...before].flatMap(([identity, findings]) => {
     const doubt = doubtAbout(identity);
-    if (!doubt && after.has(identity)) continue;
-    for (const finding of findings) {
+    if (!doubt && after.has(identity)) return [];
+    return findings.map((finding) => {
       const reason = doubt ?? whyNotLookedFor(finding, prior, current);
-      entries.push(asContext(finding, prior, reason ? "unavailable" : "resolved", reason));
-    }
-  }
+      return asContext(finding, prior, reason ? "unavailable" : "resolved", reason);
+    });
+  });
+  const entries = [...present, ...gone];
   const count = (status: Entry["status"]): number => entries.filter((entry) => entry.status === status).length;
   const unread = [prior, current].reduce((sum, { entry, report }) => sum + (report ? 0 : entry.findings), 0);
   const ranked = rank(entries);
@@ -103,7 +115,8 @@ function whyNotLookedFor({ places }: Entry, prior: Side, { report }: Side): stri
 function asContext(finding: Entry, { entry }: Side, status: "resolved" | "unavailable", doubt?: string): Entry {
   const line = finding.places[0]?.line;
   const note = joinParts([line ? `line ${line} in ${entry.id}` : `in ${entry.id}`, doubt]);
-  return { ...finding, status, note, action: "", evidence: "", places: finding.places.map(({ path }) => ({ path })) };
+  const places = finding.places.map(({ path }) => ({ path }));
+  return { ...finding, ...NO_WORK, status, note, places };
 }
 
 function findObstacles(prior: Side, current: Side): string[] {

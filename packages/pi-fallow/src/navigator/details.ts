@@ -14,6 +14,8 @@ export function drawDetails(entry: Entry, excerpts: readonly Excerpt[] | undefin
   const lead = summary.length > width / 3 && rows > 5 ? wrap(summary, width, theme) : [];
   const text = entry.evidence ? wrap(entry.evidence, width, theme) : [];
   if (entry.action) text.push(...wrap({ text: `→ ${entry.action}`, colour: "success" }, width, theme));
+  if (entry.doubt)
+    text.push(...wrap({ text: `${entry.doubt.why} ${entry.doubt.settle}`, colour: "muted" }, width, theme));
   if (!excerpts) return [...lead, theme.fg("dim", "Reading the source…"), ...text];
   const rest = entry.places.length - excerpts.length;
   const more = rest > 0 ? [theme.fg("muted", `… and ${countOf(rest, "more place")}`)] : [];

@@ -1,6 +1,7 @@
 import { isComplete } from "../reports/degradations.ts";
 import type { Entry, Report } from "../reports/model.ts";
 import type { Locator } from "./locator.ts";
+import { type Paging, selectEntries, sliceOf } from "./paging.ts";
 import { verdictOf } from "./summary.ts";
 
 /** What is kept of a result in the Pi session: enough to find the report, and nothing of its content. */
@@ -26,8 +27,10 @@ export function detailsOf(report: Report): ReportDetails {
   };
 }
 
-/** A result for programs, in JSON and RPC modes. `entries` are the ones that the text lists. */
-export function dataOf(report: Report, entries: readonly Entry[], locator: Locator): object {
+/** A result for programs, in JSON and RPC modes. Nothing in it is folded away. */
+export async function dataOf(report: Report, paging: Paging, locator: Locator): Promise<object> {
+  const entries = sliceOf(selectEntries(report, { ...paging, unfold: true }), paging);
+  await locator.load(entries.flatMap((entry) => entry.places));
   const findings = new Set(report.findings);
   const describe = (entry: Entry): object => describeForPrograms(entry, locator);
   return {
@@ -42,12 +45,16 @@ export function dataOf(report: Report, entries: readonly Entry[], locator: Locat
 }
 
 export function describeForPrograms(entry: Entry, locator: Locator): object {
-  const { type, category, severity, status, subject, note, evidence, action, autoFixable } = entry;
+  const { type, category, severity, standing, fold, subject, note, evidence, action, doubt, autoFixable } = entry;
+  // Programs have always had a function that grew among the inherited findings.
+  const worsened = entry.status === "worsened" || undefined;
+  const status = worsened ? "inherited" : entry.status;
   const places = entry.places.map((place) => ({
     path: locator.path(place),
     line: place.line,
     endLine: place.endLine,
     anchor: locator.anchor(place),
   }));
-  return { type, category, severity, status, subject, note, evidence, action, autoFixable, places };
+  const advice = { standing, action, doubt, autoFixable };
+  return { type, category, severity, status, worsened, fold, subject, note, evidence, ...advice, places };
 }

@@ -32,7 +32,7 @@ export class Locator {
   /** Reads the files, so that `anchor` and `label` can answer for these places. */
   async load(places: readonly Place[]): Promise<void> {
     const files = Map.groupBy(
-      places.filter((place) => place.line),
+      places.filter((place) => place.line && !this.#anchors.has(place)),
       (place) => place.path,
     );
     let read = 0;
@@ -71,7 +71,7 @@ export class Locator {
 
   label(place: Place, pathIsKnown = false): string {
     const line = this.anchor(place) ?? place.line;
-    if (line && pathIsKnown) return String(line);
+    if (line && pathIsKnown) return `:${line}`;
     return line ? `${this.path(place)}:${line}` : this.path(place);
   }
 

@@ -1,5 +1,6 @@
 import { optionValue, parseArguments } from "../commands/arguments.ts";
 import { operandsFor } from "../commands/operands.ts";
+import { FOLDS } from "../reports/folds.ts";
 import type { Entry, Report } from "../reports/model.ts";
 
 export const PAGE_SIZE = 80;
@@ -14,11 +15,15 @@ export interface Paging {
   path?: string;
   severity?: string;
   search?: string;
+  /** The fold to list. */
+  in?: string;
+  /** Lists the folded findings too. */
+  unfold?: boolean;
   /** Lists the informational records too. */
   context?: boolean;
 }
 
-const FILTERS = ["type", "path", "severity", "search"] as const;
+const FILTERS = ["type", "path", "severity", "search", "in"] as const;
 
 export function parsePaging(args: readonly string[], cwd: string): { file: string; paging: Paging } {
   const { options, operands, refusals } = parseArguments("page", args);
@@ -34,8 +39,11 @@ export function parsePaging(args: readonly string[], cwd: string): { file: strin
     offset: whole("--offset", 0, 2 ** 31) ?? 0,
     limit: whole("--limit", 1, MAX_PAGE_SIZE),
     context: options.some(({ name }) => name === "--context"),
+    unfold: options.some(({ name }) => name === "--unfold"),
     ...Object.fromEntries(FILTERS.map((name) => [name, optionValue(options, `--${name}`)])),
   };
+  if (paging.in && !FOLDS.some((fold) => fold === paging.in))
+    throw new Error(`--in takes one of ${FOLDS.join(", ")}, but is "${paging.in}".`);
   return { file, paging };
 }
 
@@ -47,11 +55,17 @@ export function pageCall(report: Report, paging: Paging, detail?: "raw"): string
     if (paging[name]) args.push(`--${name}`, String(paging[name]));
   }
   if (paging.context) args.push("--context");
+  if (paging.unfold) args.push("--unfold");
   return `fallow_run ${JSON.stringify({ command: "page", args, detail })}`;
 }
 
 export function isFiltered(paging: Paging): boolean {
   return FILTERS.some((name) => paging[name]);
+}
+
+/** A filter looks into the folds, so that its count is the whole truth. */
+export function listsFolded(report: Report, paging: Paging): boolean {
+  return report.isUnfolded || paging.unfold === true || isFiltered(paging);
 }
 
 /** All that a search looks through, in lower case. */
@@ -72,9 +86,11 @@ export function selectEntries(report: Report, paging: Paging): Entry[] {
   const path = paging.path?.replace(/^@?\.\//, "");
   const search = paging.search?.toLowerCase();
   const entries = report.showRecords || context || type ? [...report.findings, ...report.records] : report.findings;
+  const withFolded = listsFolded(report, paging);
   return entries.filter(
     (entry) =>
-      (!type || entry.type === type) &&
+      (paging.in ? entry.fold === paging.in : withFolded || !entry.fold) &&
+      (!type || entry.type === type || entry.section.toLowerCase() === type) &&
       (!severity || entry.severity === severity) &&
       (!path || entry.places.some((place) => place.path.includes(path))) &&
       (!search || searchText(entry).includes(search)),

@@ -3,6 +3,8 @@ import { describeCall } from "../commands/request.ts";
 import { isComplete } from "../reports/degradations.ts";
 import { joinParts, nonEmpty } from "../reports/json.ts";
 import type { Entry, Report } from "../reports/model.ts";
+import { foldsOf } from "./overview.ts";
+import { warningsOf } from "./warnings.ts";
 
 const MAX_WARNINGS = 8;
 const MAX_STATEMENTS = 20;
@@ -10,8 +12,7 @@ const MAX_STATEMENT_LENGTH = 800;
 
 /** What the report found, in one line. */
 export function verdictOf(report: Report): string {
-  const counts = report.headline ? [] : countsByCategory(report.findings);
-  const detail = counts.length > 1 ? counts.join(", ") : report.headlineDetail;
+  const detail = report.headline ? report.headlineDetail : describeFolded(report);
   return joinParts([shortVerdictOf(report), detail && `(${detail})`], " ");
 }
 
@@ -27,10 +28,10 @@ export function shortVerdictOf({ headline, findings, records, showRecords, degra
   return prefix + countOf(findings.length, areCandidates ? "security candidate" : "finding");
 }
 
-function countsByCategory(findings: readonly Entry[]): string[] {
-  return [...Map.groupBy(findings, (finding) => finding.category)].map(([category, { length }]) =>
-    category === "security" ? countOf(length, "security candidate") : `${length} ${category}`,
-  );
+function describeFolded(report: Report): string | undefined {
+  const folds = foldsOf(report);
+  const count = [...folds.values()].flat().length;
+  return count > 0 ? `${count} in ${[...folds.keys()].join(", ")}` : undefined;
 }
 
 export function titleOf({ fallowVersion, run }: Report): string {
@@ -41,9 +42,9 @@ export function whereSaved({ path, saveFailure }: Report): string {
   return path ? `Complete report: ${path}` : `The complete report was not saved. ${saveFailure}`;
 }
 
-/** The lines that open every rendering: the verdict, what degraded, and the report's own statements. */
-export function summaryLines(report: Report, bounded: boolean): string[] {
-  const { run, degradations, answer } = report;
+/** The lines that open every rendering: the verdict, any overview, what degraded, and the report's own statements. */
+export function summaryLines(report: Report, bounded: boolean, overview: readonly string[] = []): string[] {
+  const { run, answer } = report;
   const cap = (lines: string[], limit: number, noun: string): string[] => {
     if (!bounded) return lines.map((line) => oneLine(line));
     const rest = lines.length > limit && `… and ${countOf(lines.length - limit, noun)} in the complete report`;
@@ -52,8 +53,9 @@ export function summaryLines(report: Report, bounded: boolean): string[] {
   return nonEmpty([
     oneLine(`${titleOf(report)}: ${verdictOf(report)}`, MAX_STATEMENT_LENGTH),
     run.exitCode !== 0 && run.failures.length === 0 && `Gate failed (exit code ${run.exitCode}).`,
+    ...overview,
     ...cap(
-      degradations.map(({ message }) => `Warning: ${message.replaceAll("\n", " ")}`),
+      warningsOf(report).map((message) => `Warning: ${message.replaceAll("\n", " ")}`),
       MAX_WARNINGS,
       "more warning",
     ),

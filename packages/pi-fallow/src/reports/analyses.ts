@@ -16,17 +16,24 @@ export function readAnalysis(document: JsonObject): Reading {
 
 export function readAudit(document: JsonObject): Reading {
   const reading = readAnalysis(document);
-  const count = (status: Entry["status"]): number => reading.findings.filter((entry) => entry.status === status).length;
-  const attribution = object(document.attribution);
+  const withStatus = (wanted: Entry["status"]): Entry[] => reading.findings.filter(({ status }) => status === wanted);
+  const unattributed = withStatus(undefined).length;
+  const worsened = withStatus("worsened");
+  // With `--gate all`, Fallow does not analyse the base, and so cannot tell the two apart.
+  const isAttributed = object(document.attribution).gate !== "all" || unattributed === 0;
   const counts = [
-    // With `--gate all`, Fallow does not analyse the base, and so cannot tell the two apart.
-    (attribution.gate !== "all" || count(undefined) === 0) &&
-      `${count("introduced")} introduced, ${count("inherited")} inherited`,
-    count(undefined) > 0 && `${countOf(count(undefined), "finding")} not attributed to either side`,
-    attribution.complexity_worsened && `${attribution.complexity_worsened} made more complex`,
+    isAttributed && `${withStatus("introduced").length} introduced`,
+    worsened.length > 0 && `${namesOf(worsened)} made more complex`,
+    isAttributed && `${withStatus("inherited").length} inherited`,
+    unattributed > 0 && `${countOf(unattributed, "finding")} not attributed to either side`,
   ];
   const scope = `${countOf(number(document.changed_files_count) ?? 0, "changed file")} against ${document.base_ref}`;
   return { ...reading, headline: `verdict ${document.verdict}, ${joinParts(counts)}`, headlineDetail: scope };
+}
+
+function namesOf(functions: Entry[]): string {
+  const names = functions.slice(0, 2).map(({ subject }) => `\`${subject}\``);
+  return joinParts([...names, functions.length > 2 && countOf(functions.length - 2, "more function")], " and ");
 }
 
 /** Asked only for scores or the like, Fallow counts complex functions but lists none, which must not read as clean. */

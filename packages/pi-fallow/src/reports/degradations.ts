@@ -178,8 +178,7 @@ function diagnostics(part: JsonObject, { command }: RunRecord): Degradation[] {
     // Older versions have no such flag.
     const degrades = degrades_analysis ?? /skipped|malformed|failure|degraded/.test(text(kind));
     if (!degrades) return [];
-    return [
-      { kind: isAboutRecords ? "project" : "unexamined", message: text(message) || words(kind), path: text(path) },
-    ];
+    const said = { message: text(message) || words(kind), path: text(path) };
+    return [isAboutRecords ? { ...said, kind: "project" } : { ...said, kind: "unexamined", cause: text(kind) }];
   });
 }

@@ -22,7 +22,8 @@ const SUBJECT_KEYS = [
 ];
 const EVIDENCE_KEYS = ["message", "question", "recommendation", "evidence", "reason", "description"];
 const USED = new Set([...PATH_KEYS, ...SUBJECT_KEYS, ...EVIDENCE_KEYS, "parent_name", "files", "introduced"]);
-const PLUMBING = /(?:^|_)(?:id|line|col|severity|hash)$|^(?:span_start|kind|is_type_only|length|location|signal_key)$/;
+const PLUMBING =
+  /(?:^|_)(?:id|line|col|severity|hash|caveats)$|^(?:span_start|kind|is_type_only|length|location|signal_key|attribution)$/;
 
 /** Actions that hide a finding instead of fixing it. */
 const SILENCES = /^suppress|^add-to-config$/;
@@ -54,11 +55,17 @@ export function readEntry(key: string, category: Category, raw: JsonObject): Ent
     action: text(actions.find((action) => !SILENCES.test(text(action.type)))?.description),
     places: placesOf(raw),
     stableId: firstText(raw, ["stable_id", "finding_id"]) || undefined,
-    status: typeof raw.introduced === "boolean" ? (raw.introduced ? "introduced" : "inherited") : undefined,
+    status: statusOf(raw),
     autoFixable: actions.some((action) => action.auto_fixable === true),
     raw,
     ...special,
   });
+}
+
+function statusOf({ introduced, attribution }: JsonObject): Entry["status"] {
+  if (typeof introduced !== "boolean") return undefined;
+  if (attribution === "worsened") return "worsened";
+  return introduced ? "introduced" : "inherited";
 }
 
 function clone(raw: JsonObject): Partial<Entry> {
@@ -69,7 +76,8 @@ function clone(raw: JsonObject): Partial<Entry> {
     category: "duplication",
     relation: "copies",
     note: countOf(lines, "line"),
-    action: "Extract the shared code into one function",
+    brief: { legend: "lines", note: String(lines) },
+    action: "Extract the shared code",
     stableId: text(raw.fingerprint) || undefined,
     weight: lines * objects(raw.instances).length,
   };
@@ -78,24 +86,37 @@ function clone(raw: JsonObject): Partial<Entry> {
 function complexity(raw: JsonObject): Partial<Entry> {
   // The CRAP score is named only where it alone explains why a function is listed.
   const crap = raw.exceeded === "crap" && `CRAP ${Math.round(number(raw.crap) ?? 0)}`;
+  const grown = objects(raw.worsened_metrics).filter(({ metric }) => metric !== "crap" || crap);
+  const growth = joinParts(grown.map(({ metric, base, head }) => `${words(metric)} ${base} → ${head}`));
+  const isGuess = crap && raw.coverage_source !== "istanbul";
+  const figures = isGuess
+    ? { legend: "worst first", note: "" }
+    : { legend: "cyclomatic/cognitive", note: joinParts([`${raw.cyclomatic}/${raw.cognitive}`, crap], " ") };
+  const subject = /^<(?:arrow|anonymous)>$/.test(text(raw.name)) ? "" : undefined;
   return {
     type: "high-complexity",
     section: "Complex functions",
     category: "health",
-    note: joinParts([`cyclomatic ${raw.cyclomatic}`, crap || `cognitive ${raw.cognitive}`]),
-    figures: { legend: "cyclomatic/cognitive", values: joinParts([`${raw.cyclomatic}/${raw.cognitive}`, crap], " ") },
+    note: growth || joinParts([`cyclomatic ${raw.cyclomatic}`, crap || `cognitive ${raw.cognitive}`]),
+    brief: growth ? undefined : { ...figures, subject },
     weight: (number(raw.cyclomatic) ?? 0) + (number(raw.cognitive) ?? 0),
   };
 }
 
 function security(raw: JsonObject): Partial<Entry> {
   const callee = text(object(object(raw.candidate).sink).callee);
+  const weakness = raw.cwe && `CWE-${raw.cwe}`;
+  const reach = raw.source_backed ? "untrusted input reaches it" : "";
+  const kind = text(raw.category ?? raw.kind);
   return {
     type: text(raw.kind) || "security-candidate",
     section: "Security candidates",
     category: "security",
-    subject: joinParts([raw.category ?? raw.kind, callee && `in ${callee}`], " "),
-    note: joinParts([raw.cwe && `CWE-${raw.cwe}`, raw.source_backed && "untrusted input reaches it"]),
+    subject: joinParts([kind, callee && `in ${callee}`], " "),
+    note: joinParts([weakness, reach]),
+    brief: { heading: joinParts([kind, weakness], " "), subject: callee, note: reach && `(${reach})` },
+    // The heading says once that all of them are candidates.
+    evidence: text(raw.evidence).replace("Candidate for verification: confirm", "Confirm"),
     action: "Verify first; a candidate is not a confirmed vulnerability",
     // Its `finding_id` changes when lines shift.
     stableId: text(raw.stable_finding_id) || undefined,
@@ -103,13 +124,22 @@ function security(raw: JsonObject): Partial<Entry> {
   };
 }
 
-const cycle = (): Partial<Entry> => ({ relation: "chain", note: "" });
+// A short cycle is the easiest to break, and often a part of the longer ones.
+const cycle = (raw: JsonObject): Partial<Entry> => ({
+  relation: "chain",
+  note: "",
+  weight: -strings(raw.files).length,
+});
 
 const SPECIAL: Readonly<Record<string, (raw: JsonObject) => Partial<Entry>>> = {
   clone_groups: clone,
   complex_functions: complexity,
   security_findings: security,
   circular_dependencies: cycle,
+  duplicate_exports: ({ locations }) => {
+    const { length } = objects(locations);
+    return { brief: { legend: "in 2 files unless noted", note: length > 2 ? `in ${length}` : "", countsPlaces: true } };
+  },
   // Its files are sorted, so they are members and not a chain.
   duplicate_export_aliases: (raw) => ({ subject: strings(raw.export_names).join(", "), note: "" }),
   re_export_cycles: (raw) => ({ note: words(raw.kind) }),

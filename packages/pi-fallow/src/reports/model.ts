@@ -10,6 +10,22 @@ export interface Place {
 
 export type Category = "security" | "dead code" | "health" | "duplication" | "similar code" | "runtime" | "other";
 
+/**
+ * How sure and how serious a finding is. `fault`: something is broken. `clean-up`: true, and harmless as it stands.
+ * `check`: it rests on what Fallow cannot see. `candidate`: a pattern matched, and nothing was verified.
+ */
+export type Standing = "fault" | "clean-up" | "check" | "candidate";
+
+/** What a finding is counted under, in place of being listed. */
+export type Fold = "tests" | "examples" | "benchmarks" | "fixtures" | "inherited";
+
+export interface Doubt {
+  /** Why the finding may be wrong. The same words for every finding with this doubt, so that they are said once. */
+  why: string;
+  /** The option or setting that would decide it for this finding. */
+  settle: string;
+}
+
 /** One row of a report: a finding, or a record that only informs. */
 export interface Entry {
   /** Fallow's issue type where it has one, such as `unused-export`. */
@@ -21,11 +37,14 @@ export interface Entry {
   subject: string;
   /** A few words for the entry's own line. */
   note: string;
-  /** The note as bare numbers, for a page where one legend can serve many entries. */
-  figures?: { legend: string; values: string };
+  /** For a long page, where one `legend` explains many bare notes, and one `heading` serves the entries that share it. */
+  brief?: { note: string; legend?: string; heading?: string; subject?: string; countsPlaces?: true };
   /** Sentences, which entries of one kind often share. */
   evidence: string;
   action: string;
+  standing: Standing;
+  doubt?: Doubt;
+  fold?: Fold;
   places: Place[];
   /** `chain`: each place imports the next, and the last the first. `copies`: the places hold like code. */
   relation?: "chain" | "copies";
@@ -34,7 +53,7 @@ export interface Entry {
   /** Orders entries of one section and severity: the highest comes first. */
   weight: number;
   /** How an audit or a comparison classed it. */
-  status?: "introduced" | "inherited" | "new" | "unchanged" | "resolved" | "unavailable";
+  status?: "introduced" | "worsened" | "inherited" | "new" | "unchanged" | "resolved" | "unavailable";
   autoFixable: boolean;
   raw: JsonObject;
 }
@@ -63,6 +82,8 @@ export interface Degradation {
   kind: "partial" | "unexamined" | "project";
   /** The file or folder that was not examined. */
   path?: string;
+  /** Fallow's name for the reason, which many paths may share. */
+  cause?: string;
 }
 
 /** The lines on which an export's own file names it, other than to declare or export it. */
@@ -115,6 +136,8 @@ export interface Report extends Reading, Saved {
   degradations: Degradation[];
   /** Whether the records were asked for, or are extras to keep out of the way. */
   showRecords: boolean;
+  /** Whether the folded findings were asked for. */
+  isUnfolded: boolean;
 }
 
 const BLANK: Omit<Entry, "type" | "section"> = {
@@ -124,6 +147,7 @@ const BLANK: Omit<Entry, "type" | "section"> = {
   note: "",
   evidence: "",
   action: "",
+  standing: "clean-up",
   places: [],
   weight: 0,
   autoFixable: false,

@@ -1,6 +1,9 @@
-import type { Category, Entry } from "./model.ts";
+import { FAULTS } from "./advice.ts";
+import { FOLDS } from "./folds.ts";
+import type { Category, Entry, Standing } from "./model.ts";
 
-const STATUSES = ["introduced", "new", undefined, "unchanged", "inherited", "resolved", "unavailable"];
+const STATUSES = ["introduced", "new", "worsened", "resolved", undefined, "unchanged", "inherited", "unavailable"];
+const STANDINGS: Standing[] = ["fault", "clean-up", "check", "candidate"];
 const SEVERITIES = ["critical", "high", "error", "medium", "moderate", "", "warn", "low", "info"];
 const CATEGORIES: Category[] = ["security", "dead code", "health", "duplication", "runtime", "similar code", "other"];
 
@@ -10,29 +13,35 @@ export function severityRank(severity: string): number {
 }
 
 /** The heading that an entry is listed under. */
-export function groupOf({ status, section }: Entry): string {
-  return status ? `${status.charAt(0).toUpperCase()}${status.slice(1)} · ${section}` : section;
+export function groupOf({ status, fold, section, standing }: Entry): string {
+  const title = standing === "check" ? `${section} to check` : section;
+  if (status === "worsened") return "Made more complex";
+  if (status) return `${status.charAt(0).toUpperCase()}${status.slice(1)} · ${title}`;
+  return fold ? `In ${fold} · ${title}` : title;
 }
 
-/** Keeps each section together, with what a change introduced first and the worst of each section at its top. */
+/** What changed comes first, then the sure before the unsure, and the worst of each section at its top. */
 export function rank(entries: readonly Entry[]): Entry[] {
   const sections = [...new Set(entries.map((entry) => entry.section))];
   const keyed = entries.map((entry) => ({
     entry,
-    status: STATUSES.indexOf(entry.status),
-    category: CATEGORIES.indexOf(entry.category),
-    section: sections.indexOf(entry.section),
-    severity: severityRank(entry.severity),
+    keys: [
+      STATUSES.indexOf(entry.status),
+      entry.fold ? FOLDS.indexOf(entry.fold) : -1,
+      STANDINGS.indexOf(entry.standing),
+      FAULTS.indexOf(entry.type),
+      CATEGORIES.indexOf(entry.category),
+      sections.indexOf(entry.section),
+      severityRank(entry.severity),
+      -entry.weight,
+    ],
   }));
-  keyed.sort(
-    (a, b) =>
-      a.status - b.status ||
-      a.category - b.category ||
-      a.section - b.section ||
-      a.severity - b.severity ||
-      b.entry.weight - a.entry.weight,
-  );
-  return keyed.map(({ entry }) => entry);
+  return keyed.sort((a, b) => firstDifference(a.keys, b.keys)).map(({ entry }) => entry);
+}
+
+function firstDifference(left: number[], right: number[]): number {
+  const at = left.findIndex((key, index) => key !== right[index]);
+  return (left[at] ?? 0) - (right[at] ?? 0);
 }
 
 /** The order of paging: the sections take turns, so that one long section cannot crowd the others off a page. */
@@ -42,8 +51,7 @@ export function takingTurns(ranked: readonly Entry[]): Entry[] {
     const group = groupOf(entry);
     const turn = seen.get(group) ?? 0;
     seen.set(group, turn + 1);
-    // Inherited findings get their first turn like any other, and then wait for the introduced ones.
-    return { entry, turn, waits: Number(turn > 0 && STATUSES.indexOf(entry.status) > STATUSES.indexOf(undefined)) };
+    return { entry, turn, waits: Number(entry.fold !== undefined) };
   });
   return keyed.sort((a, b) => a.waits - b.waits || a.turn - b.turn).map(({ entry }) => entry);
 }

@@ -1,9 +1,11 @@
 import { countOf } from "pi-workbench-core/host";
+import { sightOf, withAdvice } from "./advice.ts";
 import { readAnalysis, readAudit, readHealth, readListing } from "./analyses.ts";
 import { distinct, findDegradations, partsOf } from "./degradations.ts";
 import { readFixes } from "./fixes.ts";
+import { foldByArea, foldInherited } from "./folds.ts";
 import { type JsonObject, number, text } from "./json.ts";
-import type { Degradation, Reading, Report, RunRecord } from "./model.ts";
+import type { Degradation, Entry, Reading, Report, RunRecord } from "./model.ts";
 import { readExplanation, readGuard, readInventory } from "./queries.ts";
 import { rank } from "./rank.ts";
 import { readSimilarCode, readSimilarStatus, similarCodeGaps } from "./similar-code.ts";
@@ -40,9 +42,11 @@ export function readReport(document: JsonObject, run: RunRecord): Report {
   const records =
     kind === "issues" ? reading.records.filter(({ category }) => category === "security") : reading.records;
   const answersAnother = reading.headline !== undefined && kind !== "audit";
+  const sight = sightOf(parts);
+  const advised = reading.findings.map((entry) => withAdvice(entry, sight));
   return {
     ...reading,
-    findings: rank(reading.findings),
+    findings: rank(folded(advised, kind, run)),
     records,
     run: withIssueGate(parts, reading, run),
     kind,
@@ -53,7 +57,15 @@ export function readReport(document: JsonObject, run: RunRecord): Report {
       .join("/"),
     degradations: [...findDegradations(document, run), ...similarCodeGaps(document), ...unlisted(parts, reading, run)],
     showRecords: answersAnother || run.args.some((word) => ASKS_FOR_RECORDS.test(word)),
+    isUnfolded: run.args.includes("--unfold"),
   };
+}
+
+function folded(findings: Entry[], kind: string, run: RunRecord): Entry[] {
+  if (kind.startsWith("audit")) return foldInherited(findings);
+  // A gate lists only what a change brought, and an inspection only the file that was asked about.
+  const isAskedFor = kind === "inspect_target" || run.args.some((word) => /^--gate(?:=|$)/.test(word));
+  return isAskedFor ? findings : foldByArea(findings, run);
 }
 
 export function withGaps(report: Report, gaps: readonly Degradation[]): Report {

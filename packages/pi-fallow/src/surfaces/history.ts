@@ -5,9 +5,10 @@ import { describeForPrograms } from "../render/data.ts";
 import { listEntries } from "../render/listing.ts";
 import { Locator } from "../render/locator.ts";
 import { PAGE_SIZE } from "../render/paging.ts";
+import { warningsOf } from "../render/warnings.ts";
 import { joinParts } from "../reports/json.ts";
 import type { Report } from "../reports/model.ts";
-import { takingTurns } from "../reports/rank.ts";
+import { rank, takingTurns } from "../reports/rank.ts";
 import { loadReport } from "../reports/store.ts";
 import { FAILED_RUN } from "../runner/invoke.ts";
 import type { Invocation } from "../session.ts";
@@ -96,18 +97,19 @@ async function presentComparison(
 ): Promise<void> {
   const { ctx, session } = invocation;
   const { counts, obstacles } = comparison;
-  const all = [...comparison.current, ...comparison.context];
+  const all = rank([...comparison.current, ...comparison.context]);
   // What changed matters most, so it is never the part that a bounded listing leaves out.
   const changed = all.filter(({ status }) => status !== "unchanged");
   const unchanged = all.filter(({ status }) => status === "unchanged");
   const wanted = obstacles.length > 0 || ctx.mode === "tui" ? [] : [...takingTurns(changed), ...unchanged];
-  const shown = ctx.mode === "rpc" ? wanted.slice(0, PAGE_SIZE) : wanted;
+  const chosen = new Set(ctx.mode === "rpc" ? wanted.slice(0, PAGE_SIZE) : wanted);
+  const shown = all.filter((entry) => chosen.has(entry));
   const locator = new Locator(report?.run ?? { root: ctx.cwd, startedAt: 0 }, ctx.cwd);
   await locator.load(shown.flatMap((entry) => entry.places));
   await locator.announce(session.pi.events);
   const lines = [describeCounts(comparison), title, ...obstacles.map((obstacle) => `Cannot compare. ${obstacle}`)];
   if (report && obstacles.length === 0)
-    lines.push(...report.degradations.map(({ message }) => `Warning, for both runs: ${message}`));
+    lines.push(...warningsOf(report).map((message) => `Warning, for both runs: ${message}`));
   lines.push(...listEntries(shown, all, locator, ctx.mode === "rpc" ? "bounded" : "full"));
   if (shown.length < wanted.length) lines.push(`… and ${wanted.length - shown.length} more in the entry's data`);
   await say(invocation, {

@@ -1,7 +1,8 @@
 import { type Output, showOutput } from "pi-workbench-core/host";
 import { dataOf } from "../render/data.ts";
 import { Locator } from "../render/locator.ts";
-import { type Paging, selectEntries, sliceOf } from "../render/paging.ts";
+import { overviewLines } from "../render/overview.ts";
+import type { Paging } from "../render/paging.ts";
 import { summaryLines, whereSaved } from "../render/summary.ts";
 import { renderAll, renderPage } from "../render/text.ts";
 import { joinParts } from "../reports/json.ts";
@@ -39,13 +40,12 @@ export async function presentReport(invocation: Invocation, report: Report, pres
   }[extent];
   const text = await render(report, locator, paging);
   const wantsData = ctx.mode === "json" || ctx.mode === "rpc";
-  const entries = sliceOf(selectEntries(report, paging), paging);
-  const data = wantsData ? { ...dataOf(report, entries, locator), runId } : undefined;
+  const data = wantsData ? { ...(await dataOf(report, paging, locator)), runId } : undefined;
   const level = report.run.exitCode !== 0 || report.degradations.length > 0 ? "warning" : "info";
   await say(invocation, { text, level, data, forModel: page });
 }
 
 function renderPointer(report: Report, runId?: string): string {
   const reopen = report.path && `Reopen it with /fallow history open ${runId}`;
-  return joinParts([...summaryLines(report, true), whereSaved(report), reopen], "\n");
+  return joinParts([...summaryLines(report, true, overviewLines(report)), whereSaved(report), reopen], "\n");
 }

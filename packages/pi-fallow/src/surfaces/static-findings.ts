@@ -2,6 +2,8 @@ import { messageOf } from "pi-workbench-core/host";
 import type { StaticFinding, StaticFindingsAnswer, StaticFindingsRequest } from "pi-workbench-core/protocol";
 import { buildRequest, type FallowCall } from "../commands/request.ts";
 import { Locator } from "../render/locator.ts";
+import { warningsOf } from "../render/warnings.ts";
+import { distinct } from "../reports/degradations.ts";
 import { joinParts } from "../reports/json.ts";
 import type { Entry, Report } from "../reports/model.ts";
 import { analyse } from "../runner/analyse.ts";
@@ -19,15 +21,19 @@ export async function staticFindings(
     // An audit leaves security out. Under its gate, the scan lists only the candidates on changed lines.
     run({ command: "security", args: ["--changed-since", base, "--gate", "new"] }).catch((error) => ({
       findings: [],
-      degradations: [{ message: `The security scan failed. ${messageOf(error)}` }],
+      degradations: [{ kind: "partial" as const, message: `The security scan failed. ${messageOf(error)}` }],
     })),
   ]);
-  const introduced = [...scan.findings, ...report.findings.filter((finding) => finding.status === "introduced")];
+  const introduced = [
+    ...scan.findings,
+    ...report.findings.filter(({ status }) => status === "introduced" || status === "worsened"),
+  ];
   const unattributed = report.findings.filter((finding) => !finding.status).length;
   const locator = new Locator(report.run, cwd);
   await locator.load(introduced.flatMap((finding) => finding.places.slice(0, 1)));
   await locator.announce(session.pi.events);
-  const degraded = new Set([...report.degradations, ...scan.degradations].map(({ message }) => message));
+  const degradations = distinct([...report.degradations, ...scan.degradations]);
+  const degraded = new Set(warningsOf({ degradations, isUnfolded: false }));
   if (unattributed > 0)
     degraded.add(`Left out, as Fallow could not say whether the change introduced them: ${unattributed}.`);
   return {
@@ -46,7 +52,7 @@ function toStaticFinding(finding: Entry, locator: Locator): StaticFinding {
   const what = joinParts([finding.subject, finding.note, elsewhere && `also at ${elsewhere}`]);
   return {
     kind: finding.type,
-    message: joinParts([joinParts([finding.section, what], ": "), finding.evidence], ". "),
+    message: joinParts([joinParts([finding.section, what], ": "), finding.evidence || finding.doubt?.why], ". "),
     file: place.path,
     line: place.line,
     anchor: locator.anchor(place),

@@ -5,7 +5,7 @@ export const packages = ["pi-fallow"] as const;
 export const PEER = join(import.meta.dirname, "../fixtures/peer.ts");
 
 export function reportPathIn(text: string) {
-  return /Complete report: (\S+)/.exec(text)?.[1] ?? "";
+  return /(?:Complete report: |"page","args":\[")([^\s"]+)/.exec(text)?.[1] ?? "";
 }
 
 /** A string is split into a command and its arguments. */

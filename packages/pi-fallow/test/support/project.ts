@@ -13,7 +13,7 @@ function behind(launcher: string) {
   return existsSync(binary) ? binary : launcher;
 }
 
-function tangled(name: string) {
+export function tangled(name: string) {
   const branches = Array.from(
     { length: 12 },
     (_, n) => `  if (items[${n}] && items[${n}].k${n} > total) total += items[${n}].price * ${n};`,

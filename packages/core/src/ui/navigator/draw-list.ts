@@ -63,7 +63,9 @@ export function drawList<Value>(state: NavigatorState<Value>, canvas: ListCanvas
     const hasHeading = rows > 1 && (offset === 0 || startsGroup(index));
     if (lines.length + Number(hasHeading) >= rows) break;
     if (hasHeading) lines.push(theme.bold(oneLine(item.group)));
-    const row = drawCheckbox(item, state, theme) + drawRow(item, columns, canvas);
+    const row = item.isFold
+      ? drawFold(item, state, canvas)
+      : drawCheckbox(item, state, theme) + drawRow(item, columns, canvas);
     lines.push(index === cursor ? highlight(row, canvas) : `  ${row}`);
     lines.push(...details(index).map((line) => INDENT + line));
   }
@@ -75,6 +77,15 @@ function columnsFor(window: readonly Item<unknown>[], hasFindings: boolean, widt
   const text = width - 2 - (hasFindings ? 4 : 0) - severity;
   const widest = Math.max(0, ...window.map(({ place }) => visibleWidth(oneLine(place))));
   return { severity, text, place: Math.min(widest, MAX_PLACE_COLUMNS, Math.floor(text * 0.55)) };
+}
+
+function drawFold(
+  { key, subject, note }: Item<unknown>,
+  { filters }: NavigatorState,
+  { width, theme }: Canvas,
+): string {
+  const sign = theme.fg("accent", filters.unfolded.has(key) ? " ▾  " : " ▸  ");
+  return `${sign}${oneLine(subject, width)}  ${theme.fg("muted", oneLine(note, width))}`;
 }
 
 function drawCheckbox(item: Item<unknown>, { findingCount, selected }: NavigatorState, theme: Colours): string {

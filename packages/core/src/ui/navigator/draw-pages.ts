@@ -5,6 +5,7 @@ import type { NavigatorState } from "./state.ts";
 
 export function drawNotes({ list }: NavigatorState, { width, theme }: Canvas): string[] {
   const lines: Line[] = [
+    ...(list.overview ?? []).map(({ label, counts }) => `${label}: ${counts.join(", ")}`),
     ...list.warnings.map((warning): Line => ({ text: `! ${warning}`, colour: "warning" })),
     ...list.statements,
     { text: list.footnote, colour: "muted" },

@@ -13,6 +13,7 @@ export interface Drawing extends Viewport {
 
 const MAX_LIST_ROWS = 30;
 const MIN_LIST_ROWS = 10;
+const MIN_OVERVIEW_ROWS = 21;
 // Two borders and two rules.
 const FRAME_ROWS = 4;
 
@@ -25,8 +26,11 @@ export function draw<Value>(state: NavigatorState<Value>, search: Input, canvas:
   const footer = [hintLine(hintsFor(state), width, theme)];
   if (state.mode.name === "search") footer.unshift(searchLine(search, visible.length, width, theme));
   else if (hasItems || state.notice) footer.unshift(statusLine(state, theme));
-  const headerRows = Math.max(1, Math.floor(canvas.rows / 5));
-  const header = drawHeader(state, width, canvas.rows < MAX_LIST_ROWS, theme).slice(0, headerRows);
+  // The overview gives its rows up to source code, and on a screen that has few.
+  const withOverview = !!list.overview?.length && canvas.rows >= MIN_OVERVIEW_ROWS && !needsRoom(state, canvas.rows);
+  const headerRows = Math.max(1, Math.floor(canvas.rows / (withOverview ? 3 : 5)));
+  const shape = { width, isSmall: canvas.rows < MAX_LIST_ROWS, withOverview };
+  const header = drawHeader(state, shape, theme).slice(0, headerRows);
   const room = Math.max(1, canvas.rows - FRAME_ROWS - header.length - footer.length);
   // The height ignores the filters, so that the box stays still while a search is typed.
   const listRows = Math.min(room, Math.max(MIN_LIST_ROWS, Math.min(state.listRows, MAX_LIST_ROWS)));
@@ -38,6 +42,10 @@ export function draw<Value>(state: NavigatorState<Value>, search: Input, canvas:
   const corner = visible.length > 0 ? `${state.cursor + 1}/${visible.length}` : "";
   const lines = frame({ title: list.title, corner, sections: [header, body.lines, footer] }, canvas.width, theme);
   return { ...body, lines, pageRows: Math.max(1, listRows - 2) };
+}
+
+function needsRoom({ mode, expanded }: NavigatorState, rows: number): boolean {
+  return mode.name === "help" || (rows < MAX_LIST_ROWS && (expanded.size > 0 || mode.name === "menu"));
 }
 
 /** What takes the list's place, if anything does. */

@@ -9,6 +9,10 @@ export interface Item<Value> {
   group: string;
   /** False for an aside, such as a score or a dismissed finding, which `i` shows and nothing selects. */
   isFinding: boolean;
+  /** The key of the row that stands for this one until that is opened. A filter looks into every fold. */
+  foldedInto?: string;
+  /** Such a row. It is neither a finding nor an aside, and its members follow it. */
+  isFold?: boolean;
   /** Empty where it has none. */
   severity: string;
   /** Such as `src/a.ts:12`. A long one loses its start. */
@@ -42,12 +46,19 @@ export interface Command<Value, Result> {
 /** Draws an expanded item. It aims to fit the canvas, and the navigator scrolls what does not. */
 export type DrawDetails = (canvas: Canvas) => string[];
 
+export interface Tally {
+  label: string;
+  counts: readonly string[];
+}
+
 /** All that the navigator knows of what it shows. */
 export interface FindingList<Value, Result> {
   title: string;
   headline: string;
   /** Stands in for a headline that would take rows from the findings on a small screen. */
   shortHeadline?: string;
+  /** Counts under the headline, a line for each label. The help page has those that do not fit. */
+  overview?: readonly Tally[];
   warnings: readonly string[];
   statements: readonly string[];
   /** Ends the help page. */

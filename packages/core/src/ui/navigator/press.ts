@@ -48,7 +48,10 @@ function runCommand<Value, Result>(
   const current = state.visible[state.cursor];
   const chosen = state.list.items.filter((item) => state.selected.has(item.key));
   if (chosen.length === 0 && current?.isFinding) chosen.push(current);
-  const effect = command.run({ chosen: chosen.map((item) => item.value), current: current?.value });
+  const effect = command.run({
+    chosen: chosen.map((item) => item.value),
+    current: current?.isFold ? undefined : current?.value,
+  });
   switch (effect.kind) {
     case "close":
       return { state, exit: { result: effect.result } };
@@ -71,8 +74,10 @@ function pressInMenu<Value, Result>(
   return { state: { ...state, mode: { ...mode, cursor } } };
 }
 
-const expand: Handler = (state, item) =>
-  item ? { ...state, expanded: toggled(state.expanded, item.key), scroll: 0 } : state;
+const expand: Handler = (state, item) => {
+  if (item?.isFold) return withFilters(state, { unfolded: toggled(state.filters.unfolded, item.key) });
+  return item ? { ...state, expanded: toggled(state.expanded, item.key), scroll: 0 } : state;
+};
 
 const LIST_KEYS: Readonly<Record<string, Handler>> = {
   confirm: expand,
@@ -90,14 +95,14 @@ const LIST_KEYS: Readonly<Record<string, Handler>> = {
   },
   x: (state) => withFilters(state, { query: "", group: undefined, severity: undefined }),
   i: (state) => {
-    const { items, asides } = state.list;
-    if (items.length === state.findingCount) return { ...state, notice: `This report has no ${asides.plural}.` };
+    if (state.asideCount === 0) return { ...state, notice: `This report has no ${state.list.asides.plural}.` };
     return withFilters(state, { showAsides: !state.filters.showAsides, group: undefined });
   },
 };
 
 const SELECTION_KEYS: Readonly<Record<string, Handler>> = {
   s: (state, item) => {
+    if (item?.isFold) return { ...state, notice: "Open the fold to select its findings." };
     if (!item?.isFinding) return { ...state, notice: "Only current findings can be selected." };
     return { ...state, selected: toggled(state.selected, item.key) };
   },
@@ -118,7 +123,9 @@ function toggled(keys: ReadonlySet<string>, key: string): Set<string> {
 }
 
 function valuesOf({ list, filters }: NavigatorState, read: (item: Item<unknown>) => string): string[] {
-  return [...new Set(list.items.filter((item) => item.isFinding || filters.showAsides).map(read))];
+  const isOpen = ({ isFold, foldedInto }: Item<unknown>): boolean =>
+    !isFold && (!foldedInto || filters.unfolded.has(foldedInto));
+  return [...new Set(list.items.filter((item) => isOpen(item) && (item.isFinding || filters.showAsides)).map(read))];
 }
 
 /** The value after `current`. After the last comes undefined, which means no filter. */

@@ -6,6 +6,8 @@ interface Filters {
   group?: string;
   severity?: string;
   showAsides: boolean;
+  /** The keys of the folds that are open. */
+  unfolded: ReadonlySet<string>;
 }
 
 export type Mode<Result> =
@@ -14,6 +16,7 @@ export type Mode<Result> =
 export interface NavigatorState<Value = unknown, Result = unknown> {
   readonly list: FindingList<Value, Result>;
   readonly findingCount: number;
+  readonly asideCount: number;
   /** The rows that the whole list would take. */
   readonly listRows: number;
   readonly filters: Filters;
@@ -38,8 +41,9 @@ export function initialState<Value, Result>(list: FindingList<Value, Result>): N
   const state: NavigatorState<Value, Result> = {
     list,
     findingCount: items.filter((item) => item.isFinding).length,
+    asideCount: items.filter((item) => !item.isFinding && !item.isFold).length,
     listRows: items.length + new Set(items.map((item) => item.group)).size,
-    filters: { query: "", showAsides: asides.shownAtFirst },
+    filters: { query: "", showAsides: asides.shownAtFirst, unfolded: new Set() },
     visible: [],
     cursor: 0,
     selected: new Set(),
@@ -55,12 +59,12 @@ export function restoredState<Value, Result>(
   list: FindingList<Value, Result>,
   previous: NavigatorState<Value, Result>,
 ): NavigatorState<Value, Result> {
-  const { findingCount, listRows } = initialState(list);
+  const { findingCount, asideCount, listRows } = initialState(list);
   const findings = new Set(list.items.filter((item) => item.isFinding).map((item) => item.key));
   const selected = new Set([...previous.selected].filter((key) => findings.has(key)));
   const lost = previous.selected.size - selected.size;
   const notice = lost > 0 ? `${lost} of the selected findings are no longer reported.` : previous.notice;
-  const restored = withFilters({ ...previous, list, findingCount, listRows, selected, notice }, {});
+  const restored = withFilters({ ...previous, list, findingCount, asideCount, listRows, selected, notice }, {});
   if (restored.visible[restored.cursor]?.key === previous.visible[previous.cursor]?.key) return restored;
   // The finding under the cursor has gone, so the one that took its place is the next to look at.
   return { ...restored, cursor: clamp(previous.cursor, restored.visible.length - 1) };
@@ -69,11 +73,16 @@ export function restoredState<Value, Result>(
 /** Applies filters. The cursor stays on its item while that is visible. */
 export function withFilters<State extends NavigatorState>(state: State, change: Partial<Filters>): State {
   const filters = { ...state.filters, ...change };
-  const { group, severity, showAsides } = filters;
+  const { group, severity, showAsides, unfolded } = filters;
   const terms = filters.query.toLowerCase().split(" ").filter(Boolean);
+  const isFiltered = terms.length > 0 || Boolean(group || severity);
+  const isListed = ({ isFold, isFinding, foldedInto }: Item<unknown>): boolean => {
+    if (isFold) return !isFiltered;
+    return (isFinding || showAsides) && (isFiltered || !foldedInto || unfolded.has(foldedInto));
+  };
   const visible = state.list.items.filter(
     (item) =>
-      (item.isFinding || showAsides) &&
+      isListed(item) &&
       (!group || item.group === group) &&
       (!severity || severityOf(item) === severity) &&
       terms.every((term) => item.searchText.includes(term)),
