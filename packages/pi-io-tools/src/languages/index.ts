@@ -1,9 +1,12 @@
 import { extname } from "node:path";
 import { lazy } from "pi-workbench-core/entry";
-import { C, CPP, GO, HEADER, JAVA, RUST } from "./compiled.ts";
+import { C, CPP, HEADER } from "./c/index.ts";
+import { GO } from "./go/index.ts";
+import { JAVA } from "./java/index.ts";
 import { JAVASCRIPT, TSX, TYPESCRIPT } from "./javascript/index.ts";
 import type { Format, Language } from "./language.ts";
 import { PYTHON } from "./python/index.ts";
+import { RUST } from "./rust/index.ts";
 
 export const LANGUAGES: readonly Language[] = [JAVASCRIPT, TYPESCRIPT, TSX, PYTHON, GO, RUST, JAVA, C, CPP, HEADER];
 
@@ -52,7 +55,7 @@ export function languageNamed(name: string): Language | undefined {
 }
 
 /** `A, B or C`. */
-export function listLanguages(languages: readonly Language[], by: "id" | "title" | "shortTitle" = "title"): string {
+export function listLanguages(languages: readonly Language[], by: "id" | "title" = "title"): string {
   const names = [...new Set(languages.map((language) => language[by]))];
   return [names.slice(0, -1).join(", "), names.at(-1)].filter(Boolean).join(" or ");
 }

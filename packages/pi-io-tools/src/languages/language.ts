@@ -6,15 +6,13 @@ import type { Parsed } from "../syntax/outline.ts";
 import type { Syntax } from "../syntax/syntax.ts";
 import type { TextDocument } from "../text/document.ts";
 
-/** Light data, which is read at every start. The rest loads on use. */
+/** Light data. The rest loads on use. */
 export interface Language {
   /** What `search` takes as `language`. */
   id: string;
   /** The id of a language whose searches take this one in. */
   dialectOf?: string;
-  /** For messages, and for tool descriptions, where every word costs. */
   title: string;
-  shortTitle: string;
   extensions: string[];
   /** Folders that hold other people's code in this language. */
   dependencyFolders: string[];

@@ -14,7 +14,6 @@ import {
   type TUnsafe,
   Type,
 } from "typebox";
-import { LANGUAGES, listLanguages } from "../languages/index.ts";
 import type { ToolOutput } from "../output/listing.ts";
 import type { ToolContext } from "./context.ts";
 
@@ -233,7 +232,9 @@ const search: Tool<typeof SEARCH> = {
   parameters: SEARCH,
   definition: {
     ...READS,
-    description: `Find ${listLanguages(LANGUAGES, "shortTitle")} code by syntax: pattern is code in which $_ is one node and $$$ any number, as in f($_, $$$). Covers tracked (cached) and untracked (others) files; ignored adds the rest.`,
+    // The languages are spelt out, so that Pi starts without their registry. A test holds the two together.
+    description:
+      "Find JS, TS, Python, Go, Rust, Java, C or C++ code by syntax: pattern is code in which $_ is one node and $$$ any number, as in f($_, $$$). Covers tracked (cached) and untracked (others) files; ignored adds the rest.",
   },
   effect: onlyReads,
   title: ({ pattern, path, language }) => [pattern, place(path), language && `(${language})`],

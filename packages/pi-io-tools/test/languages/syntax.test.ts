@@ -53,3 +53,10 @@ test("a header is searched as either language", async () => {
   const tools = bench({ "a.h": "inline void f() { g(1); }\n" });
   for (const language of ["c", "cpp"]) expect(await tools.search("g($A)", { language })).toMatch(/^1 match/);
 });
+
+test("refuses to map conditionals that are nested past the limit, and still reads the file", async () => {
+  const tools = bench({ "a.c": `${"#if A\nint a;\n".repeat(4000)}${"#endif\n".repeat(4000)}` });
+  const result = bare(await tools.read("a.c", { map: true }));
+  expect(result).toContain("[No Structure Map: a.c is nested over 500 levels");
+  expect(result).toContain("2|int a;");
+});

@@ -1,3 +1,4 @@
+import { MAX_NESTING, TOO_DEEP } from "../../syntax/limits.ts";
 import type { Lexeme } from "./lexemes.ts";
 
 interface Branch {
@@ -39,6 +40,7 @@ export function withoutConditionals(all: readonly Lexeme[]): Configuration {
     else if (word === "el") open.at(-1)?.push(branch);
     else if (word === "endif") close();
     else if (lexeme.kind !== "comment") current().push(lexeme);
+    if (open.length > MAX_NESTING) throw new RangeError(`The file ${TOO_DEEP}.`);
   }
   while (open.length > 0) close();
   return { lexemes: top.lexemes, isGuess };

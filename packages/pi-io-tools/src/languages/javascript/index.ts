@@ -8,7 +8,6 @@ const bindings = lazy(async () => (await import("./bindings.ts")).bindingsFor([J
 export const JAVASCRIPT: Language = {
   id: "javascript",
   title: "JavaScript",
-  shortTitle: "JS",
   extensions: [".js", ".jsx", ".mjs", ".cjs"],
   dependencyFolders: ["node_modules"],
   grammar: { name: "JavaScript" },
@@ -22,7 +21,6 @@ export const TYPESCRIPT: Language = {
   ...JAVASCRIPT,
   id: "typescript",
   title: "TypeScript",
-  shortTitle: "TS",
   extensions: [".ts", ".mts", ".cts"],
   grammar: { name: "TypeScript" },
   syntax: async () => (await rules()).typedSyntax(TYPESCRIPT.grammar),

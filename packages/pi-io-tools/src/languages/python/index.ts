@@ -5,7 +5,6 @@ import type { Language } from "../language.ts";
 export const PYTHON: Language = {
   id: "python",
   title: "Python",
-  shortTitle: "Python",
   extensions: [".py", ".pyi"],
   dependencyFolders: [".venv", "site-packages", "dist-packages", "typeshed-fallback"],
   grammar: packagedGrammar("python", "@ast-grep/lang-python"),
