@@ -60,16 +60,25 @@ export async function tokenAt(resolver: Resolver, file: FileName, cursor: Cursor
   if (choices.length <= 1)
     return { token, notes: isOff ? [`${name} is not on line ${line}; the one on line ${token.line} was taken.`] : [] };
 
-  const field = line === undefined || isOff ? "line" : "column";
+  throw await askWhich(resolver, choices, where, line === undefined || isOff ? "line" : "column", isOff);
+}
+
+async function askWhich(
+  resolver: Resolver,
+  choices: Choice[],
+  where: string,
+  field: "line" | "column",
+  isOff: boolean,
+): Promise<Error> {
   const tokens = choices.map((choice) => choice.token);
   const place = isOff
     ? `is not on ${where}, and has more than one binding near it`
     : `has more than one binding in ${where}`;
   const sharesLine = field === "line" && new Set(tokens.map((one) => one.line)).size < tokens.length;
-  const headline = `${name} ${place}. Give ${sharesLine ? "line and column:" : `${field}: one of ${listOf(tokens, field)}.`}`;
+  const wanted = sharesLine ? "line and column:" : `${field}: one of ${listOf(tokens, field)}.`;
   const trees = new ServerTrees(resolver);
   const lines = await Promise.all(choices.map((choice) => describeChoice(choice, field, trees)));
-  throw new Error([headline, ...lines].join("\n"));
+  return new Error([`${resolver.name} ${place}. Give ${wanted}`, ...lines].join("\n"));
 }
 
 function atColumn(tokens: Token[], column: number | undefined, name: string, where: string): Token[] {
@@ -82,7 +91,6 @@ function atColumn(tokens: Token[], column: number | undefined, name: string, whe
   throw new Error([headline, ...tokens.slice(0, MAX_CHOICES).map(describePlace)].join("\n"));
 }
 
-/** In a whole file, what the project does not declare is no rival to what it does. */
 async function choicesAmong(resolver: Resolver, candidates: Token[], isWholeFile: boolean): Promise<Choice[]> {
   const choices: Choice[] = [];
   const foreign: Choice[] = [];
@@ -90,10 +98,20 @@ async function choicesAmong(resolver: Resolver, candidates: Token[], isWholeFile
     if (choices.length >= MAX_CHOICES) break;
     if (choices.some(({ relation }) => relation.members.has(token))) continue;
     const relation = await findRelation(resolver, token, false);
+    // In a whole file, what the project does not declare is no rival to what it does.
     const isOwn = relation.declarations.size > 0;
     (isOwn || !isWholeFile ? choices : foreign).push({ token, relation });
   }
-  return choices.length > 0 ? choices : foreign.slice(0, MAX_CHOICES);
+  if (choices.length === 0) return foreign.slice(0, MAX_CHOICES);
+  return isWholeFile ? withoutVisitors(choices) : choices;
+}
+
+/** Another file's member, which this file only reaches through a dot, is no rival to one that it declares itself. */
+function withoutVisitors(choices: Choice[]): Choice[] {
+  const declaredHere = ({ token, relation }: Choice): Token[] =>
+    [...relation.declarations].filter(({ source }) => source === token.source);
+  if (!choices.flatMap(declaredHere).some(({ role, isExposed }) => role === "key" || isExposed)) return choices;
+  return choices.filter((choice) => choice.token.role !== "member" || declaredHere(choice).length > 0);
 }
 
 async function describeChoice({ token, relation }: Choice, field: string, trees: ServerTrees): Promise<string> {

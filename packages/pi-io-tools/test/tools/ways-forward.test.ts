@@ -20,8 +20,13 @@ const FILES = {
   "lib/script.py": `import os\n${numbered(600, "print(1) #")}`,
   "lib/uses.ts":
     "function help() {}\nexport function a() { help(); b(); }\nexport function b() { help(); }\nconsole.a();\n",
-  "lib/loose.js": "export class A { foo() {} }\nexport const f = (x) => x.foo();\nexport const g = (y) => y.foo();\n",
+  "lib/loose.js":
+    "export class A { foo() {} } export class B { foo() {} }\nexport const f = (x) => x.foo();\nexport const g = (y) => y.foo();\n",
   "lib/log.ts": "console.log();\nexport function log() {}\n",
+  "lib/only.js": "export class A { findChild() {} }\nexport const f = (node) => node.findChild();\n",
+  "lib/query.ts":
+    'import type { Result } from "./result";\nexport class Query {\n  isStale(result: Result) { return result.isStale; }\n}\n',
+  "lib/result.ts": "export interface Result { isStale: boolean }\n",
   "README.md": "`lookUpView` finds it.\n",
   ".gitignore": "dist\n",
 };
@@ -29,7 +34,7 @@ const FILES = {
 test("through Pi, maps are worth their tokens and a rename has a way forward", async () => {
   const cwd = testRepo(FILES);
   const view = { path: "lib/view.js", name: "lookUpView", newName: "find" };
-  const loose = { path: "lib/loose.js", name: "foo", newName: "bar" };
+  const loose = { path: "lib/loose.js", line: 1, column: 18, name: "foo", newName: "bar" };
   const cases = [
     ["read", { path: "test/a.test.js", map: true }, /\n2-5 describe add\n3 {2}it takes %s\n4 {2}it it's 1\.5\n/],
     ["read", { path: "test/a.test.js", symbol: "add > it's 1.5" }, /^\[it add\.it's 1\.5 4\]/],
@@ -41,13 +46,19 @@ test("through Pi, maps are worth their tokens and a rename has a way forward", a
     ["read", { path: "lib/big.ts", symbol: "Big" }, /^\[class Big 1-452 is large[\s\S]*method m149\(\)\n\[For/],
     ["read", { path: "lib/big.ts", symbol: "table.k399" }, /\| {2}k399: 399,/],
     ["read", { path: "lib/script.py" }, /^1\|import os\n[\s\S]*\n601\|print\(1\) # 600$/],
-    ["read", { path: "." }, /^\. is a directory of 9 files.*\nlib\/\n {2}big\.ts\n[\s\S]*\nREADME\.md$/],
+    ["read", { path: "." }, /^\. is a directory of 12 files.*\nlib\/\n {2}big\.ts\n[\s\S]*\nREADME\.md$/],
     ["search", { pattern: "a($$$)", path: "lib/uses.ts" }, /1 more would match with a qualifier: \$_\.a\(\$\$\$\)/],
     ["refs", { name: "lookUpView", path: view.path }, /By elimination: 1 use[\s\S]*\n4\|.*\n5\| {2}'index',\n6\|\);/],
     ["rename", { ...view, line: 4000 }, /It is on line 2, 4/],
     ["rename", { ...view, line: 1 }, /^Dry run[\s\S]*1 in docs \(README\.md:1[\s\S]*not on line 1; the one on line 2/],
     ["rename", { ...view, docs: true, apply: true }, /^Renamed.*4 occurrences[\s\S]*\|`find` finds it/],
     ["rename", { path: "lib/log.ts", name: "log", newName: "note" }, /^Dry run.*1 occurrence/],
+    [
+      "rename",
+      { path: "lib/query.ts", name: "isStale", newName: "isOld" },
+      /^Dry run.*1 occurrence[\s\S]*-> isOld\(result/,
+    ],
+    ["rename", { path: "lib/only.js", name: "findChild", newName: "child" }, /^Dry run.*2 occ[\s\S]*By elimination: 1/],
     ["rename", loose, /^Rename blocked[\s\S]*2 tokens unresolved/],
     [
       "rename",

@@ -8,11 +8,12 @@ import { FOREIGN, type Owner, Owners } from "./owners.ts";
 
 const UNTYPED = /\.[cm]?jsx?$/i;
 
-/** Finds the uses of members that are assigned to prototypes and plain objects, which the server does not follow. */
+/** Finds what the server does not follow in JavaScript: members assigned to objects, and calls on untyped values. */
 export class AttachedMembers implements Families {
   readonly #resolver: Resolver;
   readonly #owners: Owners;
   readonly #members: Token[];
+  readonly #declarers: Token[];
   #survey: Promise<{ ownerOf: Map<Token, Owner | undefined>; links: [Owner, Owner][] }> | undefined;
   #isForeignName: Promise<boolean> | undefined;
 
@@ -20,9 +21,15 @@ export class AttachedMembers implements Families {
     this.#resolver = resolver;
     this.#owners = new Owners(resolver);
     this.#members = resolver.tokens.filter(({ role }) => role === "member" || role === "key");
+    this.#declarers = this.#members.filter(({ isAttached, role }) => isAttached || role === "key");
   }
 
   async relativesOf(relation: Relation): Promise<Token[]> {
+    const relatives = await this.#followAttached(relation);
+    return relatives.length > 0 ? relatives : this.#eliminate(relation);
+  }
+
+  async #followAttached(relation: Relation): Promise<Token[]> {
     const attached = this.#members.filter(({ isAttached, source }) => isAttached && UNTYPED.test(source.real));
     const ours = this.#members.filter((token) => relation.members.has(token));
     if (attached.length === 0 || ours.length === 0) return [];
@@ -35,7 +42,7 @@ export class AttachedMembers implements Families {
     const kin = new Set(ours.flatMap((token) => [...kinOfToken(token)]));
     const mayInherit = kin.delete(FOREIGN);
     const isKin = (token: Token): boolean => kin.has(ownerOf.get(token) ?? FOREIGN);
-    const declarers = this.#members.filter((token) => token.isAttached || token.role === "key");
+    const declarers = this.#declarers;
 
     // What is linked to nothing unknown, and has a member of its own by this name, is another binding.
     for (const token of this.#members.filter((one) => !isKin(one) && !relation.members.has(one))) {
@@ -55,13 +62,16 @@ export class AttachedMembers implements Families {
     }
     const relatives = this.#members.filter((token) => isKin(token) && !relation.members.has(token));
     if (relatives.length > 0) return relatives;
-    const stubs = stubsOf(homes, declarers).filter((token) => !relation.members.has(token));
-    if (stubs.length > 0) return stubs;
-    return declarers.every((token) => relation.members.has(token)) ? this.#eliminate(relation) : [];
+    return stubsOf(homes, declarers).filter((token) => !relation.members.has(token));
   }
 
   /** Where nothing else has a member of the name, a call of it can only be ours. Data can have any key, so reads are left. */
   async #eliminate(relation: Relation): Promise<Token[]> {
+    const isUntypedMethod = this.#declarers.some(
+      (token) =>
+        (token.isAttached ? relation.declarations.has(token) : token.isMethod) && UNTYPED.test(token.source.real),
+    );
+    if (!isUntypedMethod || !this.#declarers.every((token) => relation.members.has(token))) return [];
     const calls = this.#members.filter((token) => token.isCalled && !relation.members.has(token));
     const answers = await this.#resolver.allDefinitions(calls);
     const unplaced = [...answers].flatMap(([token, answer]) => (isEmpty(answer) ? token : []));
