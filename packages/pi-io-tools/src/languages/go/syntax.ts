@@ -5,8 +5,8 @@ import { kindOf } from "../../syntax/tree.ts";
 
 const TYPE_KINDS: Record<string, string> = { struct_type: "struct", interface_type: "interface" };
 const TEST_FUNCTION = /^(?:Test|Benchmark|Fuzz)(?![a-z])/;
-/** Valid since Go 1.24 and 1.26, and unknown to the grammar: generic aliases, and `new` of a value. */
-const NEWER_SYNTAX = /^\s*(?:type\s+)?\w+\[.*\]\s*=|\bnew\(/;
+/** Valid, and unknown to the grammar: generic aliases, `new` of a value, and an empty statement before another. */
+const UNKNOWN_SYNTAX = /^\s*(?:type\s+)?\w+\[.*\]\s*=|\bnew\(|(?:^|[;{])\s*;/;
 
 const PATTERNS: PatternRules = {
   prefersContexts: true,
@@ -53,7 +53,7 @@ export function goSyntax(grammar: Grammar): Syntax {
       commentKinds: ["comment"],
       ...C_COMMENTS,
     },
-    isKnownGap: (line) => NEWER_SYNTAX.test(line),
+    isKnownGap: (line) => UNKNOWN_SYNTAX.test(line),
     patterns: PATTERNS,
   };
 }
@@ -63,6 +63,7 @@ export function receiverOf(method: SgNode): SgNode | undefined {
   return method.field("receiver")?.find({ rule: { kind: "type_identifier" } }) ?? undefined;
 }
 
+// fallow-ignore-next-line complexity -- A flat list: one guard for each kind of node.
 function describeDeclaration(node: SgNode): Declaration | undefined {
   const type = kindOf(node);
   if (type === "call_expression") return describeSubtest(node);
