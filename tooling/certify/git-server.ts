@@ -9,6 +9,7 @@ export async function serveCheckout(): Promise<string> {
   git(root, "clone", "--bare", "--no-local", REPO_ROOT, path);
   git(join(root, path), "update-server-info");
   const origin = await serve(async (request, _body, response) => {
+    // fallow-ignore-next-line security-sink -- `URL` has resolved every `..`, and the server is on loopback.
     const file = await readFile(join(root, new URL(request.url ?? "", "http://localhost").pathname)).catch(
       () => undefined,
     );

@@ -87,7 +87,9 @@ export async function startRegistry(): Promise<Registry> {
     );
     directories.forEach((directory, index) => {
       added.add(directory);
+      // fallow-ignore-next-line security-sink -- The folder is one that the test names.
       const manifest: Manifest = JSON.parse(readFileSync(join(directory, "package.json"), "utf8"));
+      // fallow-ignore-next-line security-sink -- The name comes from `npm pack`.
       store({ manifest, tarball: readFileSync(join(home, packed[index]?.filename ?? "")) });
     });
   };
@@ -123,6 +125,7 @@ function runtimeClosure(name: string): string[] {
   };
   const found = new Set([realpathSync(join(REPO_ROOT, "node_modules", name))]);
   for (const directory of found) {
+    // fallow-ignore-next-line security-sink -- The folder is an installed package of this checkout.
     const { dependencies, optionalDependencies } = JSON.parse(readFileSync(join(directory, "package.json"), "utf8"));
     for (const dependency of Object.keys({ ...dependencies, ...optionalDependencies })) {
       const installed = locate(dependency, directory);

@@ -67,12 +67,14 @@ export class Session {
   }
 
   /** Loads all that a call needs, so that it starts at once. */
+  // fallow-ignore-next-line unused-class-member -- index.ts gets the session through a lazy import.
   async prepare(tool: Tool, { toolCallId, parentToolCallId }: ToolCallEvent): Promise<void> {
     if (parentToolCallId) this.#scriptCalls.add(toolCallId);
     await this.#settings();
     await tool.load();
   }
 
+  // fallow-ignore-next-line unused-class-member -- index.ts gets the session through a lazy import.
   async execute(tool: Tool, ...[id, input, signal, onUpdate, ctx]: Parameters<Execute>): ReturnType<Execute> {
     const isForScript = this.#scriptCalls.delete(id);
     const { fileTools: settings } = await this.#settings();
@@ -141,6 +143,7 @@ export class Session {
     return { ...result, details: { ...details, anchors, searchReads, errorReport: report.block } };
   }
 
+  // fallow-ignore-next-line unused-class-member -- index.ts gets the session through a lazy import.
   async close(): Promise<void> {
     this.#closing.abort();
     await (await this.#servers)?.stopAll();

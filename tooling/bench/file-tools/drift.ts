@@ -8,6 +8,7 @@ const TRIALS = 1000;
 const WINDOW = 300;
 
 /** Shows real code, lets another program insert, copy and delete blocks, then edits one line by its old anchor. */
+// fallow-ignore-next-line complexity -- One trial, from top to bottom, in the order of its random draws.
 export async function* driftTrials(corpus: string): AsyncIterable<Row> {
   const random = randomFrom(1);
   const folder = join(corpus, "src/internal");

@@ -12,12 +12,14 @@ export class Source {
     this.#starts = [text.startsWith("\uFEFF") ? 1 : 0];
   }
 
+  // fallow-ignore-next-line unused-class-member -- A released export, which the packages reach through a promise.
   get lines(): string[] {
     this.#lines ??= splitLines(this.text);
     return this.#lines;
   }
 
   /** One line, counted from 1. Far cheaper than `lines` when only a few are wanted. */
+  // fallow-ignore-next-line unused-class-member -- A released export, which the packages reach through a promise.
   line(number: number): string | undefined {
     const { text } = this;
     const starts = this.#starts;

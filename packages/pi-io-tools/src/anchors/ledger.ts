@@ -50,6 +50,7 @@ export class Ledger {
   }
 
   /** Takes in anchors that another package showed. */
+  // fallow-ignore-next-line unused-class-member -- index.ts gets the ledger through a lazy import.
   adopt({ path, text, anchors }: ShownFile): void {
     const document = new TextDocument(text);
     const { history } = this.open(nameFile(this.#cwd, path), Snapshot.of(document));

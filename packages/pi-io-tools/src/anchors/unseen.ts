@@ -1,4 +1,5 @@
 import { diffArrays } from "diff";
+import { hunksOfParts } from "../text/diff-hunks.ts";
 import { linesOf } from "../text/document.ts";
 import { followLine, type Hunk } from "../text/splice.ts";
 import { printsOf, returnOf, type Version, wasSeen } from "./version.ts";
@@ -16,32 +17,39 @@ export interface Unseen {
   unreadLines: number;
 }
 
+type Knowledge = Pick<Unseen, "changes" | "isExact"> & { read: Set<number> };
+
 const MAX_DIFF_MS = 500;
 
 export function findUnseen(head: Version): Unseen {
-  let version = basisOf(head);
-  if (!version) return { changes: new Map(), isExact: true, unreadLines: head.lineCount ?? 0 };
-  const wasKnownWhole = isKnownWhole(version);
-  let changes: Unseen["changes"] = new Map();
-  let read = new Set<number>();
-  let isExact = true;
-  for (;;) {
+  const lineCount = head.lineCount ?? 0;
+  const basis = basisOf(head);
+  if (!basis) return { changes: new Map(), isExact: true, unreadLines: lineCount };
+  const wasKnownWhole = isKnownWhole(basis);
+  let known: Knowledge = { changes: new Map(), read: new Set(), isExact: true };
+  for (let version: Version | undefined = basis; version; version = returnOf(version) ?? version.next) {
     const current: Version = version;
-    if (!wasKnownWhole) for (const line of current.seen.keys()) read.add(line);
-    changes = new Map([...changes].filter(([line]) => !isSeen(current, line)));
-    if (!current.next) return { changes, isExact, unreadLines: wasKnownWhole ? 0 : (head.lineCount ?? 0) - read.size };
-
-    const same = returnOf(current);
-    version = same ?? current.next;
-    if (same) continue;
-    const sides = current.hunks ? [] : [printsOf(current), printsOf(version)];
-    isExact &&= !sides.some((prints) => prints.includes(Number.NaN));
-    const hunks = current.hunks ?? differences(sides[0] ?? [], sides[1] ?? []);
-    read = new Set([...read].flatMap((line) => followLine(hunks, line) ?? []));
-    const followed = [...changes].map(([line, removed]) => [followLine(hunks, line) ?? 0, removed] as const);
-    changes = new Map(followed.filter(([line]) => line > 0));
-    if (!current.hunks) for (const hunk of hunks) addChange(changes, hunk, current);
+    if (!wasKnownWhole) for (const line of current.seen.keys()) known.read.add(line);
+    known.changes = new Map([...known.changes].filter(([line]) => !isSeen(current, line)));
+    if (!current.next) break;
+    if (!returnOf(current)) known = carriedOver(known, current, current.next);
   }
+  const { changes, isExact, read } = known;
+  return { changes, isExact, unreadLines: wasKnownWhole ? 0 : lineCount - read.size };
+}
+
+/** What is known of one version, in the lines of the next. Only our own tools record their hunks. */
+function carriedOver(known: Knowledge, current: Version, next: Version): Knowledge {
+  const [before = [], after = []] = current.hunks ? [] : [printsOf(current), printsOf(next)];
+  const hunks = current.hunks ?? differences(before, after);
+  const followed = [...known.changes].map(([line, removed]) => [followLine(hunks, line) ?? 0, removed] as const);
+  const changes = new Map(followed.filter(([line]) => line > 0));
+  if (!current.hunks) for (const hunk of hunks) addChange(changes, hunk, current);
+  return {
+    changes,
+    read: new Set([...known.read].flatMap((line) => followLine(hunks, line) ?? [])),
+    isExact: known.isExact && !before.includes(Number.NaN) && !after.includes(Number.NaN),
+  };
 }
 
 /** The last version that the model knew whole, or else the first of which it saw anything. */
@@ -83,15 +91,5 @@ function differences(before: readonly number[], after: readonly number[]): Hunk[
     { removed: true, added: false, count: old.length },
     { removed: false, added: true, count: fresh.length },
   ];
-  const hunks: Hunk[] = [];
-  let oldEnd = head + 1;
-  let newEnd = head + 1;
-  for (const { added, removed, count } of parts) {
-    const open = hunks.at(-1)?.oldEnd === oldEnd && (added || removed) ? hunks.pop() : undefined;
-    const start = open ?? { oldStart: oldEnd, newStart: newEnd };
-    if (!added) oldEnd += count;
-    if (!removed) newEnd += count;
-    if (added || removed) hunks.push({ ...start, oldEnd, newEnd });
-  }
-  return hunks;
+  return hunksOfParts(parts, head + 1);
 }

@@ -95,7 +95,7 @@ export async function allReferences(
   const answers = await resolver.allDefinitions(tokens.filter((token) => !isText(token)));
   const sections: ReferenceReport["sections"] = [];
   const proven = new Set<Token>();
-  const unlisted = new Set<string>();
+  const relations: Relation[] = [];
   const doubts = new Map<Token, string | undefined>(
     [...answers].map(([token, answer]) => [token, doubtAbout(answer, project, resolver.bindings)]),
   );
@@ -105,8 +105,7 @@ export async function allReferences(
     if (proven.has(token) || (doubts.get(token) && !token.isAttached) || sections.length >= MAX_BINDINGS) continue;
     const relation = await findRelation(resolver, token, false);
     for (const member of relation.members) proven.add(member);
-    for (const [key, { path }] of relation.outside)
-      if (project.isOwn(path) && isInside(folder, path)) unlisted.add(key);
+    relations.push(relation);
     sections.push({
       tier: "binding-proven",
       about: declaredAt(relation, project.root),
@@ -118,8 +117,7 @@ export async function allReferences(
   const unexamined = rest.filter((token) => !isText(token) && !doubts.get(token));
   const opaque = query.opaque.filter(isWanted);
   const lookups = query.lookups.filter(({ reach, file }) => reach === "anywhere" && isWanted(file));
-  for (const { source, offset } of resolver.tokens)
-    if (!project.chosen.has(source.real) && isInside(folder, source.real)) unlisted.add(`${source.real}:${offset}`);
+  const unlisted = countUnlisted(resolver.tokens, relations, project, folder);
   sections.push(
     {
       tier: "unresolved",
@@ -133,7 +131,7 @@ export async function allReferences(
     { tier: "name match", about: "in strings and comments", sites: rest.filter(isText).map((token) => siteOf(token)) },
     { tier: "name match", about: "not examined; give path and line", sites: unexamined.map((token) => siteOf(token)) },
   );
-  const gaps = [...serverGaps(query), ...gapsOf(unresolved.length, unlisted.size, opaque)];
+  const gaps = [...serverGaps(query), ...gapsOf(unresolved.length, unlisted, opaque)];
   if (lookups.length > 0) gaps.push(describeLookups(lookups));
   if (unexamined.length > 0) gaps.push(`only the first ${MAX_BINDINGS} bindings were examined`);
   return {
@@ -146,6 +144,18 @@ export async function allReferences(
     notes: [],
     isLocal: false,
   };
+}
+
+/** The places under `folder` that are the project's own and outside the file set. */
+function countUnlisted(tokens: readonly Token[], relations: Relation[], project: Project, folder: string): number {
+  const found = relations
+    .flatMap(({ outside }) => [...outside])
+    .filter(([, { path }]) => project.isOwn(path) && isInside(folder, path))
+    .map(([key]) => key);
+  const surveyed = tokens
+    .filter(({ source }) => !project.chosen.has(source.real) && isInside(folder, source.real))
+    .map(({ source, offset }) => `${source.real}:${offset}`);
+  return new Set([...found, ...surveyed]).size;
 }
 
 /** What speaks against the server's answers as a whole. */

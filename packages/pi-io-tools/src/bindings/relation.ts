@@ -96,21 +96,20 @@ async function join(resolver: Resolver, relation: Relation, token: Token): Promi
   await takeDefinitions(resolver, relation, token, await resolver.definitions(token));
 }
 
+/** A name given to something that has another name is declared where it is given. */
+function declareGivenNames({ bindings }: Resolver, { members, declarations }: Relation, answer: Answer): void {
+  for (const member of members) {
+    const { role, scope } = member;
+    const mayGive = role === "export" || (role === "import" && scope !== undefined && bindings.importsMayRename);
+    if (role === "alias" || (mayGive && answer.tokens.length === 0)) declarations.add(member);
+  }
+}
+
 async function takeDefinitions(resolver: Resolver, relation: Relation, token: Token, answer: Answer): Promise<void> {
   addPlaces(relation.outside, answer.outside);
   for (const member of answer.tokens.length === 0 ? relation.members : [])
     if (member.namesModule) relation.declarations.add(member);
-  // A name given to something that has another name is declared where it is given.
-  if (answer.others.length > 0 || answer.tokens.includes(token)) {
-    const givers = [...relation.members].filter(
-      ({ role, scope }) =>
-        role === "alias" ||
-        role === "export" ||
-        (role === "import" && scope !== undefined && resolver.bindings.importsMayRename),
-    );
-    for (const giver of answer.tokens.length > 0 ? givers.filter(({ role }) => role === "alias") : givers)
-      relation.declarations.add(giver);
-  }
+  if (answer.others.length > 0 || answer.tokens.includes(token)) declareGivenNames(resolver, relation, answer);
   for (const declaration of answer.tokens) {
     // An import that leads only to itself is one that the server could not follow.
     if (declaration.role === "import" || declaration.isPatternKey || relation.declarations.has(declaration)) continue;
@@ -120,14 +119,18 @@ async function takeDefinitions(resolver: Resolver, relation: Relation, token: To
   }
 }
 
+function isIndirectAnswer({ isCalled }: Token, { tokens, outside, others }: Answer): boolean {
+  // A definition under another name, such as a constructor, does not say whose use this is.
+  if (tokens.length === 0 && outside.length === 0 && others.length > 0) return true;
+  // Nor does a callee's: the server may skip the member or import, and give the function that it holds.
+  return Boolean(isCalled) && tokens.some(({ role }) => role === "variable");
+}
+
 async function joinLeftovers(resolver: Resolver, relation: Relation): Promise<void> {
   const seen = new Set<Token>();
   for (const [token, answer] of await resolver.allDefinitions(relation.candidatesAmong(resolver.tokens))) {
     if (relation.members.has(token) || seen.has(token)) continue;
-    // A definition under another name, such as a constructor, does not say whose use this is.
-    const isRenamed = answer.tokens.length === 0 && answer.outside.length === 0 && answer.others.length > 0;
-    // Nor does a callee's: the server may skip the member or import, and give the function that it holds.
-    const isIndirect = isRenamed || (token.isCalled && answer.tokens.some(({ role }) => role === "variable"));
+    const isIndirect = isIndirectAnswer(token, answer);
     const isDirect = answer.tokens.some((other) => relation.members.has(other));
     const linked = isIndirect && !isDirect ? (await resolver.references(token)).tokens : answer.tokens;
     if (linked.some((other) => relation.members.has(other))) await join(resolver, relation, token);
@@ -138,17 +141,26 @@ async function joinLeftovers(resolver: Resolver, relation: Relation): Promise<vo
 async function joinTwins(resolver: Resolver, relation: Relation, thorough: boolean): Promise<void> {
   for (const variable of resolver.tokens.filter(({ twinAt }) => twinAt !== undefined)) {
     const member = variable.source.tokens.find(({ offset }) => offset === variable.twinAt);
-    if (!member || !(relation.members.has(member) || relation.members.has(variable))) continue;
-    const { tokens, outside, others } = await resolver.definitions(member);
-    // A variable may part from a member that is not ours. Only a search for a function's callers needs both.
-    const standsAlone = tokens.length === 0 && (thorough || variable.scope !== undefined);
-    if (standsAlone && !relation.members.has(member)) continue;
-    for (const token of [member, variable]) if (!relation.members.has(token)) await join(resolver, relation, token);
-    if (tokens.length + outside.length + others.length > 0) continue;
-    // The variable's declaration proves nothing about the member, which any untyped value may hold.
-    relation.declarations.add(member);
-    relation.memberDoubts.set(member, "the server cannot tell whose member it is");
+    if (member && (relation.members.has(member) || relation.members.has(variable)))
+      await joinTwin(resolver, relation, { member, variable }, thorough);
   }
+}
+
+async function joinTwin(
+  resolver: Resolver,
+  relation: Relation,
+  { member, variable }: Record<"member" | "variable", Token>,
+  thorough: boolean,
+): Promise<void> {
+  const { tokens, outside, others } = await resolver.definitions(member);
+  // A variable may part from a member that is not ours. Only a search for a function's callers needs both.
+  const standsAlone = tokens.length === 0 && (thorough || variable.scope !== undefined);
+  if (standsAlone && !relation.members.has(member)) return;
+  for (const token of [member, variable]) if (!relation.members.has(token)) await join(resolver, relation, token);
+  if (tokens.length + outside.length + others.length > 0) return;
+  // The variable's declaration proves nothing about the member, which any untyped value may hold.
+  relation.declarations.add(member);
+  relation.memberDoubts.set(member, "the server cannot tell whose member it is");
 }
 
 // Members of a union's types, or of two interfaces that one class implements, meet only in a use that they share.

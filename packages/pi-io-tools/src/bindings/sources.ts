@@ -119,10 +119,13 @@ export function textSource(file: FileName & { snapshot: Snapshot }, offsets: rea
   return source;
 }
 
+/** What was found of one name, by path. */
+type Known = Map<string, Examined & { stamp: string }>;
+
 /** Finds every token of a name in a set of files. It remembers the last few names, for files that have not changed. */
 export class SourceCache {
   readonly #bindings: Bindings;
-  readonly #byName = new Map<string, Map<string, Examined & { stamp: string }>>();
+  readonly #byName = new Map<string, Known>();
 
   constructor(bindings: Bindings) {
     this.#bindings = bindings;
@@ -136,38 +139,19 @@ export class SourceCache {
     signal?: AbortSignal,
     stamps?: ReadonlyMap<string, string>,
   ): Promise<Survey> {
-    const known = this.#byName.get(name) ?? new Map<string, Examined & { stamp: string }>();
+    const known: Known = this.#byName.get(name) ?? new Map();
     this.#byName.delete(name);
     this.#byName.set(name, known);
     for (const old of [...this.#byName.keys()].slice(0, -REMEMBERED_NAMES)) this.#byName.delete(old);
 
-    const bindings = this.#bindings;
     const base = realpathSync.native(cwd);
     const results: Examined[] = [];
     for (const path of files) {
       const last = known.get(path);
-      if (last && last.stamp === stamps?.get(path)) {
-        results.push(last);
-        continue;
-      }
-      const isSource = bindings.server.isSource(path) || bindings.opaque.test(path);
-      const { embedded } = bindings;
-      if (!isSource && !(embedded && mayEmbedCode(embedded, path))) continue;
+      const isCurrent = last && last.stamp === stamps?.get(path);
       signal?.throwIfAborted();
-      const opaque = (reason: string): Examined => ({ found: { real: path, shown: displayPath(base, path), reason } });
-      try {
-        const stats = statSync(path, { throwIfNoEntry: false });
-        if (!stats && path.includes("\uFFFD") && undecodablePaths(path).some((one) => holds(readFileSync(one), name)))
-          results.push(opaque(UNDECODABLE_NAME));
-        if (!stats?.isFile() || !(isSource || (embedded && embedsCode(embedded, path)))) continue;
-        const stamp = stampOf(stats);
-        const result = last?.stamp === stamp ? last : await examine(bindings, path, stats.size, name, base);
-        known.set(path, { ...result, stamp });
-        results.push(result);
-      } catch (error) {
-        if (isSource || extname(path))
-          results.push(opaque(`cannot be read: ${reasonOf(error)}; fix that, or have git ignore it`));
-      }
+      if (isCurrent) results.push(last);
+      else if (this.#mayHoldCode(path)) results.push(...(await this.#examine(path, name, base, known)));
     }
     const all = [...new Map(results.flatMap(({ found }) => (found ? [[found.real, found] as const] : []))).values()];
     return {
@@ -175,6 +159,34 @@ export class SourceCache {
       opaque: all.filter((file) => "reason" in file),
       lookups: results.flatMap(({ lookups = [] }) => lookups),
     };
+  }
+
+  #isSource(path: string): boolean {
+    return this.#bindings.server.isSource(path) || this.#bindings.opaque.test(path);
+  }
+
+  #mayHoldCode(path: string): boolean {
+    const { embedded } = this.#bindings;
+    return this.#isSource(path) || (embedded !== undefined && mayEmbedCode(embedded, path));
+  }
+
+  async #examine(path: string, name: string, base: string, known: Known): Promise<Examined[]> {
+    const { embedded } = this.#bindings;
+    const opaque = (reason: string): Examined[] => [{ found: { real: path, shown: displayPath(base, path), reason } }];
+    try {
+      const stats = statSync(path, { throwIfNoEntry: false });
+      if (!stats && path.includes("\uFFFD") && undecodablePaths(path).some((one) => holds(readFileSync(one), name)))
+        return opaque(UNDECODABLE_NAME);
+      if (!stats?.isFile() || !(this.#isSource(path) || (embedded && embedsCode(embedded, path)))) return [];
+      const stamp = stampOf(stats);
+      const last = known.get(path);
+      const result = last?.stamp === stamp ? last : await examine(this.#bindings, path, stats.size, name, base);
+      known.set(path, { ...result, stamp });
+      return [result];
+    } catch (error) {
+      if (!this.#isSource(path) && !extname(path)) return [];
+      return opaque(`cannot be read: ${reasonOf(error)}; fix that, or have git ignore it`);
+    }
   }
 
   clear(): void {

@@ -23,12 +23,13 @@ function variantsOf({ tokens }: Resolver, { members }: Relation): Token[] {
   return tokens.filter((token) => token.space && spaces.has(token.space) && !members.has(token));
 }
 
-async function overridesOf(resolver: Resolver, { members, doubts, memberDoubts }: Relation): Promise<Token[]> {
-  const methods = resolver.tokens.filter(({ isMethod }) => isMethod);
-  const ours = methods.filter((token) => members.has(token));
-  if (ours.length === 0) return [];
+/** Some servers tell only of overrides, and not of what is overridden, so both sides are asked. */
+async function askAboutOverrides(
+  resolver: Resolver,
+  methods: readonly Token[],
+  { members, memberDoubts }: Relation,
+): Promise<Set<Token>> {
   const relatives = new Set<Token>();
-  // Some servers tell only of overrides, and not of what is overridden, so both sides are asked.
   for (const method of methods) {
     const { tokens, outside } = await resolver.overrides(method);
     if (!members.has(method)) {
@@ -40,6 +41,15 @@ async function overridesOf(resolver: Resolver, { members, doubts, memberDoubts }
     if (outside[0])
       memberDoubts.set(method, `it must match a method outside the project, in ${basename(outside[0].path)}`);
   }
+  return relatives;
+}
+
+async function overridesOf(resolver: Resolver, relation: Relation): Promise<Token[]> {
+  const { members, doubts, memberDoubts } = relation;
+  const methods = resolver.tokens.filter(({ isMethod }) => isMethod);
+  const ours = methods.filter((token) => members.has(token));
+  if (ours.length === 0) return [];
+  const relatives = await askAboutOverrides(resolver, methods, relation);
   const rivals = methods.filter((token) => !members.has(token) && !relatives.has(token));
   if (rivals.length > 0 && (await isMisread(resolver, methods)))
     for (const rival of rivals) doubts.set(rival, "a header has errors when read alone, so its overrides are unknown");

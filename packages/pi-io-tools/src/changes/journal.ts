@@ -58,8 +58,9 @@ export function bytesOf(content: Content): Buffer {
 /** `torn` is a write in place that stopped part-way. `other` is someone else's work. */
 export function stateOf(step: Step): "before" | "after" | "torn" | "other" {
   if (step.kind === "move") {
-    if (existsSync(step.real)) return existsSync(step.to) ? "other" : "before";
-    return existsSync(step.to) ? "after" : "other";
+    const hasArrived = existsSync(step.to);
+    if (hasArrived === existsSync(step.real)) return "other";
+    return hasArrived ? "after" : "before";
   }
   if (!existsSync(step.real)) return step.before === null ? "before" : "other";
   try {

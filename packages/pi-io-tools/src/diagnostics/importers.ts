@@ -44,18 +44,15 @@ export class ImportGraph {
     }
     const { resolve } = this.#resolver;
 
-    const edges = new Map<string, Edge[]>();
+    const edges: (Edge & { target: string })[] = [];
     for (const [index, importer] of sources.entries()) {
       if (index % FILES_AT_A_TIME === 0) await nextTick();
       for (const entry of this.#scan(importer, stamps.get(importer) ?? "").imports) {
         if (!entry.targets || !isSameLayout) entry.targets = resolve(entry.specifier, importer);
-        for (const target of entry.targets) {
-          if (!edges.has(target)) edges.set(target, []);
-          edges.get(target)?.push({ ...entry, importer });
-        }
+        edges.push(...entry.targets.map((target) => ({ ...entry, importer, target })));
       }
     }
-    this.#edges = edges;
+    this.#edges = Map.groupBy(edges, ({ target }) => target);
   }
 
   directImporters(path: string): string[] {
@@ -66,6 +63,7 @@ export class ImportGraph {
    * The files that import one of `texts`, and after them those that get its names second-hand.
    * A changed file's text should be its old and its new one together, since a name may have gone.
    */
+  // fallow-ignore-next-line complexity -- One fixed point over three sets, none of which means anything alone.
   importersOf(texts: ReadonlyMap<string, string>): string[] {
     const found = new Set([...texts.keys()].flatMap((path) => this.directImporters(path)));
     const offered = new Map([...texts].map(([path, text]) => [path, new Set(text.match(WORD))]));

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, type Stats } from "node:fs";
 import { countOf, messageOf } from "pi-workbench-core/host/text";
 import type { Ledger, OpenFile } from "../anchors/ledger.ts";
 import type { ChangeSet, FileChange } from "../changes/change-set.ts";
@@ -34,6 +34,20 @@ interface WritePlan {
   notes: string[];
 }
 
+/** `before` is missing where the old file is too large to read. */
+function notesOnOverwriting(
+  file: FileName,
+  stats: Stats,
+  before: Snapshot | undefined,
+  after: Snapshot,
+  call: WriteContext,
+): string[] {
+  if (!before) return ["Note: The old content, over 50 MB, was overwritten without being compared."];
+  if (before.bytes.equals(after.bytes)) return [];
+  const lost = refuseUnseenChanges(call.ledger.open(file, before, stampOf(stats)), call);
+  return lost > 0 ? [`Note: This overwrote ${countOf(lost, "line")} that had not been read.`] : [];
+}
+
 export function planWrite(file: FileName, { path, content, exact }: WholeFile, call: WriteContext): WritePlan {
   const stats = existsSync(file.real) ? findFile(call.cwd, path).stats : undefined;
   const before = stats && stats.size <= MAX_EDIT_BYTES ? new Snapshot(readBytes(file)) : undefined;
@@ -48,12 +62,7 @@ export function planWrite(file: FileName, { path, content, exact }: WholeFile, c
     throw new Error(`Nothing was written to ${file.shown}. ${messageOf(error)} If it is meant, pass exact: true.`);
   }
 
-  const notes: string[] = [];
-  if (stats && !before) notes.push("Note: The old content, over 50 MB, was overwritten without being compared.");
-  if (stats && before && !before.bytes.equals(after.bytes)) {
-    const lost = refuseUnseenChanges(call.ledger.open(file, before, stampOf(stats)), call);
-    if (lost > 0) notes.push(`Note: This overwrote ${countOf(lost, "line")} that had not been read.`);
-  }
+  const notes = stats ? notesOnOverwriting(file, stats, before, after, call) : [];
   const recipe = spacedRecipe(file.shown, document.lines);
   if (recipe) notes.push(`Note: The content ${recipe}.`);
   const change: FileChange = before

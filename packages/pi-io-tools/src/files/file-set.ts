@@ -24,6 +24,13 @@ export interface FileSet {
   unlisted: Unlisted[];
 }
 
+interface GitEntry {
+  path: string;
+  isTracked: boolean;
+  isRepository: boolean;
+  isAbsent: boolean;
+}
+
 const SUBMODULE_MODE = "160000";
 export const UNDECODABLE_NAME = "has a name that is not UTF-8; rename the file";
 export const UNREADABLE = "cannot be read; fix its permissions, or have git ignore it";
@@ -65,35 +72,14 @@ export function undecodablePaths(path: string): Buffer[] {
 }
 
 async function listWithGit(folder: string, choice: FileSetOptions, signal?: AbortSignal): Promise<FileSet | undefined> {
-  if (!repositoryAround(folder)) return undefined;
-  // Tracked entries are always asked for, since a submodule is one and may hold untracked files.
-  const args = ["ls-files", "-z", "-t", "--stage", "--cached"];
-  if (choice.others) args.push("--others");
-  if (!choice.ignored) args.push("--exclude-standard");
-  const result = await runGit(folder, args, { signal });
-  if (!succeeded(result.outcome)) {
-    const error = gitErrorFrom(result);
-    if (["missing", "not-a-repository"].includes(error.failure)) return undefined;
-    throw error;
-  }
-  if (result.omitted.stdout > 0) throw new GitError("failed", "git listed more files than can be held in memory");
-
+  const repository = repositoryAround(folder);
+  const listed = repository && (await askGit(folder, choice, signal));
+  if (!listed) return undefined;
   const files: string[] = [];
-  const unlisted = [...result.stderr.matchAll(/could not open directory '(.*)\/'/g)].map(
-    ([, name = ""]): Unlisted => ({
-      path: join(repositoryAround(folder) ?? folder, name),
-      isFolder: true,
-      reason: UNREADABLE,
-    }),
+  const unlisted = listed.unreadable.map(
+    (name): Unlisted => ({ path: join(repository, name), isFolder: true, reason: UNREADABLE }),
   );
-  // A record is `? path`, or `tag mode object stage TAB path`. Git names a nested repository, and not its files.
-  for (const record of result.stdout.split("\0").filter(Boolean)) {
-    const isTracked = !record.startsWith("?");
-    const name = record.slice(isTracked ? record.indexOf("\t") + 1 : 2);
-    const path = join(folder, name);
-    const isRepository = isTracked ? record.startsWith(SUBMODULE_MODE, 2) : name.endsWith("/");
-    if (name === "./" || (isTracked && !isRepository && !choice.cached)) continue;
-    const isAbsent = isRepository ? !existsSync(join(path, ".git")) : record.startsWith("S") && !existsSync(path);
+  for (const { path, isTracked, isRepository, isAbsent } of listed.entries) {
     if (isAbsent) unlisted.push({ path, isFolder: isRepository, reason: "is not checked out" });
     else if (!isRepository) files.push(path);
     else {
@@ -103,6 +89,42 @@ async function listWithGit(folder: string, choice: FileSetOptions, signal?: Abor
     }
   }
   return { files, unlisted };
+}
+
+/** Undefined without git or a repository. */
+async function askGit(
+  folder: string,
+  { cached, others, ignored }: FileSetOptions,
+  signal?: AbortSignal,
+): Promise<{ entries: GitEntry[]; unreadable: string[] } | undefined> {
+  // Tracked entries are always asked for, since a submodule is one and may hold untracked files.
+  const args = ["ls-files", "-z", "-t", "--stage", "--cached"];
+  if (others) args.push("--others");
+  if (!ignored) args.push("--exclude-standard");
+  const result = await runGit(folder, args, { signal });
+  if (!succeeded(result.outcome)) {
+    const error = gitErrorFrom(result);
+    if (["missing", "not-a-repository"].includes(error.failure)) return undefined;
+    throw error;
+  }
+  if (result.omitted.stdout > 0) throw new GitError("failed", "git listed more files than can be held in memory");
+  const entries = result.stdout
+    .split("\0")
+    .flatMap((record) => entryOf(record, folder) ?? [])
+    .filter(({ isTracked, isRepository }) => cached || isRepository || !isTracked);
+  const unreadable = [...result.stderr.matchAll(/could not open directory '(.*)\/'/g)].map(([, name = ""]) => name);
+  return { entries, unreadable };
+}
+
+/** A record is `? path`, or `tag mode object stage TAB path`. Git names a nested repository, and not its files. */
+function entryOf(record: string, folder: string): GitEntry | undefined {
+  const isTracked = !record.startsWith("?");
+  const name = record.slice(isTracked ? record.indexOf("\t") + 1 : 2);
+  if (name === "" || name === "./") return undefined;
+  const path = join(folder, name);
+  const isRepository = isTracked ? record.startsWith(SUBMODULE_MODE, 2) : name.endsWith("/");
+  const isAbsent = isRepository ? !existsSync(join(path, ".git")) : record.startsWith("S") && !existsSync(path);
+  return { path, isTracked, isRepository, isAbsent };
 }
 
 async function walk(

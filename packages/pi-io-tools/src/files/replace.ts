@@ -97,6 +97,7 @@ function swap(temporary: string, real: string, old: fs.Stats | undefined): boole
 }
 
 function overwrite(file: FileName, bytes: Buffer): void {
+  // fallow-ignore-next-line security-sink -- The file tools may reach any path, as those of Pi may.
   const original = fs.readFileSync(file.real);
   try {
     writeInPlace(file.real, bytes);

@@ -18,6 +18,7 @@ const CARRIAGE_RETURN = 13;
  * Passes the lines in `ranges` (in order, and apart) to `take` until it returns false, in bounded memory.
  * With `countAll` it reads on to the end. Returns the number of lines that it passed over.
  */
+// fallow-ignore-next-line complexity -- One pass over gigabytes, whose few counters are shared by every step.
 export async function streamLines(
   file: FileName,
   ranges: readonly LineRange[],
@@ -27,6 +28,7 @@ export async function streamLines(
   const handle = await open(file.real).catch((error) => {
     throw new Error(`Cannot read ${file.shown}: ${reasonOf(error)}.`, { cause: error });
   });
+  // fallow-ignore-next-line security-sink -- Only the bytes that a read has filled are used.
   const buffer = Buffer.allocUnsafe(MEGABYTE);
   let [line, rangeIndex, length] = [1, 0, 0];
   let lastByte: number | undefined;

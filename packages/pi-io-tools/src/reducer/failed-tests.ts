@@ -28,6 +28,7 @@ export class Explanation {
     if (dropped && this.#middle.length < TROUBLE_LINES && looksLikeReason(dropped)) this.#middle.push(dropped);
   }
 
+  // fallow-ignore-next-line unused-class-member -- It is called on an entry of a map, which Fallow does not follow.
   lines(): string[] {
     const omitted = this.count - this.#head.length - this.#middle.length - this.#tail.length;
     const seam = omitted > 0 ? [`    [… ${countOf(omitted, "line")} omitted …]`] : [];

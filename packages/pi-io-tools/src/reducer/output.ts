@@ -40,6 +40,7 @@ export async function openOutput({ shown, cut }: PiResult): Promise<Output | und
 
 // One buffer throughout: a stream's discarded chunks add up to tens of megabytes before they are collected.
 async function* readRange(path: string, start: number, end: number): AsyncIterable<Buffer> {
+  // fallow-ignore-next-line security-sink -- Only the bytes that a read has filled are used.
   const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
   const file = await open(path);
   try {

@@ -68,8 +68,13 @@ export class Problems {
   /** Gives them to the digest. */
   finish(): void {
     this.close();
+    this.#giveErrors();
+    this.#giveWarnings();
+  }
+
+  #giveErrors(): void {
     const digest = this.#digest;
-    const { error, warning } = this.#levels;
+    const { error } = this.#levels;
     const isPlaced = error.count <= MAX_PLACED;
     const room = { lines: 0.7 * digest.room.lines, bytes: 0.6 * digest.room.bytes };
     let shown = 0;
@@ -85,7 +90,11 @@ export class Problems {
     const rest = error.groups.size - shown;
     if (rest > 0) digest.summary(`[${countOf(rest, "more kind")} of error not shown]`);
     if (rest > 0 || !isPlaced) for (const line of error.byFile(LABELS.error)) digest.summary(line);
+  }
 
+  #giveWarnings(): void {
+    const digest = this.#digest;
+    const { error, warning } = this.#levels;
     const kinds = [...warning.groups.values()];
     for (const group of kinds.slice(0, MAX_WARNING_KINDS)) digest.detail(linesOf(group, false).join(""), group.at);
     if (kinds.length > MAX_WARNING_KINDS) digest.detail(`[${kinds.length - MAX_WARNING_KINDS} more kinds of warning]`);

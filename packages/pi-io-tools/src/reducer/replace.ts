@@ -20,6 +20,16 @@ const JSON_START = /^(?:\{\s*"|\[\s*[[{"]|\[\s*(?:-?[\d.]+|true|false|null)\s*,)
 const JSON_END = /[\]}]\r?$/m;
 const EDGE_BYTES = 256;
 
+/** Pi's result, led by the errors in the part that Pi cut. */
+async function withRescuedErrors(
+  { content, structuredContent }: BashToolResultEvent,
+  { shown }: PiResult,
+  output: Output,
+): Promise<ToolResultEventResult | undefined> {
+  const errors = await rescueErrors(output, shown);
+  return errors ? { content: [{ type: "text", text: errors }, ...content], structuredContent } : undefined;
+}
+
 /** Decides how much of a long result the model gets. Undefined leaves it as Pi made it. */
 export async function replaceResult(
   event: BashToolResultEvent,
@@ -34,13 +44,9 @@ export async function replaceResult(
   if (wasAskedFor && !(result.cut && intents.has("report"))) return undefined;
   const output = await openOutput(result);
   if (!output || (await isWithin(output, settings.passthrough)) || (await isJson(output))) return undefined;
+  if (wasAskedFor) return settings.reducers.generic ? withRescuedErrors(event, result, output) : undefined;
+
   const { details, structuredContent } = event;
-
-  if (wasAskedFor) {
-    const errors = settings.reducers.generic && (await rescueErrors(output, result.shown));
-    return errors ? { content: [{ type: "text", text: errors }, ...event.content], structuredContent } : undefined;
-  }
-
   const evidence = await storeEvidence(output, session, settings.evidence);
   const ledger = result.ending.exitCode ? await anchoring?.ledger() : undefined;
   const placeContext = anchoring && ledger && { cwd: anchoring.cwd, command, ledger };

@@ -1,5 +1,5 @@
 import { countOf } from "pi-workbench-core/host/text";
-import type { Ledger } from "../anchors/ledger.ts";
+import type { Ledger, OpenFile } from "../anchors/ledger.ts";
 import type { FileName } from "../files/locate.ts";
 import { clip, someOf } from "../output/format.ts";
 import type { Listing } from "../output/listing.ts";
@@ -34,6 +34,21 @@ export function modificationOf(file: FileName, before: Snapshot, splices: readon
   return { kind: "modify", file, before, after: Snapshot.of(after), hunks };
 }
 
+/** Returns how many fitted. With the `planned` text, the file is as it was before the change. */
+function showHunks(listing: Listing, file: OpenFile, hunks: readonly Hunk[], planned?: TextDocument): number {
+  for (const [index, { oldStart, oldEnd, newStart, newEnd }] of hunks.entries()) {
+    const [first, end] = planned ? [oldStart, oldEnd] : [newStart, newEnd];
+    const rows = listing.rows(file, { first, last: Math.min(end, first + MAX_HUNK_LINES) - 1 });
+    if (!listing.fits(rows)) return index;
+    if (index === 0) listing.heading(file.shown);
+    listing.add(rows);
+    if (end - first > rows.length) listing.note(`  … ${countOf(end - first - rows.length, "more line")}`);
+    if (planned) listing.note(...becoming(planned.slice({ first: newStart, last: newEnd - 1 })));
+    else if (rows.length === 0) listing.note(`-- removed before line ${first}`);
+  }
+  return hunks.length;
+}
+
 /** Lists changed lines: as they are now if applied, and otherwise each above what it would become. */
 export function showModifications(
   listing: Listing,
@@ -43,19 +58,8 @@ export function showModifications(
   const rest: string[] = [];
   for (const [index, { file, before, after, hunks }] of modifications.entries()) {
     const open = ledger.open(file, isApplied ? after : before);
-    let shown = 0;
-    for (const { oldStart, oldEnd, newStart, newEnd } of index < sample.files
-      ? hunks.slice(0, sample.hunksPerFile)
-      : []) {
-      const [first, end] = isApplied ? [newStart, newEnd] : [oldStart, oldEnd];
-      const rows = listing.rows(open, { first, last: Math.min(end, first + MAX_HUNK_LINES) - 1 });
-      if (!listing.fits(rows)) break;
-      if (shown++ === 0) listing.heading(file.shown);
-      listing.add(rows);
-      if (end - first > rows.length) listing.note(`  … ${countOf(end - first - rows.length, "more line")}`);
-      if (!isApplied) listing.note(...becoming(after.document.slice({ first: newStart, last: newEnd - 1 })));
-      else if (rows.length === 0) listing.note(`-- removed before line ${first}`);
-    }
+    const wanted = index < sample.files ? hunks.slice(0, sample.hunksPerFile) : [];
+    const shown = showHunks(listing, open, wanted, isApplied ? undefined : after.document);
     if (shown < hunks.length) rest.push(`${file.shown} ${hunks.length - shown}`);
   }
   if (rest.length > 0) listing.note(`[Changed places not shown: ${someOf(rest, MAX_COUNTED_FILES)}]`);

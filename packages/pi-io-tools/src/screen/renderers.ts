@@ -5,6 +5,7 @@ import {
   keyHint,
   renderDiff,
   type Theme,
+  type ThemeColor,
   type ToolDefinition,
 } from "@earendil-works/pi-coding-agent";
 import { Text } from "@earendil-works/pi-tui";
@@ -135,6 +136,12 @@ function withContent(result: string, content: string): string {
   return [...result.split("\n").slice(0, -1), "", ...rows].join("\n");
 }
 
+function colourOfNote(line: string): ThemeColor {
+  if (line.startsWith("-- error")) return "error";
+  if (/^(?:\[|Warning: |Note: |Not checked)/.test(line)) return "warning";
+  return line.startsWith("--") ? "dim" : "toolOutput";
+}
+
 // Consecutive source lines are highlighted together, so that comments and strings can span them.
 function styleListing(lines: string[], firstPath: string, isError: boolean, theme: Theme): string[] {
   const rows = lines.map((line) => ANCHORED_LINE.exec(line));
@@ -148,28 +155,13 @@ function styleListing(lines: string[], firstPath: string, isError: boolean, them
       path = line.slice(FILE_HEADING.length);
       styled.push(theme.fg("accent", path));
     } else if (!rows[start]) {
-      styled.push(
-        theme.fg(
-          isError || line.startsWith("-- error")
-            ? "error"
-            : /^(?:\[|Warning: |Note: |Not checked)/.test(line)
-              ? "warning"
-              : line.startsWith("--")
-                ? "dim"
-                : "toolOutput",
-          line,
-        ),
-      );
+      styled.push(theme.fg(isError ? "error" : colourOfNote(line), line));
     } else {
       const end = rows.indexOf(null, start);
       const run = rows.slice(start, end < 0 ? undefined : end);
-      const code = highlight(
-        run.map((row) => row?.[2] ?? ""),
-        path,
-        theme,
-      );
-      for (const [index, row] of run.entries())
-        styled.push(`${theme.fg("dim", numberOf(row).padStart(width))} ${code[index] ?? ""}`);
+      const source = run.map((row) => row?.[2] ?? "");
+      const code = highlight(source, path, theme);
+      styled.push(...run.map((row, index) => `${theme.fg("dim", numberOf(row).padStart(width))} ${code[index] ?? ""}`));
     }
   }
   return styled;

@@ -40,18 +40,21 @@ export function outlineOf(rules: Syntax["declarations"], root: SgNode, document:
       ...entryFor(rules, declaration, node, open.at(-1)?.entry.path ?? [], document),
       depth: open.length + 1,
     };
-    // Overloads and their implementation are one symbol.
-    const overloaded =
-      signature?.path.join() === entry.path.join() && signature?.kind === entry.kind ? signature : undefined;
-    const isAdjacent =
-      overloaded &&
-      document.slice({ first: overloaded.last + 1, last: entry.commentFirst - 1 }).every((line) => !line.trim());
-    if (isAdjacent) Object.assign(overloaded, { last: entry.last, ownsLines: overloaded.ownsLines && entry.ownsLines });
-    else outline.push(entry);
-    signature = declaration.isOverload ? (isAdjacent ? overloaded : entry) : undefined;
+    const symbol = symbolOf(entry, signature, document);
+    if (symbol === entry) outline.push(entry);
+    symbol.last = entry.last;
+    symbol.ownsLines &&= entry.ownsLines;
+    signature = declaration.isOverload ? symbol : undefined;
     open.push({ entry, end: end.index });
   }
   return outline;
+}
+
+/** Overloads and their implementation are one symbol, so an entry may belong to the `signature` above it. */
+function symbolOf(entry: OutlineEntry, signature: OutlineEntry | undefined, document: TextDocument): OutlineEntry {
+  if (signature?.kind !== entry.kind || signature.path.join() !== entry.path.join()) return entry;
+  const between = document.slice({ first: signature.last + 1, last: entry.commentFirst - 1 });
+  return between.every((line) => !line.trim()) ? signature : entry;
 }
 
 function entryFor(

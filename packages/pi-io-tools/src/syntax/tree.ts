@@ -59,6 +59,7 @@ function register(engine: Engine, wanted: Grammar): void {
 export async function parseTree(grammar: Grammar, text: string): Promise<SgNode> {
   const root = (await engineFor(grammar).parseAsync(grammar.name, text)).root();
   const bytes = text.length > LARGE_TEXT ? LARGE_BALLAST : text.length * BALLAST_PER_CHARACTER;
+  // fallow-ignore-next-line security-sink -- Only its size matters. It is never read.
   ballast.set(root, Buffer.allocUnsafeSlow(bytes));
   return root;
 }

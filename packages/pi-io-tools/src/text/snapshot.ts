@@ -19,6 +19,7 @@ export class Snapshot {
 
   /** Names this content. Sessions store it, so it must never change. */
   get digest(): string {
+    // fallow-ignore-next-line security-sink -- It names content and guards nothing.
     this.#digest ??= createHash("sha1").update(this.bytes).digest("base64url").slice(0, 16);
     return this.#digest;
   }

@@ -5,12 +5,12 @@ import { type FoundFile, findPath, MAX_SNAPSHOT_BYTES, readBytes } from "../file
 import { streamLines } from "../files/stream-lines.ts";
 import { analyse } from "../languages/analyse.ts";
 import { languageOf } from "../languages/index.ts";
-import type { Row, ToolOutput } from "../output/listing.ts";
+import type { Json, Row, ToolOutput } from "../output/listing.ts";
 import { streamedRows } from "../output/streamed-rows.ts";
 import type { FileMatches, TextMatch } from "../search/collector.ts";
 import { looksBinary } from "../search/file-kinds.ts";
 import { findText, type TextSearch } from "../search/find-text.ts";
-import { countMatches, MatchList, noticeOf } from "../search/match-list.ts";
+import { countMatches, MatchList, noticeOf, type Tally } from "../search/match-list.ts";
 import { snapshotToShow } from "../search/unanalysed.ts";
 import { MAX_PARSE_BYTES, TOO_LARGE } from "../syntax/limits.ts";
 import { describeSymbol, enclosingSymbol, type Outline } from "../syntax/outline.ts";
@@ -21,6 +21,8 @@ import type { GrepInput } from "./definitions.ts";
 
 const MAX_CONTEXT = 200;
 const MAX_STREAMED_ROWS = 10_001;
+
+type Namer = (file: { path: string }) => string;
 
 /** A file's lines by number, which end where it gives undefined. */
 interface Source {
@@ -37,8 +39,7 @@ export async function grep(input: GrepInput, ctx: ToolContext): Promise<ToolOutp
     throw new Error(`context must be from 0 to ${MAX_CONTEXT}; use read for more.`);
   const target = findPath(ctx.cwd, input.path || ".");
   const typedRoot = resolveUserPath(ctx.cwd, input.path || ".");
-  const shownPath = ({ path }: { path: string }): string =>
-    displayPath(ctx.cwd, join(typedRoot, relative(target.real, path)));
+  const shownPath: Namer = ({ path }) => displayPath(ctx.cwd, join(typedRoot, relative(target.real, path)));
   const list = new MatchList(ctx.settings, input.limit);
   const search = await findText(input, target, input.mode === "count" ? 0 : list.maxMatches, ctx.signal);
   const { files } = search;
@@ -49,7 +50,7 @@ export async function grep(input: GrepInput, ctx: ToolContext): Promise<ToolOutp
     ),
     ...noticeOf("Not searched", search.complaints),
   ];
-  const total = { files: files.length, matches: sum(files, "count"), lines: sum(files, "lineCount") };
+  const total = tallyOf(files);
   const { listing } = list;
   listing.note(
     total.matches > 0
@@ -58,58 +59,86 @@ export async function grep(input: GrepInput, ctx: ToolContext): Promise<ToolOutp
   );
 
   if (input.mode === "count") {
-    const counts = files.slice(0, list.maxMatches).map((file) => ({ path: shownPath(file), count: file.count }));
-    listing.note(...counts.map(({ path, count }) => `${path}: ${count}`));
-    const rest = files.slice(counts.length);
-    if (rest.length > 0)
-      listing.note(
-        `[Omitted: ${countOf(rest.length, "file")}, ${countMatches(sum(rest, "count"))}. Rerun with limit: ${files.length}.]`,
-      );
+    const counts = showCounts(list, files, shownPath);
     listing.note(...skipped);
     return listing.output({ total, counts });
   }
+  const omitted = await showFiles(list, files, input, shownPath, ctx);
+  listing.note(...skipped);
+  return listing.output({ total, omitted });
+}
 
-  const unshown: string[] = [];
+function showCounts({ listing, maxMatches }: MatchList, files: FileMatches[], shownPath: Namer): Json[] {
+  const counts = files.slice(0, maxMatches).map((file) => ({ path: shownPath(file), count: file.count }));
+  listing.note(...counts.map(({ path, count }) => `${path}: ${count}`));
+  const rest = files.slice(counts.length);
+  if (rest.length > 0)
+    listing.note(
+      `[Omitted: ${countOf(rest.length, "file")}, ${countMatches(sum(rest, "count"))}. Rerun with limit: ${files.length}.]`,
+    );
+  return counts;
+}
+
+/** Returns what did not fit. */
+async function showFiles(
+  list: MatchList,
+  files: FileMatches[],
+  input: GrepInput,
+  shownPath: Namer,
+  ctx: ToolContext,
+): Promise<Tally> {
+  const unshown = new Map<FileMatches, string>();
   const unparsed: string[] = [];
   const inexact: string[] = [];
-  const showable = { ...total };
   for (const found of files) {
     if (list.isFull) break;
     try {
-      if (found.path.includes("\uFFFD") && !existsSync(found.path))
-        throw new Error(`the name of ${shownPath(found)} is not UTF-8; use bash for it`);
-      const file = { real: found.path, shown: shownPath(found), stats: statSync(found.path) };
-      const wantsSymbols = input.mode === "symbols";
-      if (wantsSymbols && file.stats.size > MAX_PARSE_BYTES && languageOf(file.shown)) unparsed.push(file.shown);
-      // Places were kept only as far as they were needed if every earlier file could be shown.
-      const matches =
-        found.matches.length > 0
-          ? found.matches
-          : ((await findText(input, file, list.maxMatches, ctx.signal)).files[0]?.matches ?? []);
-      const source = await (file.stats.size > MAX_SNAPSHOT_BYTES
-        ? streamedSource(file, matches, context, list, ctx)
-        : wholeSource(file, matches, wantsSymbols, list, ctx));
-      const lines = source();
-      if (!lines.isExact) inexact.push(file.shown);
-      showMatches(list, file.shown, lines, matches, context);
+      const file = foundFile(found.path, shownPath(found));
+      const isTooLarge = file.stats.size > MAX_PARSE_BYTES;
+      if (input.mode === "symbols" && isTooLarge && languageOf(file.shown)) unparsed.push(file.shown);
+      const { isExact } = await showFile(list, file, found.matches, input, ctx);
+      if (!isExact) inexact.push(file.shown);
     } catch (error) {
       ctx.signal?.throwIfAborted();
-      unshown.push(`${countMatches(found.count)}, but ${messageOf(error)}`);
-      Object.assign(showable, {
-        files: showable.files - 1,
-        matches: showable.matches - found.count,
-        lines: showable.lines - found.lineCount,
-      });
+      unshown.set(found, `${countMatches(found.count)}, but ${messageOf(error)}`);
     }
   }
-  const omitted = list.finish(showable);
-  listing.note(
-    ...noticeOf("Not shown", unshown),
+  const omitted = list.finish(tallyOf(files.filter((file) => !unshown.has(file))));
+  list.listing.note(
+    ...noticeOf("Not shown", [...unshown.values()]),
     ...noticeOf(`No symbols, as the file ${TOO_LARGE}`, unparsed),
     ...noticeOf("Not UTF-8 text, so edit refuses them", inexact),
-    ...skipped,
   );
-  return listing.output({ total, omitted });
+  return omitted;
+}
+
+function foundFile(real: string, shown: string): FoundFile {
+  if (real.includes("\uFFFD") && !existsSync(real))
+    throw new Error(`the name of ${shown} is not UTF-8; use bash for it`);
+  return { real, shown, stats: statSync(real) };
+}
+
+async function showFile(
+  list: MatchList,
+  file: FoundFile,
+  kept: TextMatch[],
+  input: GrepInput,
+  ctx: ToolContext,
+): Promise<Source> {
+  const { context = 0 } = input;
+  // Places were kept only as far as they were needed if every earlier file could be shown.
+  const matches =
+    kept.length > 0 ? kept : ((await findText(input, file, list.maxMatches, ctx.signal)).files[0]?.matches ?? []);
+  const open = await (file.stats.size > MAX_SNAPSHOT_BYTES
+    ? streamedSource(file, matches, context, list, ctx)
+    : wholeSource(file, matches, input.mode === "symbols", list, ctx));
+  const source = open();
+  showMatches(list, file.shown, source, matches, context);
+  return source;
+}
+
+function tallyOf(files: readonly FileMatches[]): Tally {
+  return { files: files.length, matches: sum(files, "count"), lines: sum(files, "lineCount") };
 }
 
 function sum(files: readonly FileMatches[], field: "count" | "lineCount"): number {

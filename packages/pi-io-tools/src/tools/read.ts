@@ -64,6 +64,7 @@ function noting(output: ToolOutput, file: FoundFile, encodingProblem: string | u
   return { ...output, text: `${output.text}\n${note}` };
 }
 
+// fallow-ignore-next-line complexity -- The one place that weighs a map against the source; each condition is a documented rule.
 async function readMapOrLines(
   file: FoundFile,
   snapshot: Snapshot,

@@ -19,10 +19,7 @@ export async function refs(input: RefsInput, ctx: ToolContext): Promise<ToolOutp
   const target = input.path ? findPath(ctx.cwd, input.path) : undefined;
   const file = target?.stats.isFile() ? target : undefined;
   const folder = file ? undefined : target;
-  // Models that must fill every field give 1 for a place that they do not know.
-  if (!file && Math.max(input.line ?? 0, input.column ?? 0) > 1)
-    throw new Error("line and column need the path of a file.");
-  if ((input.column ?? 0) > 1 && !input.line) throw new Error("column needs line.");
+  assertCursor(input, file);
   const found =
     file && hasBindings(file.real)
       ? await referencesAt(file, input, ctx)
@@ -40,21 +37,33 @@ export async function refs(input: RefsInput, ctx: ToolContext): Promise<ToolOutp
   for (const { tier, about, sites } of sections) {
     if (list.isFull) break;
     list.section(about ? `[${tier}: ${about}]` : `[${tier}]`);
-    for (const [index, site] of sites.entries()) {
-      const { file, line, column, note } = site;
-      const range = { first: line, last: showsCalls ? lastLineOf(site, sites[index + 1]) : line };
-      const rows = rowsAround(listing, ctx.ledger.open(file, file.snapshot), range, new Map([[line, column - 1]]));
-      const previous = sites[index - 1];
-      const isNoted = note === previous?.note && file.real === previous?.file.real;
-      const labels = note && !isNoted ? [`-- ${note}`] : [];
-      if (!list.add(file.shown, rows, 1, ...labels)) break;
-      references.push({ path: file.shown, line, column, tier });
-    }
+    const shown = showSites(list, sites, showsCalls, ctx);
+    references.push(...shown.map(({ file, line, column }) => ({ path: file.shown, line, column, tier })));
   }
   const lines = all.length + unlisted.lines;
   const files = new Set(all.map((site) => site.file.shown)).size + unlisted.files;
   const omitted = list.finish({ files, matches: lines, lines });
   return listing.output({ closure: gaps.length > 0 ? "degraded" : "complete", gaps, references, omitted });
+}
+
+/** Models that must fill every field give 1 for a place that they do not know. */
+function assertCursor({ line = 0, column = 0 }: RefsInput, file: FoundFile | undefined): void {
+  if (!file && Math.max(line, column) > 1) throw new Error("line and column need the path of a file.");
+  if (column > 1 && !line) throw new Error("column needs line.");
+}
+
+/** Returns those that fitted. */
+function showSites(list: MatchList, sites: Site[], showsCalls: boolean, { ledger }: ToolContext): Site[] {
+  for (const [index, site] of sites.entries()) {
+    const { file, line, column, note } = site;
+    const range = { first: line, last: showsCalls ? lastLineOf(site, sites[index + 1]) : line };
+    const rows = rowsAround(list.listing, ledger.open(file, file.snapshot), range, new Map([[line, column - 1]]));
+    const previous = sites[index - 1];
+    const isNoted = note === previous?.note && file.real === previous?.file.real;
+    const labels = note && !isNoted ? [`-- ${note}`] : [];
+    if (!list.add(file.shown, rows, 1, ...labels)) return sites.slice(0, index);
+  }
+  return sites;
 }
 
 /** A short call is shown to its end, or up to the next reference. */

@@ -16,6 +16,18 @@ import type { SearchInput } from "./definitions.ts";
 
 type Compiled = Shape & { syntax: Syntax };
 
+interface Found {
+  total: Tally;
+  /** How many files. */
+  searched: number;
+  skipped: string[];
+  /** The places of syntax errors, and of macros that the pattern cannot see into. */
+  broken: string[];
+  unparsed: string[];
+  nearMisses: Map<string, number>;
+  spans: Json[];
+}
+
 const MAX_MATCH_LINES = 12;
 const PARSED_AHEAD = 3;
 const SYNTAX_HELP =
@@ -28,40 +40,8 @@ export async function search(input: SearchInput, ctx: ToolContext): Promise<Tool
   const { candidates, skipped, unanalysed, refusal } = await shapeScope(input, pattern, list.maxMatches, ctx);
   if (refusal && !unanalysed) throw new Error([refusal, ...noticeOf("Skipped", skipped)].join("\n"));
   const { shapes, faults } = await compileAll(pattern, new Set(candidates.map(({ language }) => language)));
-  const searchable = candidates.filter(({ language }) => shapes.has(language));
-
-  const total: Tally = { files: 0, matches: 0, lines: 0 };
-  const broken: string[] = [];
-  const unparsed: string[] = [];
-  const spans: Json[] = [];
-  let searched = 0;
-  const nearMisses = new Map<string, number>();
-  const words = requiredWords(pattern);
-  const start = (file: Candidate | undefined): ReturnType<typeof searchFile> | undefined => {
-    const shape = file && shapes.get(file.language);
-    return shape && searchFile(file, shape.syntax, shape, words).catch((error) => ({ skipped: messageOf(error) }));
-  };
-  const pending = searchable.slice(0, PARSED_AHEAD).map(start);
-  for (const [index, { shown }] of searchable.entries()) {
-    ctx.signal?.throwIfAborted();
-    pending.push(start(searchable[index + PARSED_AHEAD]));
-    const file = await pending.shift();
-    if (file && "skipped" in file) skipped.push(`${shown} ${file.skipped}`);
-    else searched++;
-    if (!file || "skipped" in file) continue;
-    if (file.errors[0]) broken.push(`${shown}:${file.errors[0].line}`);
-    for (const line of file.unparsed) unparsed.push(`${shown}:${line}`);
-    for (const { pattern, reason } of file.nearMisses) {
-      const key = `with ${reason}: ${pattern}`;
-      nearMisses.set(key, (nearMisses.get(key) ?? 0) + 1);
-    }
-    if (file.matches.length === 0) continue;
-    total.files++;
-    total.matches += file.matches.length;
-    for (const { first, last } of widen(file.matches, 0, file.snapshot.document.lineCount))
-      total.lines += last - first + 1;
-    if (!list.isFull) spans.push(...showMatches(list, file, ctx));
-  }
+  const found = await searchAll(candidates, shapes, requiredWords(pattern), list, ctx);
+  const { total, searched, nearMisses, broken, unparsed, spans } = found;
 
   const isUnderstood = [...shapes.values()].some(({ fault }) => !fault);
   if (total.matches === 0 && !isUnderstood && !unanalysed)
@@ -76,17 +56,62 @@ export async function search(input: SearchInput, ctx: ToolContext): Promise<Tool
     ...faults.map((fault) => `[The pattern does not parse as ${fault}, so matches in such files may be missing.]`),
     ...noticeOf("Syntax errors may hide matches in", broken),
     ...noticeOf("Not searched, in macros that hold the pattern's words", unparsed),
-    ...noticeOf("Skipped", skipped),
+    ...noticeOf("Skipped", [...skipped, ...found.skipped]),
   );
-  const kinds = [...new Set([...shapes.values()].flatMap(({ kind, fault }) => (fault ? [] : kind)))].join(" or ");
-  const headline =
-    total.matches > 0
-      ? `${countMatches(total.matches)} in ${countOf(total.files, "file")}`
-      : isUnderstood
-        ? `No matches in ${countOf(searched, "file")}. The pattern was read as one ${kinds}, and all of it must match. ${SYNTAX_HELP}`
-        : (refusal ?? "No file was searched by syntax.");
+  const nothing = isUnderstood ? explainNothing(shapes, searched) : (refusal ?? "No file was searched by syntax.");
+  const headline = total.matches > 0 ? `${countMatches(total.matches)} in ${countOf(total.files, "file")}` : nothing;
   const output = list.listing.output({ total, omitted, matches: spans });
   return { ...output, text: [headline, ...describeNarrowing(input), output.text].filter(Boolean).join("\n") };
+}
+
+/** Adds the matches to `list` while it has room, and counts all. */
+async function searchAll(
+  candidates: readonly Candidate[],
+  shapes: ReadonlyMap<Language, Compiled>,
+  words: readonly string[],
+  list: MatchList,
+  ctx: ToolContext,
+): Promise<Found> {
+  const searchable = candidates.filter(({ language }) => shapes.has(language));
+  const total = { files: 0, matches: 0, lines: 0 };
+  const found: Found = { total, searched: 0, skipped: [], broken: [], unparsed: [], nearMisses: new Map(), spans: [] };
+  const start = (file: Candidate | undefined): ReturnType<typeof searchFile> | undefined => {
+    const shape = file && shapes.get(file.language);
+    return shape && searchFile(file, shape.syntax, shape, words).catch((error) => ({ skipped: messageOf(error) }));
+  };
+  const pending = searchable.slice(0, PARSED_AHEAD).map(start);
+  for (const [index, { shown }] of searchable.entries()) {
+    ctx.signal?.throwIfAborted();
+    pending.push(start(searchable[index + PARSED_AHEAD]));
+    const file = await pending.shift();
+    if (file && "skipped" in file) {
+      found.skipped.push(`${shown} ${file.skipped}`);
+      continue;
+    }
+    found.searched++;
+    if (file) countIn(file, found);
+    if (file?.matches.length && !list.isFull) found.spans.push(...showMatches(list, file, ctx));
+  }
+  return found;
+}
+
+function countIn(file: SearchedFile, { total, broken, unparsed, nearMisses }: Found): void {
+  if (file.errors[0]) broken.push(`${file.shown}:${file.errors[0].line}`);
+  for (const line of file.unparsed) unparsed.push(`${file.shown}:${line}`);
+  for (const { pattern, reason } of file.nearMisses) {
+    const key = `with ${reason}: ${pattern}`;
+    nearMisses.set(key, (nearMisses.get(key) ?? 0) + 1);
+  }
+  if (file.matches.length === 0) return;
+  total.files++;
+  total.matches += file.matches.length;
+  for (const { first, last } of widen(file.matches, 0, file.snapshot.document.lineCount))
+    total.lines += last - first + 1;
+}
+
+function explainNothing(shapes: ReadonlyMap<Language, Compiled>, searched: number): string {
+  const kinds = [...new Set([...shapes.values()].flatMap(({ kind, fault }) => (fault ? [] : kind)))].join(" or ");
+  return `No matches in ${countOf(searched, "file")}. The pattern was read as one ${kinds}, and all of it must match. ${SYNTAX_HELP}`;
 }
 
 function showUnanalysed(list: MatchList, { lines }: UnanalysedLines, { ledger }: ToolContext): void {

@@ -124,6 +124,7 @@ describe("bytes", () => {
       fc.boolean(),
       fc.boolean(),
       fc.integer(),
+      // fallow-ignore-next-line complexity -- The edits and their expected text are built together, to be read side by side.
       async (rows, hasBom, isEnded, order) => {
         const path = `${run++}.txt`;
         const unended = !isEnded && rows.at(-1).text !== "";

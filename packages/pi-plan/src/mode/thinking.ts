@@ -36,6 +36,7 @@ export class ThinkingLevels {
   }
 
   /** A session that has a history keeps its own level, and so does one whose level was given on the command line. */
+  // fallow-ignore-next-line unused-class-member -- index.ts gets the instance through a lazy import.
   start(reason: SessionStartEvent["reason"], ctx: ExtensionContext): void {
     const isFresh = reason !== "reload" && !ctx.sessionManager.getBranch().some(({ type }) => type === "message");
     if (isFresh && !hasLevelArgument()) this.apply(ctx);

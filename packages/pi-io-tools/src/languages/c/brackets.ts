@@ -23,43 +23,59 @@ const CLOSERS = new Map([
 
 export function nest(all: readonly Lexeme[], document: TextDocument): Nesting {
   const { lexemes, isGuess } = withoutConditionals(all);
-  const items: Item[] = [];
-  const open: Item[] = [];
-  /** Pairs whose ends are indented differently. When a brace is missing, the first of them shows where. */
-  const skewed: Item[] = [];
-  let problem: SyntaxProblem | undefined;
-  const indentAt = (offset: number): number => document.line(document.lineAt(offset)).search(/\S/);
-  const startsLine = (offset: number): boolean => offset - document.start(document.lineAt(offset)) === indentAt(offset);
-  const unclosed = ({ start, text }: Item, last: number): SyntaxProblem => ({
-    line: document.lineAt(start),
-    last,
-    message: `missing ${CLOSERS.get(text)}`,
-  });
-
+  const pairing = new Pairing(document);
   for (const lexeme of lexemes) {
-    const { text, start, end } = lexeme;
-    if (!/^[)\]}]$/.test(text)) {
-      const item = CLOSERS.has(text) ? { ...lexeme, end: document.text.length, inside: [] } : lexeme;
-      (open.at(-1)?.inside ?? items).push(item);
-      if (item !== lexeme && open.push(item) > MAX_NESTING) throw new RangeError(`The file ${TOO_DEEP}.`);
-      continue;
-    }
-    const depth = open.findLastIndex((opener) => CLOSERS.get(opener.text) === text);
-    // A stray `)` must not close the brace that it stands in.
-    const isStray = depth < 0 || (text !== "}" && open.slice(depth).some((opener) => opener.text === "{"));
-    const [group, inner] = isStray ? [] : open.splice(depth);
-    const line = document.lineAt(start);
-    if (!group)
-      problem ??= { line: document.lineAt(skewed[0]?.start ?? start), last: line, message: `unexpected ${text}` };
-    if (inner) problem ??= unclosed(inner, line);
-    if (group) group.end = end;
-    if (group && startsLine(start) && indentAt(start) !== indentAt(group.start)) skewed.push(group);
+    if (/^[)\]}]$/.test(lexeme.text)) pairing.close(lexeme);
+    else pairing.add(lexeme);
   }
-  const [outermost] = open;
-  if (outermost)
-    problem ??= unclosed(
-      skewed.find(({ start }) => start > outermost.start) ?? open.at(-1) ?? outermost,
-      document.lineCount,
-    );
-  return { items, problem: isGuess ? undefined : problem };
+  return { items: pairing.items, problem: isGuess ? undefined : pairing.firstProblem() };
+}
+
+class Pairing {
+  readonly items: Item[] = [];
+  readonly #document: TextDocument;
+  readonly #open: Item[] = [];
+  /** Pairs whose ends are indented differently. When a brace is missing, the first of them shows where. */
+  readonly #skewed: Item[] = [];
+  #problem: SyntaxProblem | undefined;
+
+  constructor(document: TextDocument) {
+    this.#document = document;
+  }
+
+  add(lexeme: Lexeme): void {
+    const item = CLOSERS.has(lexeme.text) ? { ...lexeme, end: this.#document.text.length, inside: [] } : lexeme;
+    (this.#open.at(-1)?.inside ?? this.items).push(item);
+    if (item !== lexeme && this.#open.push(item) > MAX_NESTING) throw new RangeError(`The file ${TOO_DEEP}.`);
+  }
+
+  close({ text, start, end }: Lexeme): void {
+    const document = this.#document;
+    const depth = this.#open.findLastIndex((opener) => CLOSERS.get(opener.text) === text);
+    // A stray `)` must not close the brace that it stands in.
+    const isStray = depth < 0 || (text !== "}" && this.#open.slice(depth).some((opener) => opener.text === "{"));
+    const [group, inner] = isStray ? [] : this.#open.splice(depth);
+    const last = document.lineAt(start);
+    if (!group) {
+      const line = document.lineAt(this.#skewed[0]?.start ?? start);
+      this.#problem ??= { line, last, message: `unexpected ${text}` };
+      return;
+    }
+    if (inner) this.#problem ??= this.#unclosed(inner, last);
+    group.end = end;
+    const indent = document.line(last).search(/\S/);
+    const startsLine = start - document.start(last) === indent;
+    if (startsLine && indent !== document.line(document.lineAt(group.start)).search(/\S/)) this.#skewed.push(group);
+  }
+
+  firstProblem(): SyntaxProblem | undefined {
+    const [outermost] = this.#open;
+    if (this.#problem || !outermost) return this.#problem;
+    const suspect = this.#skewed.find(({ start }) => start > outermost.start) ?? this.#open.at(-1) ?? outermost;
+    return this.#unclosed(suspect, this.#document.lineCount);
+  }
+
+  #unclosed({ start, text }: Item, last: number): SyntaxProblem {
+    return { line: this.#document.lineAt(start), last, message: `missing ${CLOSERS.get(text)}` };
+  }
 }

@@ -14,12 +14,18 @@ export interface Declared {
   sharesStatement?: boolean;
 }
 
+interface Call {
+  name: Item;
+  parameters: Item;
+}
+
 const TEST_MACRO = /TEST|SCENARIO/;
 const DEFINE = /^#\s*define\s+([\p{ID_Continue}$]+)/u;
 const SPECIFIER =
   /^(?:static|extern|const|volatile|constexpr|inline|mutable|class|struct|union|enum|typename|typedef)$/;
 
 /** `owner` is the class that the statement stands in. */
+// fallow-ignore-next-line complexity -- A flat list: one guard for each form of declaration.
 export function declaredBy(statement: readonly Item[], text: string, owner: string | undefined): Declared | undefined {
   const macro = DEFINE.exec(statement[0]?.text ?? "")?.[1];
   if (macro) return { kind: "macro", names: [macro], isSecondary: true };
@@ -37,7 +43,11 @@ export function declaredBy(statement: readonly Item[], text: string, owner: stri
   if (/^_?static_assert$/i.test(words[0] ?? "") || (words.includes("friend") && !body)) return undefined;
   if (body && !isAssigned && recordIn(head) >= 0) return record(statement, head, body);
   const callable = words.includes("typedef") ? undefined : functionIn(head, text, owner, isAssigned ? undefined : body);
-  if (callable) return callable;
+  return callable ?? dataIn(head, words, text, owner);
+}
+
+/** A variable, a field or a `typedef`. */
+function dataIn(head: Item[], words: string[], text: string, owner: string | undefined): Declared | undefined {
   const name = variableIn(head);
   const kind = words.includes("typedef") ? "type" : owner ? "field" : "variable";
   const sharesStatement = head.some((item) => item.text === ",");
@@ -70,6 +80,7 @@ function record(statement: readonly Item[], head: Item[], body: Item): Declared 
   return { kind, names: tagNames, members };
 }
 
+// fallow-ignore-next-line complexity -- A flat list of the ways in which a variable or a macro looks like a function.
 function functionIn(
   head: Item[],
   text: string,
@@ -82,36 +93,43 @@ function functionIn(
   const { name, parameters } = call;
   const names = qualified(head, name, text);
   const before = head.filter((item) => item.kind === "word" && item.start < name.start && !SPECIFIER.test(item.text));
-  const isMember = owner !== undefined || names.length > 1;
   const isConstructor = name.text === (names.at(-2) ?? owner) && !names.at(-1)?.startsWith("~");
   const needsNoType = isConstructor || /^(?:~|operator\b)/.test(names.at(-1) ?? "");
   if (before.length === 0 && !needsNoType) return body && definedByMacro(name, parameters);
   // `int x ALIGNED(8);` and `Box box(1);` declare variables.
   const isVariable = looksLikeMacro(name.text) ? before.length > 1 : parameters.inside?.[0]?.kind === "literal";
-  if (!body && isVariable && !needsNoType) return undefined;
-  const kind = isConstructor ? "constructor" : isMember ? "method" : "function";
-  return { kind: body ? kind : "prototype", names, parameters, isSecondary: !body || isConstructor };
+  if (!body)
+    return isVariable && !needsNoType ? undefined : { kind: "prototype", names, parameters, isSecondary: true };
+  if (isConstructor) return { kind: "constructor", names, parameters, isSecondary: true };
+  return { kind: owner !== undefined || names.length > 1 ? "method" : "function", names, parameters };
 }
 
 /** Each name with a list of parameters, up to a constructor's initialisers. */
-function callsIn(head: readonly Item[]): { name: Item; parameters: Item }[] {
+function callsIn(head: readonly Item[]): Call[] {
   const colon = head.findIndex(({ text }) => text === ":");
-  return head.slice(0, colon < 0 ? undefined : colon).flatMap((item, at) => {
-    const { text, inside = [] } = item;
-    if (text !== "(") return [];
-    const isDeclarator = /^[([]$/.test(head[at + 1]?.text ?? "");
-    // `void (*signal(int))(int)` returns a pointer to a function, and `int (max)(…)` hides from a macro.
-    if (isDeclarator && inside.length > 1) return callsIn(inside);
-    if (isDeclarator && inside[0]?.kind === "word" && !looksLikeMacro(head[at - 1]?.text ?? ""))
-      return head[at + 1]?.text === "(" ? [{ name: inside[0], parameters: head[at + 1] as Item }] : [];
-    // `f OF((int a))` once served compilers without prototypes.
-    const wrapped = inside.length === 1 && inside[0]?.text === "(" ? inside[0] : undefined;
-    const isWrapper = wrapped && /^(?:OF|_*P(?:ARAMS|ROTO)?|Z_ARG)$/.test(head[at - 1]?.text ?? "");
-    const name = head[at - (isWrapper ? 2 : 1)];
-    return name?.kind === "word" && !NOT_A_NAME.test(name.text)
-      ? [{ name, parameters: isWrapper ? wrapped : item }]
-      : [];
-  });
+  return head
+    .slice(0, colon < 0 ? undefined : colon)
+    .flatMap((item, at) => (item.text === "(" ? (inParentheses(head, at) ?? callBefore(head, at)) : []));
+}
+
+/** `void (*signal(int))(int)` returns a pointer to a function, and `int (max)(…)` hides from a macro. */
+function inParentheses(head: readonly Item[], at: number): Call[] | undefined {
+  const inside = head[at]?.inside ?? [];
+  const next = head[at + 1];
+  if (next?.text !== "(" && next?.text !== "[") return undefined;
+  if (inside.length > 1) return callsIn(inside);
+  if (inside[0]?.kind !== "word" || looksLikeMacro(head[at - 1]?.text ?? "")) return undefined;
+  return next.text === "(" ? [{ name: inside[0], parameters: next }] : [];
+}
+
+function callBefore(head: readonly Item[], at: number): Call[] {
+  const list = head[at] as Item;
+  // `f OF((int a))` once served compilers without prototypes.
+  const wrapped = list.inside?.length === 1 && list.inside[0]?.text === "(" ? list.inside[0] : undefined;
+  const isWrapper = wrapped && /^(?:OF|_*P(?:ARAMS|ROTO)?|Z_ARG)$/.test(head[at - 1]?.text ?? "");
+  const name = head[at - (isWrapper ? 2 : 1)];
+  if (name?.kind !== "word" || NOT_A_NAME.test(name.text)) return [];
+  return [{ name, parameters: isWrapper ? wrapped : list }];
 }
 
 /** `TEST(Suite, name) { … }` and `TEST_CASE("title") { … }`. Any other has the macro's name. */

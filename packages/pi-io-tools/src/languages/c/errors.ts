@@ -5,6 +5,7 @@ import { withoutConditionals } from "./conditionals.ts";
 import { type Lexeme, lexemesOf, looksLikeMacro } from "./lexemes.ts";
 
 const STATEMENT_WORD = /^(?:return|break|continue|goto|if|for|while|switch)$/;
+const NOT_PLAIN = /^(?:[{};]|template|else)$/;
 
 /**
  * The errors that no macro can explain. The grammar rejects much valid code, so its findings are not used:
@@ -40,21 +41,28 @@ function lacksSemicolon(lexemes: readonly Lexeme[], index: number, document: Tex
   const nextLine = document.lineAt(next.start);
   if (nextLine === line || !(next.kind === "word" || next.text === "}")) return false;
 
-  let from = index;
-  while (from > 0 && document.lineAt((lexemes[from - 1] as Lexeme).start) === line) from--;
-  const words = lexemes.slice(from, index + 1).map(({ text }) => text);
-  const count = (mark: string): number => words.filter((word) => word === mark).length;
-  const isWhole =
-    /^[;{}]$/.test(lexemes[from - 1]?.text ?? ";") &&
-    count("(") === count(")") &&
-    count("{") + count("}") + count(";") === 0;
-  if (!isWhole || words.some(looksLikeMacro) || words.includes("template") || words.includes("else")) return false;
+  const words = plainStatementAt(lexemes, index, document);
+  if (!words) return false;
   const indentOf = (one: number): number => document.line(one).search(/\S/);
-  if (indentOf(nextLine) > indentOf(line)) return false;
+  return indentOf(nextLine) <= indentOf(line) && needsSemicolon(words, next);
+}
+
+function needsSemicolon(words: string[], next: Lexeme): boolean {
   if (words[0] === "return") return words.length > 1 && (next.text === "}" || STATEMENT_WORD.test(next.text));
   if (STATEMENT_WORD.test(words[0] ?? "") || next.text === "}" || looksLikeMacro(next.text)) return false;
   const assignment = words.indexOf("=");
   const isAssignment =
     assignment > 0 && !words.slice(0, assignment).some((word) => word === "(" || word === "operator");
-  return isAssignment || (words[1] === "(" && end.text === ")" && next.text === "return");
+  return isAssignment || (words[1] === "(" && words.at(-1) === ")" && next.text === "return");
+}
+
+/** The words of the line that ends at `index`, if it could be one whole statement that no macro has a part in. */
+function plainStatementAt(lexemes: readonly Lexeme[], index: number, document: TextDocument): string[] | undefined {
+  const lineOf = (at: number): number => document.lineAt((lexemes[at] as Lexeme).start);
+  let from = index;
+  while (from > 0 && lineOf(from - 1) === lineOf(index)) from--;
+  const words = lexemes.slice(from, index + 1).map(({ text }) => text);
+  const count = (mark: string): number => words.filter((word) => word === mark).length;
+  const isWhole = /^[;{}]$/.test(lexemes[from - 1]?.text ?? ";") && count("(") === count(")");
+  return isWhole && !words.some((word) => looksLikeMacro(word) || NOT_PLAIN.test(word)) ? words : undefined;
 }

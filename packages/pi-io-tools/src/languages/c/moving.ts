@@ -32,31 +32,32 @@ export const C_MOVING: Moving = {
 function repairIncludes({ moves, before, after, suspects }: Relocation, repairs: Repairs): void {
   const resolveBefore = includeResolver(before);
   const resolveAfter = includeResolver(after);
-  for (const path of suspects) {
+  const includes = suspects.flatMap((path) =>
+    [...before.textOf(path).matchAll(INCLUDED)].map(({ index, 0: specifier }) => ({ path, offset: index, specifier })),
+  );
+  for (const { path, offset, specifier } of includes) {
+    const range = { from: offset, to: offset + specifier.length };
+    const targets = resolveBefore(specifier, path);
+    const [target, rival] = targets;
+    repairs.settle(path, range);
+    if (rival && targets.some((file) => isMoved(moves, file)))
+      repairs.blockers.push({ path, offset, reason: "This may mean the moved file or another of its name" });
+    if (!target || rival || !(isMoved(moves, target) || isMoved(moves, path))) continue;
     const newPath = pathAfter(moves, path);
-    for (const { index: offset, 0: specifier } of before.textOf(path).matchAll(INCLUDED)) {
-      const range = { from: offset, to: offset + specifier.length };
-      const [target, ...rivals] = resolveBefore(specifier, path);
-      repairs.settle(path, range);
-      if (!target) continue;
-      if (rivals.length > 0) {
-        if ([target, ...rivals].some((file) => isMoved(moves, file)))
-          repairs.blockers.push({ path, offset, reason: "This may mean the moved file or another of its name" });
-        continue;
-      }
-      const name = specifier.slice(1, -1);
-      const wanted = pathAfter(moves, target);
-      const relative = `"${routeFrom(dirname(newPath), wanted)}"`;
-      const isBeside = specifier.startsWith('"') && resolve(dirname(path), name) === target;
-      // The folder through which it was found is on the include path, and the build will still name that one.
-      const searched = target.slice(0, -normalize(name).length - 1);
-      const throughPath = specifier.replace(name, () => routeFrom(searched, wanted));
-      const fitsPath =
-        !isBeside && isAtOrUnder(searched, wanted) && resolveAfter(throughPath, newPath).includes(wanted);
-      const text = fitsPath ? throughPath : relative;
-      if (text !== specifier && (wanted !== target || newPath !== path)) repairs.change(path, { ...range, text });
-    }
+    const wanted = pathAfter(moves, target);
+    const throughPath = throughIncludePath(specifier, path, target, wanted);
+    const fits = throughPath && resolveAfter(throughPath, newPath).includes(wanted);
+    const text = fits ? throughPath : `"${routeFrom(dirname(newPath), wanted)}"`;
+    if (text !== specifier) repairs.change(path, { ...range, text });
   }
+}
+
+/** A header that was not found beside its includer was found through a folder that the build will still name. */
+function throughIncludePath(specifier: string, path: string, target: string, wanted: string): string | undefined {
+  const name = specifier.slice(1, -1);
+  if (specifier.startsWith('"') && resolve(dirname(path), name) === target) return undefined;
+  const searched = target.slice(0, -normalize(name).length - 1);
+  return isAtOrUnder(searched, wanted) ? specifier.replace(name, () => routeFrom(searched, wanted)) : undefined;
 }
 
 function repairBuildFile(path: string, { moves, before }: Relocation, repairs: Repairs): void {

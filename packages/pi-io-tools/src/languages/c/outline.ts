@@ -1,4 +1,4 @@
-import { detailOf, type Outline } from "../../syntax/outline.ts";
+import { detailOf, type Outline, type OutlineEntry } from "../../syntax/outline.ts";
 import { C_COMMENTS } from "../../syntax/syntax.ts";
 import type { TextDocument } from "../../text/document.ts";
 import { type Item, nest } from "./brackets.ts";
@@ -20,46 +20,46 @@ export function scanDeclarations(document: TextDocument): Outline {
     for (const statement of statementsOf(items, document, owner)) {
       const declared = declaredBy(statement, text, owner);
       if (!declared) continue;
-      const { kind, names, parameters, members, alias, isSecondary, sharesStatement } = declared;
-      const from = statement[0]?.start ?? 0;
-      const to = statement.at(-1)?.end ?? from;
-      const first = document.lineAt(from);
-      const last = document.lineAt(to - 1);
-      const lead = text.slice(document.start(first), from);
-      const ownsLines =
-        !lead.trim() && C_COMMENTS.trailer.test(text.slice(to, document.start(last + 1))) && !sharesStatement;
-      let commentFirst = first;
-      while (commentAbove.has(commentFirst)) commentFirst = commentAbove.get(commentFirst) as number;
-      const detail = parameters ? detailOf(text.slice(parameters.start, parameters.end)) : "";
+      const { kind, names, members, alias } = declared;
       const path = [...parents, ...names];
-      const nameAt = offsetOfName(statement, declared);
-      if (names.length > 0)
-        outline.push({
-          path,
-          ownNames: names.length,
-          depth,
-          kind,
-          nameAt,
-          detail,
-          alias,
-          isSecondary,
-          first,
-          last,
-          commentFirst,
-          ownsLines,
-        });
+      if (names.length > 0) outline.push({ ...entryFor(statement, declared, document, commentAbove), path, depth });
       const isScope = kind === "namespace" || kind === "";
-      if (members)
-        visit(
-          members,
-          path,
-          depth + Math.sign(names.length),
-          isScope ? undefined : (alias ?? names.at(-1) ?? owner ?? kind),
-        );
+      const innerOwner = isScope ? undefined : (alias ?? names.at(-1) ?? owner ?? kind);
+      if (members) visit(members, path, depth + Math.sign(names.length), innerOwner);
     }
   };
   visit(nest(lexemes, document).items, [], 1, undefined);
   return outline;
+}
+
+function entryFor(
+  statement: readonly Item[],
+  declared: Declared,
+  document: TextDocument,
+  commentAbove: ReadonlyMap<number, number>,
+): Omit<OutlineEntry, "path" | "depth"> {
+  const { text } = document;
+  const { kind, names, parameters, alias, isSecondary, sharesStatement } = declared;
+  const from = statement[0]?.start ?? 0;
+  const to = statement.at(-1)?.end ?? from;
+  const first = document.lineAt(from);
+  const last = document.lineAt(to - 1);
+  const lead = text.slice(document.start(first), from);
+  const trail = text.slice(to, document.start(last + 1));
+  let commentFirst = first;
+  while (commentAbove.has(commentFirst)) commentFirst = commentAbove.get(commentFirst) as number;
+  return {
+    ownNames: names.length,
+    kind,
+    nameAt: offsetOfName(statement, declared),
+    detail: parameters ? detailOf(text.slice(parameters.start, parameters.end)) : "",
+    alias,
+    isSecondary,
+    first,
+    last,
+    commentFirst,
+    ownsLines: !lead.trim() && C_COMMENTS.trailer.test(trail) && !sharesStatement,
+  };
 }
 
 /** The last word of that name before the parameters. A macro's is inside its directive. */

@@ -27,11 +27,16 @@ export function statementsOf(items: readonly Item[], document: TextDocument, own
     current.push(item);
     const ahead = items.slice(index + 1, index + 4);
     if (item.text === ":" && current.slice(0, -1).every(({ text }) => LABEL_WORD.test(text))) current = [];
-    else if (item.text === ";" || (item.text === "{" && endsWithBody(current, ahead[0]))) finish();
-    else if (current.length <= 2 && isLoneMacro(current, ahead, document, owner)) finish();
+    else if (isComplete(current, ahead, document, owner)) finish();
   }
   finish();
   return statements;
+}
+
+function isComplete(statement: Item[], ahead: Item[], document: TextDocument, owner: string | undefined): boolean {
+  const last = statement.at(-1)?.text;
+  if (last === ";" || (last === "{" && endsWithBody(statement, ahead[0]))) return true;
+  return statement.length <= 2 && isLoneMacro(statement, ahead, document, owner);
 }
 
 /** The items before a statement's value or body, without template arguments, and with an operator as one word. */
@@ -76,6 +81,7 @@ function endsWithBody(statement: readonly Item[], next: Item | undefined): boole
 }
 
 /** A macro on a line of its own has no semicolon to end it. It may also be the type of the function below it. */
+// fallow-ignore-next-line complexity -- A flat list of the layouts in which real headers write macros.
 function isLoneMacro([word, args]: Item[], ahead: Item[], document: TextDocument, owner: string | undefined): boolean {
   const [next, second] = ahead;
   if (word?.kind !== "word" || (args && args.text !== "(") || !next || /^[({;:,=]$/.test(next.text)) return false;

@@ -77,17 +77,9 @@ function declarationFacts(entry: OutlineEntry, holders: Outline, { path, documen
   const owner = holders.findLast((holder) => holder !== entry && HOLDS_MEMBERS.test(holder.kind));
   if (kind === "constructor" || name.startsWith("~")) return { role: "variable", isExposed: true };
   const text = document.slice({ first, last }).join("\n").split("{", 1)[0] ?? "";
-  if (owner && owner.kind !== "namespace") {
-    const isMethod = /method|prototype/.test(kind);
-    const isType = !isMethod && kind !== "field";
-    const overrides = /\)[^(]*\b(?:override|final)\b/.test(text);
-    return isType
-      ? { role: "variable", isExposed: true }
-      : { role: "key", scope: owner.first, isMethod, overrides, convention };
-  }
+  if (owner && owner.kind !== "namespace") return memberFacts(kind, text, owner.first, convention);
   // C++ can overload a name, so only in C are two declarations of it one thing.
-  const isLinked = isC && /^(?:function|prototype|variable)$/.test(kind);
-  const space = isLinked && !/\b(?:static|local)\b/i.test(text) && kind === "function" ? "linked" : undefined;
+  const space = isC && kind === "function" && !/\b(?:static|local)\b/i.test(text) ? "linked" : undefined;
   return {
     role: "variable",
     isExposed: true,
@@ -97,6 +89,12 @@ function declarationFacts(entry: OutlineEntry, holders: Outline, { path, documen
     convention,
     canBeInferred: true,
   };
+}
+
+function memberFacts(kind: string, head: string, scope: number, convention: string | undefined): Facts {
+  const isMethod = /method|prototype/.test(kind);
+  if (!isMethod && kind !== "field") return { role: "variable", isExposed: true };
+  return { role: "key", scope, isMethod, overrides: /\)[^(]*\b(?:override|final)\b/.test(head), convention };
 }
 
 function isLocalDeclaration(node: SgNode): boolean {

@@ -44,6 +44,7 @@ function inExampleNames(text: string, name: string, path: string): Occurrence[] 
   });
 }
 
+// fallow-ignore-next-line complexity -- A flat list: one guard for each kind of node.
 function describeName(node: SgNode, home: string): Facts {
   const parent = node.parent() as SgNode;
   const kind = kindOf(parent);

@@ -29,6 +29,7 @@ export const JAVA_MOVING: Moving = {
       const text = before.textOf(own.path);
       repairQualifiedNames(own.path, text, moved, repairs);
       repairHeader(own, text, types, repairs);
+      dropEmptiedImports(own.path, text, types, repairs);
     }
   },
 };
@@ -93,11 +94,13 @@ function repairHeader(own: Type, text: string, types: readonly Type[], repairs: 
   const at = last ? last.index + last[0].length : Number(text.startsWith("\uFEFF"));
   const lead = newline.repeat(imports.length > 0 ? 1 : 2);
   if (added) repairs.change(own.path, { from: at, to: at, text: last ? lead + added : added + lead });
+}
 
-  // A package that is left empty cannot be imported.
-  for (const { index, 0: line, 1: name, 2: star } of imports) {
+/** A package that is left empty cannot be imported. */
+function dropEmptiedImports(path: string, text: string, types: readonly Type[], repairs: Repairs): void {
+  for (const { index, 0: line, 1: name, 2: star } of text.matchAll(IMPORT)) {
     const members = types.filter(({ from }) => from === name);
     if (star && members.length > 0 && !types.some(({ to }) => to === name))
-      repairs.change(own.path, { from: index, to: index + line.length, text: "" });
+      repairs.change(path, { from: index, to: index + line.length, text: "" });
   }
 }

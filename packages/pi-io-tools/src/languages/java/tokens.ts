@@ -40,25 +40,31 @@ function describeName(node: SgNode, path: string): Facts {
     return { role: "variable", isExposed: true, space: typeFacts(nearest(parent, TYPE) ?? parent, path).space };
 
   const convention = IMPLICIT.test(node.text()) ? "Java itself uses a member of this name" : undefined;
-  if (isName && /^(?:method|annotation_type_element)_declaration$/.test(kind)) {
-    const modifiers = modifiersOf(parent);
-    const linked = /\bnative\b/.test(modifiers) ? "it is linked by its name" : convention;
-    return {
-      role: "key",
-      scope: startOf(parent.parent()),
-      isMethod: true,
-      overrides: modifiers.includes("@Override"),
-      convention: linked,
-    };
-  }
+  if (isName && /^(?:method|annotation_type_element)_declaration$/.test(kind)) return methodFacts(parent, convention);
   const holder = parent.parent();
   if (isName && kind === "enum_constant") return { role: "key", scope: startOf(holder) };
   const isField =
     /^(?:field|constant)_declaration$/.test(kindOf(holder)) || kindOf(holder?.parent()) === "record_declaration";
   if (isName && isField) return { role: "key", scope: startOf(holder?.parent()), convention };
+  return variableFacts(node, kind);
+}
+
+function methodFacts(method: SgNode, convention: string | undefined): Facts {
+  const modifiers = modifiersOf(method);
+  return {
+    role: "key",
+    scope: startOf(method.parent()),
+    isMethod: true,
+    overrides: modifiers.includes("@Override"),
+    convention: /\bnative\b/.test(modifiers) ? "it is linked by its name" : convention,
+  };
+}
+
+/** `kind` is that of the node's parent. */
+function variableFacts(node: SgNode, kind: string): Facts {
   const isLambdaParameter =
     kind === "inferred_parameters" || (kind === "lambda_expression" && isIn("parameters", node));
-  if (!(isName && LOCAL.test(kind)) && !isLambdaParameter) return { role: "variable", mayBeMember: true };
+  if (!(isIn("name", node) && LOCAL.test(kind)) && !isLambdaParameter) return { role: "variable", mayBeMember: true };
   const scope = node
     .ancestors()
     .find((one) => LOCAL_SCOPE.test(kindOf(one)) && kindOf(one) !== "local_variable_declaration");

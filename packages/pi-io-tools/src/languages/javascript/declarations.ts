@@ -40,14 +40,24 @@ export function describeDeclaration(node: SgNode): Declaration | undefined {
   const kind = SCRIPT[type] ?? TYPED[type];
   if (type === "method_signature" && !isNamedMember(node)) return undefined;
   if (kind) return { name, kind, parameters: node.field("parameters"), isOverload: type.endsWith("_signature") };
-  if (kindOf(nameNode).endsWith("_pattern")) return undefined;
+  return kindOf(nameNode).endsWith("_pattern") ? undefined : (describeByValue(node, name) ?? describeData(node, name));
+}
+
+/** A name that is given a function or a class. */
+function describeByValue(node: SgNode, name: string): Declaration | undefined {
+  const type = kindOf(node);
   const isMember = type === "pair" || type.endsWith("field_definition");
   const value = node.field("value");
   if (value && FUNCTIONS.has(kindOf(value))) {
     const ownName = type === "export_statement" ? value.field("name")?.text() : undefined;
     return { name: ownName ?? name, kind: isMember ? "method" : "function", parameters: value.field("parameters") };
   }
-  if (kindOf(value) === "class") return { name, kind: "class" };
+  return kindOf(value) === "class" ? { name, kind: "class" } : undefined;
+}
+
+function describeData(node: SgNode, name: string): Declaration | undefined {
+  const type = kindOf(node);
+  const value = node.field("value");
   if (type.endsWith("field_definition")) return { name, kind: "field" };
   if (type === "property_signature") return isNamedMember(node) ? { name, kind: "property" } : undefined;
   if (type === "pair") return isInLargeObject(node) ? { name, kind: "property" } : undefined;

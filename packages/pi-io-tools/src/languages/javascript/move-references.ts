@@ -74,11 +74,17 @@ function classify(source: string, literal: Literal): Reference | undefined {
     return { kind: isComputed ? "pattern" : "path", ...whole, statement: { from: literal.from, to } };
   }
   if (!BEFORE_JOINED.test(lead) || whole.text.startsWith("/")) return undefined;
-  const quote = source.charAt(literal.from);
+  return joined(source, whole, startOf(BEFORE_JOINED), isComputed);
+}
+
+/** The path in `join(__dirname, "a", "b")`, of which `whole` is the first part. */
+function joined(source: string, whole: Literal, start: number, isComputed: boolean): Reference {
+  const quote = source.charAt(whole.from - 1);
+  const trail = source.slice(whole.to + 1, whole.to + 1 + LOOK_BEHIND);
   const more = isComputed ? "" : (MORE_JOINED.exec(trail)?.[0] ?? "");
   const to = whole.to + (more.endsWith(quote) ? more.length : 0);
   const text = source.slice(whole.from, to).replace(/["']\s*,\s*["']/g, "/");
-  const statement = { from: startOf(BEFORE_JOINED), to };
+  const statement = { from: start, to };
   return { kind: isComputed ? "pattern" : "path", from: whole.from, to, text, statement };
 }
 

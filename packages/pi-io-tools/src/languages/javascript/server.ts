@@ -48,6 +48,7 @@ function locate(): Located {
     const manifest = require.resolve("typescript/package.json");
     const folder = dirname(createRequire(manifest).resolve(`${platform}/package.json`));
     const program = join(folder, "lib", process.platform === "win32" ? "tsc.exe" : "tsc");
+    // fallow-ignore-next-line security-sink -- The manifest of our own pinned dependency.
     const { version }: { version: string } = require(manifest);
     return { name: `TypeScript ${version}`, command: [program, "--lsp", "--stdio"] };
   } catch {

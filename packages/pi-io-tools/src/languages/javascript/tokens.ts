@@ -66,43 +66,51 @@ function describeName(node: SgNode, isModule: boolean): Facts[] {
       { ...bindingFacts(node, isModule), half: "value" },
     ];
   }
-  if (parentKind === "import_specifier") {
-    const alias = parent.field("alias");
-    return [
-      {
-        role: alias?.id() === node.id() ? "alias" : "import",
-        scope: !alias || alias.id() === node.id() ? scopeOf(node) : undefined,
-      },
-    ];
+  const crossing = importOrExportFacts(node, parent);
+  if (crossing) return [crossing];
+  return [kind.endsWith("property_identifier") ? propertyFacts(node, parent) : variableFacts(node, parent, isModule)];
+}
+
+function importOrExportFacts(node: SgNode, parent: SgNode): Facts | undefined {
+  switch (kindOf(parent)) {
+    case "import_specifier": {
+      const alias = parent.field("alias");
+      if (!alias) return { role: "import", scope: scopeOf(node) };
+      return alias.id() === node.id() ? { role: "alias", scope: scopeOf(node) } : { role: "import" };
+    }
+    case "import_clause":
+      return { role: "import", scope: scopeOf(node) };
+    case "namespace_import":
+    case "import_require_clause":
+      return { role: "alias", scope: scopeOf(node) };
+    case "export_specifier":
+    case "namespace_export": {
+      const isReexported = isField(parent, "name", node) && parent.parent()?.parent()?.field("source");
+      return { role: isReexported ? "import" : "export" };
+    }
+    default:
+      return undefined;
   }
-  if (parentKind === "import_clause") return [{ role: "import", scope: scopeOf(node) }];
-  if (parentKind === "namespace_import" || parentKind === "import_require_clause")
-    return [{ role: "alias", scope: scopeOf(node) }];
-  if (parentKind === "export_specifier" || parentKind === "namespace_export") {
-    const isReexported = isField(parent, "name", node) && parent.parent()?.parent()?.field("source");
-    return [{ role: isReexported ? "import" : "export" }];
-  }
-  if (kind.endsWith("property_identifier")) {
-    return [
-      KEY_HOLDERS.test(parentKind)
-        ? keyFacts(node, parentKind === "enum_body" ? parent : parent.parent())
-        : parentKind === "pair_pattern"
-          ? patternKeyFacts(parent)
-          : memberFacts(parent),
-    ];
-  }
-  if (parentKind.startsWith("nested_") && parent.child(0)?.id() !== node.id()) return [{ role: "member" }];
-  if (
-    parentKind.endsWith("_parameter") &&
-    parent.children().some((child) => /^(?:accessibility_modifier|readonly)$/.test(kindOf(child)))
-  ) {
-    if (isField(parent, "pattern", node)) return [{ role: "key", isOptional: parentKind === "optional_parameter" }];
-  }
+}
+
+function propertyFacts(node: SgNode, parent: SgNode): Facts {
+  const kind = kindOf(parent);
+  if (KEY_HOLDERS.test(kind)) return keyFacts(node, kind === "enum_body" ? parent : parent.parent());
+  return kind === "pair_pattern" ? patternKeyFacts(parent) : memberFacts(parent);
+}
+
+function variableFacts(node: SgNode, parent: SgNode, isModule: boolean): Facts {
+  const kind = kindOf(parent);
+  if (kind.startsWith("nested_") && parent.child(0)?.id() !== node.id()) return { role: "member" };
+  const isParameterProperty =
+    kind.endsWith("_parameter") &&
+    isField(parent, "pattern", node) &&
+    parent.children().some((child) => /^(?:accessibility_modifier|readonly)$/.test(kindOf(child)));
+  if (isParameterProperty) return { role: "key", isOptional: kind === "optional_parameter" };
   const twinAt = memberNamedLike(node, parent);
-  if (twinAt !== undefined) return [{ role: "variable", twinAt }];
-  return [
-    isBinding(node, parent) ? bindingFacts(node, isModule) : { role: "variable", isExposed: isExposed(node, isModule) },
-  ];
+  if (twinAt !== undefined) return { role: "variable", twinAt };
+  if (isBinding(node, parent)) return bindingFacts(node, isModule);
+  return { role: "variable", isExposed: isExposed(node, isModule) };
 }
 
 function memberFacts(access: SgNode): Facts {

@@ -26,6 +26,7 @@ interface Lineage {
 
 // Bases that are special forms, and bring no member that a project could override.
 const EMPTY_BASES = /(?:^|\.)(?:object|Generic|Protocol|TypedDict)$/;
+const LIBRARY_FOLDER = /[\\/](?:typeshed-fallback|lib[\\/]python[\d.]*)[\\/]/;
 
 /** Class hierarchies, built from each class's bases and their definitions, since Pyright offers none. */
 export class PythonClasses {
@@ -50,26 +51,29 @@ export class PythonClasses {
     if (known) return known;
     const lineage: Lineage = { classes: new Set([start]), unknown: [] };
     this.#lineages.set(start, lineage);
-    const { client, signal } = this.#resolver;
     for (const base of start.bases.filter(({ text }) => !EMPTY_BASES.test(text))) {
-      const parents: PythonClass[] = [];
-      for (const { path, line } of base.place ? await client.definitions(base.place, signal) : []) {
-        parents.push(...(await this.inFile(path)).filter(({ place }) => place.line === line));
-      }
+      const parents = base.place ? await this.#definedFor(base.place) : [];
       if (parents.length === 0) lineage.unknown.push(base.text);
       for (const parent of parents) {
         const inherited = await this.lineage(parent);
         for (const ancestor of inherited.classes) lineage.classes.add(ancestor);
         // What a library's own classes inherit from is its affair.
-        if (
-          client.shownText(parent.place.path) !== undefined ||
-          !/[\\/](?:typeshed-fallback|lib[\\/]python[\d.]*)[\\/]/.test(parent.place.path)
-        ) {
-          lineage.unknown.push(...inherited.unknown);
-        }
+        if (!this.#isInLibrary(parent)) lineage.unknown.push(...inherited.unknown);
       }
     }
     return lineage;
+  }
+
+  async #definedFor(use: Place): Promise<PythonClass[]> {
+    const { client, signal } = this.#resolver;
+    const classes: PythonClass[] = [];
+    for (const { path, line } of await client.definitions(use, signal))
+      classes.push(...(await this.inFile(path)).filter(({ place }) => place.line === line));
+    return classes;
+  }
+
+  #isInLibrary({ place: { path } }: PythonClass): boolean {
+    return this.#resolver.client.shownText(path) === undefined && LIBRARY_FOLDER.test(path);
   }
 }
 
@@ -86,10 +90,7 @@ async function readClasses(grammar: Grammar, path: string, text: string): Promis
   })) {
     const name = node.field("name") ?? node.field("left");
     if (!name) continue;
-    const scope = scopeOf(node);
-    const isOnSelf = kindOf(name) === "attribute" && name.field("object")?.text() === "self";
-    const owner = isOnSelf && scope ? scopeOf(scope) : scope;
-    const member = (isOnSelf && name.field("attribute")) || name;
+    const { owner, member } = memberNamedBy(node, name);
     const parameters = (node.field("parameters")?.namedChildren() ?? []).map(
       (parameter) => /\p{ID_Continue}*/u.exec(parameter.text())?.[0] ?? "",
     );
@@ -117,4 +118,12 @@ async function readClasses(grammar: Grammar, path: string, text: string): Promis
     });
   }
   return [...classes.values()];
+}
+
+/** `self.x = …` in a method declares a member of the method's class. */
+function memberNamedBy(node: SgNode, name: SgNode): { owner: SgNode | undefined; member: SgNode } {
+  const scope = scopeOf(node);
+  const isOnSelf = kindOf(name) === "attribute" && name.field("object")?.text() === "self";
+  if (!isOnSelf) return { owner: scope, member: name };
+  return { owner: scope && scopeOf(scope), member: name.field("attribute") ?? name };
 }

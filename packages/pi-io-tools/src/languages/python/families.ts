@@ -28,34 +28,38 @@ export class PythonFamilies implements Families {
           other.slot?.isParameter === token.slot?.isParameter,
       );
       const owner = await this.#ownerOf(token);
-      const kin = owner && (await this.#kinOf(owner, token, relation));
+      const kin = owner ? await this.#kinOf(owner, token, relation) : new Set<PythonClass>();
       for (const rival of rivals) {
         const rivalOwner = await this.#ownerOf(rival);
-        if (!owner || !rivalOwner) {
-          if (!owner && !rivalOwner && stemOf(token) === stemOf(rival)) relatives.add(rival);
-        } else if (
-          kin?.has(rivalOwner) ||
-          (await this.#classes.lineage(rivalOwner)).classes.has(owner) ||
-          isStubOf(owner, rivalOwner)
-        ) {
-          relatives.add(rival);
-        } else if (owner.isProtocol || rivalOwner.isProtocol) {
-          if ((await this.#implements(owner, rivalOwner)) || (await this.#implements(rivalOwner, owner)))
-            relatives.add(rival);
-          else relation.doubts.set(rival, "a Protocol may connect it");
-        } else {
-          const [base] = (await this.#classes.lineage(rivalOwner)).unknown;
-          if (base) relation.doubts.set(rival, `its base class ${base} cannot be resolved`);
-        }
+        const areFunctions = !owner && !rivalOwner && stemOf(token) === stemOf(rival);
+        const tie = await this.#tieBetween(owner, kin, rivalOwner);
+        if (areFunctions || tie.isRelated) relatives.add(rival);
+        if (tie.doubt) relation.doubts.set(rival, tie.doubt);
       }
     }
     return [...relatives];
   }
 
+  async #tieBetween(
+    owner: PythonClass | undefined,
+    kin: ReadonlySet<PythonClass>,
+    rival: PythonClass | undefined,
+  ): Promise<{ isRelated?: true; doubt?: string }> {
+    if (!owner || !rival) return {};
+    if (kin.has(rival)) return { isRelated: true };
+    const { classes, unknown } = await this.#classes.lineage(rival);
+    if (classes.has(owner) || isStubOf(owner, rival)) return { isRelated: true };
+    if (owner.isProtocol || rival.isProtocol) {
+      const conforms = (await this.#implements(owner, rival)) || (await this.#implements(rival, owner));
+      return conforms ? { isRelated: true } : { doubt: "a Protocol may connect it" };
+    }
+    return unknown[0] ? { doubt: `its base class ${unknown[0]} cannot be resolved` } : {};
+  }
+
   /** The classes that can end up in one object with `owner`, apart from its subclasses. */
   async #kinOf(owner: PythonClass, token: Token, relation: Relation): Promise<Set<PythonClass>> {
     const kin = new Set<PythonClass>();
-    const { member = "", isParameter } = token.slot ?? {};
+    const member = token.slot?.member;
     // Each class has a constructor of its own, which overrides nothing.
     const isConstructor = member === "__init__" || member === "__new__";
     for (const candidate of [owner, ...(await this.#allMixtures())]) {
@@ -65,14 +69,19 @@ export class PythonFamilies implements Families {
       if (unknown[0] && !isConstructor)
         relation.memberDoubts.set(token, `it may override a member of ${unknown[0]}, which cannot be resolved`);
     }
+    if (!isConstructor) this.#noteOutside(kin, token, relation);
+    return kin;
+  }
+
+  /** Notes where the member is declared in classes whose files were not surveyed. */
+  #noteOutside(kin: ReadonlySet<PythonClass>, { slot }: Token, relation: Relation): void {
     const surveyed = new Set(this.#resolver.tokens.map(({ source }) => source.real));
-    for (const { members, place } of isConstructor ? [] : kin) {
-      const declared = members.get(member);
-      if (!declared || surveyed.has(place.path) || (isParameter && !declared.parameters.includes(this.#resolver.name)))
-        continue;
+    for (const { members, place } of kin) {
+      const declared = members.get(slot?.member ?? "");
+      if (!declared || surveyed.has(place.path)) continue;
+      if (slot?.isParameter && !declared.parameters.includes(this.#resolver.name)) continue;
       relation.outside.set(`${place.path}:${declared.place.line}`, declared.place);
     }
-    return kin;
   }
 
   // Two unrelated classes meet in a third that inherits from both, and its file need not hold the name.

@@ -37,20 +37,24 @@ function describeName(node: SgNode): Facts {
   if (kind === "attribute" && isField(parent, "attribute", node)) return attributeFacts(node, parent);
   const callable = functionOfParameter(node);
   if (callable) return parameterFacts(callable);
+  return scopedFacts(node, parent);
+}
 
+function isBoundByImport(name: SgNode): boolean {
+  const statement = name.parent();
+  return !/^(?:aliased|relative)_import$/.test(kindOf(statement)) && !isField(statement, "module_name", name);
+}
+
+/** A name that is looked up, or bound, in the scope around it. */
+function scopedFacts(node: SgNode, parent: SgNode): Facts {
+  const kind = kindOf(parent);
   const isDefinition = /^(?:function|class)_definition$/.test(kind) && isField(parent, "name", node);
   const holder = scopeOf(isDefinition ? parent : node);
   const scope = holder?.range().start.index ?? -1;
   const isExposed = !holder || kind === "global_statement";
   if (kind === "aliased_import") return { role: "alias", scope, isExposed };
-  if (kind === "dotted_name" && node.ancestors().some((ancestor) => kindOf(ancestor).includes("import"))) {
-    const statement = parent.parent();
-    const binds =
-      kindOf(statement) !== "aliased_import" &&
-      !isField(statement, "module_name", parent) &&
-      kindOf(statement) !== "relative_import";
-    return { role: "import", scope: binds ? scope : undefined };
-  }
+  if (kind === "dotted_name" && node.ancestors().some((ancestor) => kindOf(ancestor).includes("import")))
+    return { role: "import", scope: isBoundByImport(parent) ? scope : undefined };
   if (kind === "dotted_name" && parent.child(0)?.id() !== node.id()) return { role: "member" };
   if (!isDefinition && !isAssigned(node)) return { role: "variable", isExposed };
   const convention = conventionOf(node.text(), parent) ?? localsConvention(holder);

@@ -35,6 +35,14 @@ export function rustTokenRules(grammar: Grammar): TokenRules {
   };
 }
 
+function importFacts(node: SgNode, use: SgNode): Facts {
+  const binds = [node.next(), node.parent()?.next()].every((next) => !/^(?:::|as)$/.test(kindOf(next)));
+  const canBeInferred = OWN_ROOT.test(use.field("argument")?.text() ?? "");
+  const scope = binds ? scopeOf(use) : undefined;
+  return { role: "variable", scope, isExposed: true, mayBeMember: true, canBeInferred };
+}
+
+// fallow-ignore-next-line complexity -- A flat list: one guard for each kind of node.
 function describeName(node: SgNode, path: string): Facts[] {
   const parent = node.parent() as SgNode;
   const kind = kindOf(parent);
@@ -52,17 +60,7 @@ function describeName(node: SgNode, path: string): Facts[] {
   if (isIn("name", node) && ITEM.test(kind)) return [itemFacts(parent, node.text(), path)];
   if (kindOf(node).endsWith("field_identifier")) return [{ role: "member", mayBeMember: true }];
   const use = nearest(node, /^use_declaration$/);
-  if (use) {
-    const binds =
-      kindOf(node.next()) !== "::" &&
-      kindOf(node.next()) !== "as" &&
-      kindOf(parent.next()) !== "::" &&
-      kindOf(parent.next()) !== "as";
-    const canBeInferred = OWN_ROOT.test(use.field("argument")?.text() ?? "");
-    return [
-      { role: "variable", scope: binds ? scopeOf(use) : undefined, isExposed: true, mayBeMember: true, canBeInferred },
-    ];
-  }
+  if (use) return [importFacts(node, use)];
   if (isBinding(node)) return [localFacts(node)];
   const isQualified = kind.startsWith("scoped_") && isIn("name", node);
   return [{ role: "variable", mayBeMember: true, canBeInferred: !isQualified || OWN_ROOT.test(parent.text()) }];

@@ -27,6 +27,7 @@ export const biome: Grammar = {
     };
 
     return {
+      // fallow-ignore-next-line complexity -- One branch for each kind of line, and their order is the grammar.
       read(line) {
         if (!line.trim()) return;
         const [, mark, message = ""] = (heading && /^ {2}([×✖!⚠iℹ]) (.*)/.exec(line)) || [];

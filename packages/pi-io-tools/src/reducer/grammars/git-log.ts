@@ -19,6 +19,7 @@ export const gitLog: Grammar = {
       commit = undefined;
     };
     return {
+      // fallow-ignore-next-line complexity -- One branch for each kind of line, and their order is the grammar.
       read(line) {
         if (patch.read(line) || !line.trim()) return;
         const [, id, refs = ""] = /^commit ([0-9a-f]{7,64})\b(.*)/.exec(line) ?? [];

@@ -36,6 +36,7 @@ export const jest: Grammar = {
     };
 
     return {
+      // fallow-ignore-next-line complexity -- One branch for each kind of line, and their order is the grammar.
       read(line) {
         if (!line.trim()) return;
         if (expected !== undefined) {

@@ -79,6 +79,7 @@ export const pytest: Grammar = {
     };
 
     return {
+      // fallow-ignore-next-line complexity -- One branch for each kind of line, and their order is the grammar.
       read(line) {
         const summary = / in \d/.test(line) && SUMMARY.exec(line)?.[1];
         const heading = /^={3,} (.+) ={3,}$/.exec(line)?.[1];

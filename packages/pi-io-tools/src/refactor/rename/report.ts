@@ -49,13 +49,7 @@ export function showChanges(
   listed.forEach((change, index) => {
     const { source, after, renamed, movedTo } = change;
     const file = isApplied ? (movedTo ?? source) : source;
-    const regions = regionsOf(change);
-    const wanted =
-      detail === "full"
-        ? regions
-        : detail === "sample" && index < SAMPLE.files
-          ? regions.slice(0, SAMPLE.regionsPerFile)
-          : [];
+    const wanted = regionsOf(change).slice(0, regionLimit(detail, index));
     const open = ledger.open(file, isApplied ? Snapshot.of(after) : source.snapshot);
     const columns = new Map([...renamed.keys()].toReversed().map(({ line, column }) => [line, column - 1]));
     let shownLines = 0;
@@ -75,6 +69,11 @@ export function showChanges(
   if (rest.length === 0 && (hiddenLines === 0 || detail === "summary")) return;
   const advice = detail === "full" || isApplied ? "refs with a limit lists every line" : 'detail: "full" shows more';
   listing.note(`[Not shown: ${countOf(rest.length, "file")}, ${countOf(hiddenLines, "changed line")}; ${advice}.]`);
+}
+
+function regionLimit(detail: Detail, fileIndex: number): number {
+  if (detail === "full") return Number.POSITIVE_INFINITY;
+  return detail === "sample" && fileIndex < SAMPLE.files ? SAMPLE.regionsPerFile : 0;
 }
 
 function regionsOf({ renamed, after }: FileChange): LineRange[] {
