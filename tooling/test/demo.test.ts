@@ -6,7 +6,7 @@ import { conversationFaults, PROVIDERS, reviewerOf } from "../testkit/index.ts";
 it.each(PROVIDERS)("runs the demo's story from plan to clean review on %s", async (provider) => {
   // Each reviewer is a Pi of its own, so only one provider gets the default number of them.
   const run = await runStory({ provider, effort: provider === "anthropic" ? "medium" : "low" });
-  assertStoryEndedWell(run);
+  await assertStoryEndedWell(run);
   const own = run.requests.filter((request) => !reviewerOf(request));
   const approval = own.findIndex(({ tools }) => tools.every((tool) => tool.function.name !== "write_plan"));
   expect([own.slice(0, approval), own.slice(approval)].map(conversationFaults)).toEqual([[], []]);

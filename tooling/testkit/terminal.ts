@@ -59,7 +59,7 @@ export async function startTerminal(options: PiOptions & { columns?: number; row
       await terminal.press("Enter");
     },
     screen: ({ colour, scrollback } = {}) =>
-      tmux("capture-pane", "-p", ...(colour ? ["-e"] : []), ...(scrollback ? ["-S", "-"] : [])),
+      tmux("capture-pane", "-p", ...(colour ? ["-e", "-N"] : []), ...(scrollback ? ["-S", "-"] : [])),
     waitFor: (expected) => {
       let last = "";
       const matches = (screen: string): boolean => {
