@@ -13,6 +13,7 @@ import { messageOf } from "pi-workbench-core/host/text";
 import { Ledger } from "./anchors/ledger.ts";
 import { type AnchorRecord, shownLines } from "./anchors/record.ts";
 import { chooseCallRecord } from "./conversation/call-record.ts";
+import { writesAround } from "./conversation/message-writes.ts";
 import { currentUndoKey } from "./conversation/prompts.ts";
 import type { WriteWatch } from "./diagnostics/write-watch.ts";
 import { nameFile } from "./files/locate.ts";
@@ -90,6 +91,10 @@ export class Session {
       shownLines: isForScript ? undefined : this.#shownInMessage.current(ctx.sessionManager.getBranch()),
       canRead: () => this.#hasOwnRead(),
       noteWrite: (path, before) => watch?.noteWrite(path, before),
+      isCheckedWithOthers: () => {
+        const { before, after } = writesAround(id, ctx.sessionManager.getBranch());
+        return watch !== undefined && before + after > 0;
+      },
       undoKey: currentUndoKey(ctx.sessionManager),
       signal,
       progress: (text) => onUpdate?.({ content: [{ type: "text", text }], details: undefined }),

@@ -18,6 +18,8 @@ export interface ToolContext {
   canRead?(): boolean;
   /** Has the errors that a write adds reported, on this result or a later one. */
   noteWrite?(path: string, before: Buffer | undefined): void;
+  /** Whether the message holds other writes, whose errors are reported together after the last. */
+  isCheckedWithOthers?(): boolean;
   /** Names the prompt that the call serves, for `/undo-edits`. */
   undoKey?: string | undefined;
   signal?: AbortSignal | undefined;

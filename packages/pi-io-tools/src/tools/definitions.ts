@@ -45,7 +45,7 @@ export interface Tool<P extends TObject = TObject> {
   title(input: Partial<Static<P>>): unknown[];
   /** Lines of a result that show before it is expanded. */
   collapsedLines: number;
-  /** Whether what it writes is checked for new errors afterwards. The others check before they write. */
+  /** Whether what it writes may be checked for new errors afterwards. The others check before they write. */
   isWatched?: true;
   /** The optional fields in which `0`, `""` or `false` is more than filler. */
   meaningful?: Meaningful;
@@ -337,6 +337,7 @@ const rewrite: Tool<typeof REWRITE> = {
       "Replace a search pattern across files; $A and $$$A capture. literal: plain text, any file. A dry run unless apply. Reports new errors.",
   },
   effect: writesIfApplied("a rewrite"),
+  isWatched: true,
   title: ({ pattern = "", replacement = "", path, apply }) => [
     `${pattern} → ${replacement}`,
     place(path),

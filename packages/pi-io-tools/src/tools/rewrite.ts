@@ -50,8 +50,10 @@ export async function rewrite(input: RewriteInput, ctx: ToolContext): Promise<To
   const code = edits.filter(({ file }) => languageOf(file.real));
   const textsOf = (side: "before" | "after"): Map<string, string> =>
     new Map(code.map((edit) => [edit.file.real, edit[side].document.text]));
-  await checkChange({ before: textsOf("before"), after: textsOf("after") }, findings, ctx);
+  const isCheckedLater = apply && ctx.isCheckedWithOthers?.();
+  if (!isCheckedLater) await checkChange({ before: textsOf("before"), after: textsOf("after") }, findings, ctx);
   if (apply) await commit({ title: "rewrite", files: edits }, ctx);
+  for (const { file, before } of isCheckedLater ? code : []) ctx.noteWrite?.(file.real, before.bytes);
 
   listing.note(apply ? `Rewrote ${size}` : `Dry run: it would rewrite ${size}. Repeat with apply: true to write it.`);
   showModifications(listing, edits, { isApplied: apply, ledger: ctx.ledger, sample: SAMPLE });

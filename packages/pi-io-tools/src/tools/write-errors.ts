@@ -1,6 +1,7 @@
 import type { ExtensionContext, ToolResultEvent } from "@earendil-works/pi-coding-agent";
 import { countOf } from "pi-workbench-core/host/text";
 import type { Ledger } from "../anchors/ledger.ts";
+import { isPartialWrite, writesAround } from "../conversation/message-writes.ts";
 import { describeUnchecked, showErrors } from "../diagnostics/report.ts";
 import type { News, WriteWatch } from "../diagnostics/write-watch.ts";
 import { Listing } from "../output/listing.ts";
@@ -22,7 +23,6 @@ interface Report {
   block: string;
 }
 
-const WRITING_TOOLS = ["edit", "write"];
 const MAX_ERRORS = 20;
 
 /** Adds to the result of any call what there is to say of the errors that writes have caused. */
@@ -32,7 +32,7 @@ export async function reportOnWrites(
   { watch, ledger, settings }: Watcher,
 ): Promise<Report | undefined> {
   // Halfway through a change, errors are to be expected.
-  if (hasLaterWrite(event, ctx)) return undefined;
+  if (writesAround(event.toolCallId, ctx.sessionManager.getBranch()).after > 0) return undefined;
   const isFresh = watch.hasUncheckedWrites;
   if (isFresh) {
     watch.start();
@@ -41,7 +41,7 @@ export async function reportOnWrites(
   const news = watch.takeNews();
   if (!news) return undefined;
 
-  const isOnWrite = isFresh && WRITING_TOOLS.includes(event.toolName) && !event.isError;
+  const isOnWrite = isFresh && isPartialWrite(event.toolName, event.input) && !event.isError;
   const listing = new Listing(settings.read.maxLineChars);
   const verdict = verdictOf(news, isFresh);
   if (news.errors.length > 0) {
@@ -70,14 +70,4 @@ function verdictOf({ status, errors, commands }: News, isFresh: boolean): string
   if (status === "failed") return found || (isFresh ? "the errors reported before remain" : "");
   if (status === "partial" || !isFresh) return found;
   return found ? `${found}; more may follow` : "still being checked; a later result will tell";
-}
-
-function hasLaterWrite({ toolCallId }: ToolResultEvent, { sessionManager }: ExtensionContext): boolean {
-  const message = sessionManager
-    .getBranch()
-    .flatMap((entry) => (entry.type === "message" ? [entry.message] : []))
-    .findLast((candidate) => candidate.role === "assistant");
-  const calls = message?.content.filter((block) => block.type === "toolCall") ?? [];
-  const own = calls.findLastIndex(({ id }) => id === toolCallId);
-  return own >= 0 && calls.slice(own + 1).some(({ name }) => WRITING_TOOLS.includes(name));
 }

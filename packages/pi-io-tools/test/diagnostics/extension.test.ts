@@ -66,6 +66,25 @@ test("through Pi, a message's writes are reported once, with anchors that edit t
   `);
 });
 
+test("through Pi, a rewrite among other writes is checked together with them", async () => {
+  const rewrite = (pattern, replacement) => call("rewrite", { pattern, replacement, path: "b.ts", apply: true });
+  const results = await run({ deadlineMs: 60_000 }, [
+    [rewrite("size()", "size(1)"), edit("a.ts", "()", "(n: number)")],
+    [edit("a.ts", "n: number", "n: string"), rewrite("size(1)", 'size("")')],
+    [rewrite("$A.toFixed()", "$A.trim()"), edit("a.ts", "=> 1", "=> 2")],
+    rewrite("$A.trim()", "$A.trm()"),
+  ]);
+  expect(results.map((text) => text.match(/^.*error(?!:).*$/gm))).toEqual([
+    null,
+    ["Edited a.ts (1 edit; now 1 line): no new errors"],
+    null,
+    ["Rewrote 1 match in 1 file: no new errors"],
+    null,
+    ["Edited a.ts (1 edit; now 1 line): 1 new error, below", "[1 new error, by TypeScript]"],
+    ["[It has added 1 error, by TypeScript]"],
+  ]);
+});
+
 test("through Pi, a late answer rides on a later result of any tool, once", async () => {
   const wait = call("diagnostics", { paths: ["a.ts"] });
   const echo = call("bash", { command: "echo done" });

@@ -1,0 +1,17 @@
+import type { SessionEntry } from "@earendil-works/pi-coding-agent";
+
+/** Whether a call leaves its files unchecked or half changed. `rename` and `move` write only what adds no error. */
+export function isPartialWrite(name: string, { apply }: Record<string, unknown>): boolean {
+  return name === "edit" || name === "write" || (name === "rewrite" && apply === true);
+}
+
+/** How many such writes stand before and after a call in the model's last message. None for a script's call. */
+export function writesAround(toolCallId: string, branch: readonly SessionEntry[]): { before: number; after: number } {
+  const message = branch
+    .flatMap((entry) => (entry.type === "message" ? [entry.message] : []))
+    .findLast((candidate) => candidate.role === "assistant");
+  const calls = message?.content.filter((block) => block.type === "toolCall") ?? [];
+  const own = calls.findLastIndex(({ id }) => id === toolCallId);
+  const count = (some: typeof calls): number => some.filter((call) => isPartialWrite(call.name, call.arguments)).length;
+  return own < 0 ? { before: 0, after: 0 } : { before: count(calls.slice(0, own)), after: count(calls.slice(own + 1)) };
+}
