@@ -97,8 +97,7 @@ export class Owners {
     if (!name || !declaration || !isField(declaration, "name", name)) return undefined;
     if (DECLARED_OBJECT.test(kindOf(declaration))) return nameOf(place.path, name);
     if (kindOf(declaration) !== "variable_declarator" || isReassigned(name)) return undefined;
-    let value = declaration.field("value");
-    while (kindOf(value) === "assignment_expression") value = value?.field("right") ?? null;
+    const value = innermostValue(declaration.field("value"));
     const isMade = MADE_OBJECT.test(kindOf(value)) || value?.field("function")?.text() === "Object.create";
     return isMade ? nameOf(place.path, name) : this.of({ path: place.path, node: value }, steps + 1);
   }
@@ -106,6 +105,12 @@ export class Owners {
 
 function nameOf(path: string, name: SgNode | null | undefined): Owner | undefined {
   return name ? `${path}:${name.range().start.index}` : undefined;
+}
+
+/** The `{}` of `(exports = module.exports = {})`. */
+function innermostValue(value: SgNode | null | undefined): SgNode | null | undefined {
+  if (kindOf(value) === "parenthesized_expression") return innermostValue(value?.namedChildren()[0]);
+  return kindOf(value) === "assignment_expression" ? innermostValue(value?.field("right")) : value;
 }
 
 function isReassigned(name: SgNode): boolean {
