@@ -51,7 +51,7 @@ export class Relation {
     );
     const [local] = [...this.declarations].every(({ isLocal }) => isLocal) ? this.declarations : [];
     return tokens.filter((token) => {
-      if (isText(token) || this.members.has(token)) return false;
+      if (isText(token) || token.isForeign || this.members.has(token)) return false;
       if (local && token.body !== local.body && !token.isInMacro) return false;
       if (token.mayBeMember && isMember) return true;
       if (token.role === "key") return isMember;

@@ -40,6 +40,8 @@ export interface Occurrence {
   isInMacro?: boolean;
   /** If the server cannot place it, it is safe to take for the only thing of its name that is in reach. */
   canBeInferred?: boolean;
+  /** The syntax alone shows that it belongs to something outside the project. */
+  isForeign?: boolean;
   /** A variable that holds a module. The server gives the module as its definition. */
   namesModule?: boolean;
   isOptional?: boolean;

@@ -1,4 +1,6 @@
 import { needs } from "pi-workbench-tooling/testkit";
+import { expect, test } from "vitest";
+import { bench } from "../harness.ts";
 import { conforms } from "./conformance.ts";
 
 const file = (code, name = "a") => `package ${name}\n${code}\n`;
@@ -48,6 +50,10 @@ conforms({
         "M0/b.go": `//go:build integ\n\n${file("var _ = §")}`,
       },
     ],
+    [
+      "a method, apart from the standard library's name in another build",
+      { "M0/a.go": file(METHOD), "M0/b.go": `//go:build integ\n\n${file('import "io"\nvar _ io.Foo = io.Foo()')}` },
+    ],
     ["an embedded type", { "M0/a.go": file("type § struct{}\ntype T struct{ § }\nvar _ = T{§: §{}}.§") }],
     ["a method with its example", { "M0/a.go": file(METHOD), "M0/a_test.go": file("func ExampleT_§() {}", "a_test") }],
     [
@@ -77,6 +83,14 @@ conforms({
       { "M0/a.go": file(METHOD), "M0/b.go": `//go:build integ\n\n${file("func f(t T) { t.Foo() }")}` },
       /1 token unresolved[\s\S]*b\.go/,
     ],
+    [
+      "a use in another build, on a variable that hides a package",
+      {
+        "M0/a.go": file(METHOD),
+        "M0/b.go": `//go:build integ\n\n${file('import "log"\nfunc f(log T) { log.Foo() }')}`,
+      },
+      /1 token unresolved[\s\S]*b\.go/,
+    ],
     ["a lookup by its name", { "M0/a.go": file(`${METHOD}\nconst page = "{{ .Foo }}"`) }, /looked up at run time/],
     [
       "a name in another field's tag",
@@ -90,3 +104,18 @@ conforms({
     ],
   ],
 });
+
+test(
+  "a method is kept for the standard library only if it has the expected parameters",
+  needs("gopls", "go"),
+  async () => {
+    const methods = "func (T) Format(n int) {}\nfunc (U) Format(s fmt.State, verb rune) {}";
+    const tools = bench({
+      "go.mod": "module m\n\ngo 1.22\n",
+      "a.go": file(`import "fmt"\ntype T int\ntype U int\n${methods}`),
+    });
+    const rename = (line) => tools.rename({ path: "a.go", line, name: "Format", newName: "Show" });
+    expect(await rename(5)).toMatch(/^Dry run/);
+    expect(await rename(6)).toMatch(/^Rename blocked[\s\S]*standard library looks for/);
+  },
+);

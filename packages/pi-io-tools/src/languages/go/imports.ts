@@ -33,6 +33,10 @@ export function importPathsIn(text: string): { offset: number; path: string }[] 
   );
 }
 
+export function moduleNameIn(manifest: string): string {
+  return /^\uFEFF?module\s+"?([^"\s]+)/m.exec(manifest)?.[1] ?? "";
+}
+
 /** The import paths of a project's folders. */
 export class Packages {
   /** The innermost first. */
@@ -41,10 +45,7 @@ export class Packages {
   constructor(layout: Layout) {
     this.#modules = layout.files
       .filter((path) => basename(path) === "go.mod")
-      .map((path) => ({
-        folder: dirname(path),
-        name: /^\uFEFF?module\s+"?([^"\s]+)/m.exec(layout.textOf(path))?.[1] ?? "",
-      }))
+      .map((path) => ({ folder: dirname(path), name: moduleNameIn(layout.textOf(path)) }))
       .sort((a, b) => b.folder.length - a.folder.length);
   }
 

@@ -5,15 +5,13 @@ import type { Facts, Occurrence } from "../../bindings/token.ts";
 import type { Grammar } from "../../syntax/grammar.ts";
 import { around, isIn, nearest, outermost, startOf } from "../../syntax/nodes.ts";
 import { kindOf } from "../../syntax/tree.ts";
+import { isAssertedMethod, standardNamesIn } from "./standard-library.ts";
 import { receiverOf } from "./syntax.ts";
 
 const TOP_LEVEL = /_declaration$/;
 const FUNCTION = /^(?:function_declaration|method_declaration|func_literal|function_type|method_elem)$/;
 const SCOPE = /^(?:block|\w+_case|(?:if|for|\w+_switch)_statement|func\w+|method_\w+|type_spec)$/;
 const NAMED = /^(?:function_declaration|type_alias|\w+_spec|\w*parameter_declaration)$/;
-/** Methods that the standard library looks for at run time. */
-const ASSERTED_METHOD =
-  /^(?:String|GoString|Error|Format|Unwrap|Is|As|Scan|Value|LogValue|(?:M|Unm)arshal\w+|Gob(?:En|De)code)$/;
 const EXAMPLE = /^func Example([^\W_]+)(?:_([A-Z][^\W_]*))?(?:_\w+)?\(\)/dgm;
 
 export function goTokenRules(grammar: Grammar): TokenRules {
@@ -24,7 +22,8 @@ export function goTokenRules(grammar: Grammar): TokenRules {
     callKinds: ["call_expression"],
     describerFor(_root, path, text) {
       const home = packageOf(text, path);
-      return { name: (node) => [describeName(node, home)], text: describeText };
+      const isForeign = standardNamesIn(text, path);
+      return { name: (node) => [{ ...describeName(node, home), isForeign: isForeign(node) }], text: describeText };
     },
     inLongerNames: inExampleNames,
   };
@@ -84,7 +83,7 @@ function memberFacts(declaration: SgNode, name: string, home: string): Facts {
     const convention = isEncoded ? "its struct is encoded, and with no tag the field's name is its key" : undefined;
     return { role: "key", scope: startOf(fields), space: typeSpace(fields?.parent(), home), convention };
   }
-  const convention = ASSERTED_METHOD.test(name) ? "the standard library looks for a method of this name" : undefined;
+  const convention = isAssertedMethod(declaration) ? "the standard library looks for a method of this name" : undefined;
   const receiver = receiverOf(declaration)?.text();
   if (receiver) return { role: "key", isMethod: true, space: `${home}.${receiver}`, convention };
   const type = declaration.parent();
