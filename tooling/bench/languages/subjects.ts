@@ -10,6 +10,8 @@ export interface Subject {
   local: RegExp;
   /** A name that many files use, for the cold `refs`. */
   popular: { path: string; name: string };
+  /** What `move` is given: the files that git finds by these pathspecs, or their folders. */
+  movable: { files: string[] } | { foldersOf: string[] };
   minApplied?: number;
 }
 
@@ -27,6 +29,7 @@ export const SUBJECTS: Subject[] = [
     server: { command: () => ["gopls"], isReady: (_, { value }) => value?.kind === "end" },
     local: /(?<=^\s+)\w\w+(?= := )/,
     popular: { path: "entry.go", name: "NewEntry" },
+    movable: { foldersOf: ["hooks/*.go", "internal/*.go"] },
     minApplied: 80,
   },
   {
@@ -35,6 +38,7 @@ export const SUBJECTS: Subject[] = [
     server: { command: () => ["rust-analyzer"], isReady: (_, { quiescent }) => quiescent === true },
     local: /(?<=^\s+let (?:mut )?)\w\w+(?= = )/,
     popular: { path: "src/lib.rs", name: "Prerelease" },
+    movable: { files: ["src/*.rs", ":!*/lib.rs", ":!*/mod.rs"] },
     minApplied: 80,
   },
   {
@@ -43,6 +47,7 @@ export const SUBJECTS: Subject[] = [
     server: { command: (scratch) => ["jdtls", "-data", scratch], isReady: (_, { type }) => type === "ServiceReady" },
     local: C_LOCAL,
     popular: { path: "src/main/java/org/apache/commons/cli/Option.java", name: "getOpt" },
+    movable: { files: ["src/main/*.java", ":!*/package-info.java"] },
     minApplied: 80,
   },
   {
@@ -51,6 +56,7 @@ export const SUBJECTS: Subject[] = [
     server: CLANGD,
     local: C_LOCAL,
     popular: { path: "cJSON.c", name: "cJSON_Delete" },
+    movable: { files: ["*.h", ":!tests/unity/examples", ":!tests/unity/extras", ":!tests/unity/test"] },
     minApplied: 80,
   },
   {
@@ -59,5 +65,6 @@ export const SUBJECTS: Subject[] = [
     server: CLANGD,
     local: C_LOCAL,
     popular: { path: "tinyxml2.h", name: "RootElement" },
+    movable: { files: ["*tinyxml2.h", "*html5-printer.cpp", "*xmltest.cpp"] },
   },
 ];

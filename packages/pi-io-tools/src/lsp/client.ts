@@ -45,6 +45,8 @@ const EVENT_TYPES = { created: 1, changed: 2, deleted: 3 };
 const ERROR_SEVERITY = 1;
 const RESCAN_TIMEOUT_MS = 4000;
 const PUSH_TIMEOUT_MS = 30_000;
+/** The first check of a heavy server waits for it to index its libraries. */
+const HEAVY_PUSH_TIMEOUT_MS = 180_000;
 /** The server dropped the request because something changed meanwhile. */
 const INTERRUPTED: number[] = [LSPErrorCodes.ContentModified, LSPErrorCodes.ServerCancelled];
 const MAX_ATTEMPTS = 10;
@@ -196,7 +198,8 @@ export class LanguageClient {
     const settled = recheck
       ? recheck(this.connection, uriOf(path), signal).then(() => pushed.promise)
       : pushed.promise.then(() => this.connection.idle());
-    await this.connection.wait(settled, PUSH_TIMEOUT_MS, signal).finally(stop);
+    const timeoutMs = this.spec.isHeavy ? HEAVY_PUSH_TIMEOUT_MS : PUSH_TIMEOUT_MS;
+    await this.connection.wait(settled, timeoutMs, signal).finally(stop);
     return found;
   }
 

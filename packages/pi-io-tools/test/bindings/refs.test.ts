@@ -246,19 +246,22 @@ describe("the closure is not called complete", () => {
     expect(await tools.refs({ name: "fresh", others: false })).toMatch(/degraded \(1 reference outside[\s\S]*left out/);
   });
 
-  test.each(["app", "App.prototype"])("for a function on %s, which the server cannot follow, once another object has its name", async (holder) => {
-    const declaration = `${holder}.foo = function foo() {};`;
-    const tools = bench({
-      "u.js": `function App() {}\nvar app = (exports.app = {});\n${declaration}\n`,
-      "m.js": "exports.run = (app) => app.foo();\n",
-    });
-    const cursor = { name: "foo", path: "u.js", line: 3 };
-    expect(await tools.rename({ ...cursor, newName: "bar" })).toMatch(/^Dry run[\s\S]*By elimination: 1 use/);
-    tools.put({ "rival.js": "exports.rival = { foo() {} };\n" });
-    for (const column of [declaration.indexOf("foo") + 1, declaration.lastIndexOf("foo") + 1])
-      expect(await tools.refs({ ...cursor, column })).toMatch(/Closure: degraded[\s\S]*app\.foo\(\)/);
-    expect(await tools.rename({ ...cursor, newName: "bar" })).toMatch(/^Rename blocked[\s\S]*app\.foo\(\)/);
-  });
+  test.each(["app", "App.prototype"])(
+    "for a function on %s, which the server cannot follow, once another object has its name",
+    async (holder) => {
+      const declaration = `${holder}.foo = function foo() {};`;
+      const tools = bench({
+        "u.js": `function App() {}\nvar app = (exports.app = {});\n${declaration}\n`,
+        "m.js": "exports.run = (app) => app.foo();\n",
+      });
+      const cursor = { name: "foo", path: "u.js", line: 3 };
+      expect(await tools.rename({ ...cursor, newName: "bar" })).toMatch(/^Dry run[\s\S]*By elimination: 1 use/);
+      tools.put({ "rival.js": "exports.rival = { foo() {} };\n" });
+      for (const column of [declaration.indexOf("foo") + 1, declaration.lastIndexOf("foo") + 1])
+        expect(await tools.refs({ ...cursor, column })).toMatch(/Closure: degraded[\s\S]*app\.foo\(\)/);
+      expect(await tools.rename({ ...cursor, newName: "bar" })).toMatch(/^Rename blocked[\s\S]*app\.foo\(\)/);
+    },
+  );
 
   test("for a member of a package that is not installed, whose variable is still free to change", async () => {
     const tools = bench({ "a.js": "function run() {\nvar foo = require('absent').foo;\nfoo();\n}\n" });

@@ -88,6 +88,36 @@ test("Go is renamed across modules, and C only with a compilation database", {
   await expectThroughPi({ ...GO, ...C }, steps, ["a.c", "a/a.go", "b/b.go", "build/"]);
 });
 
+test("a Go package, a C header, a Rust module and a Java class move", {
+  ...needs("gopls", "go", "clangd", "cargo", "jdtls"),
+  ...SLOW,
+}, async () => {
+  const files = {
+    "go.mod": "module m\n\ngo 1.22\n",
+    "box/box.go": "package box\n",
+    "cmd/main.go": 'package main\n\nimport _ "m/box"\n\nfunc main() {}\n',
+    "c/compile_flags.txt": "",
+    "c/box.h": "int open_it(void);\n",
+    "c/main.c": '#include "box.h"\nint main(void) { return open_it(); }\n',
+    "Cargo.toml": RUST["Cargo.toml"],
+    "src/lib.rs": "pub mod lid;\npub use lid::open;\n",
+    "src/lid.rs": "pub fn open() {}\n",
+    "java/shop/Box.java": "package shop;\n\npublic class Box {}\n",
+    "java/shop/Shelf.java": "package shop;\n\nclass Shelf { Box box; }\n",
+  };
+  const move = (from, to, result) => ["move", { from, to, apply: true }, result];
+  const steps = [
+    move("box", "lib/box", /^Moved[\s\S]*by gopls[\s\S]*"m\/lib\/box"/),
+    move("c/box.h", "c/lib/box.h", /^Moved[\s\S]*by clangd[\s\S]*"lib\/box\.h"/),
+    move("src/lid.rs", "src/top.rs", /^Moved[\s\S]*by cargo check[\s\S]*use top::open/),
+    move("java/shop/Box.java", "java/shop/lib/Box.java", /^Moved[\s\S]*by jdtls[\s\S]*import shop\.lib\.Box/),
+  ];
+  const gone = ["box/box.go", "c/box.h", "java/shop/Box.java", "src/lid.rs"];
+  const repaired = ["c/main.c", "cmd/main.go", "java/shop/Shelf.java", "src/lib.rs"];
+  const changed = [...[...gone, ...repaired].sort(), "c/lib/", "java/shop/lib/", "lib/", "src/top.rs"];
+  await expectThroughPi(files, steps, changed, { args: ["--approve"] });
+});
+
 test("an untrusted project's code is not run", { ...needs("rust-analyzer", "cargo", "jdtls"), ...SLOW }, async () => {
   const marker = join(testdir(), "ran");
   const steps = [

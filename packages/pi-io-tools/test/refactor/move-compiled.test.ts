@@ -65,11 +65,6 @@ test("Java: a class gets its package, and the imports that it and its neighbours
   await expectRepairs(JAVA, "src/main/java/shop/Cart.java", "src/main/java/shop/order/Cart.java");
 });
 
-test("Java: a move is rehearsed", { ...needs("jdtls"), timeout: 300_000 }, async () => {
-  const { result } = await expectMove(JAVA, "src/main/java/shop/Cart.java", "src/main/java/shop/order/Cart.java");
-  expect(result).toMatch(/No new error in 4 files/);
-});
-
 test("Rust: a module's declaration and paths follow it, and cargo checks the result", needs("cargo"), async () => {
   const { result, text } = await expectMove(RUST, "src/cart.rs", "src/order/basket.rs");
   expect(result).toMatch(/No new error in \d files, by cargo check/);
