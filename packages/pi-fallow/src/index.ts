@@ -1,6 +1,7 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import {
   answer,
+  joinWorkbench,
   lazy,
   registerOrderedTool,
   registerOutputRenderer,
@@ -15,6 +16,7 @@ const loadStaticFindings = lazy(() => import("./surfaces/static-findings.ts"));
 const loadCompletion = lazy(() => import("./surfaces/completion.ts"));
 const loadStartUp = lazy(() => import("./surfaces/start-up.ts"));
 const loadFixedFiles = lazy(() => import("./surfaces/fixed-files.ts"));
+const loadWorkbenchPart = lazy(async () => (await import("./surfaces/workbench.ts")).WORKBENCH_PART);
 
 export default function fallow(pi: ExtensionAPI): void {
   const ending = new AbortController();
@@ -35,6 +37,7 @@ export default function fallow(pi: ExtensionAPI): void {
   });
   registerOutputRenderer(pi, "fallow");
   removeLeftoversAtStart(pi);
+  joinWorkbench(pi, { name: "pi-fallow", url: import.meta.url, load: loadWorkbenchPart });
   pi.on("session_start", ({ reason }, ctx) => {
     project.cwd = ctx.cwd;
     if (ctx.mode !== "tui") return;

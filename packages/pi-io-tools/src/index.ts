@@ -2,6 +2,8 @@ import { existsSync, readdirSync } from "node:fs";
 import { type ExtensionAPI, type ExtensionContext, isBashToolResult } from "@earendil-works/pi-coding-agent";
 import {
   answer,
+  completeFrom,
+  joinWorkbench,
   lazy,
   onRequestMessages,
   registerOutputRenderer,
@@ -15,6 +17,7 @@ import type { Tool } from "./tools/definitions.ts";
 
 const settingsModule = lazy(() => import("./settings/index.ts"));
 const settingsCommand = lazy(() => import("./screen/settings-command.ts"));
+const workbench = lazy(() => import("./screen/workbench.ts"));
 const sessionModule = lazy(() => import("./session.ts"));
 const elision = lazy(() => import("./conversation/elide-writes.ts"));
 const compaction = lazy(() => import("./conversation/compaction.ts"));
@@ -106,17 +109,19 @@ export default function ioTools(pi: ExtensionAPI): void {
 
   pi.registerCommand("io-tools-settings", {
     description: "Edit the settings of pi-io-tools: [global|project]",
-    getArgumentCompletions: (prefix) =>
-      ["global", "project"].filter((value) => value.startsWith(prefix)).map((value) => ({ value, label: value })),
-    handler: async (args, ctx) => {
-      const forget = (): void => {
-        settings = undefined;
-      };
-      await (await settingsCommand()).editSettings(pi, ctx, args, {
-        hasFileTools: openSession !== undefined,
-        onSaved: forget,
-      });
+    getArgumentCompletions: (typed) => completeFrom(["global", "project"], typed),
+    handler: async (args, ctx) => (await settingsCommand()).editOwnSettings(pi, ctx, args),
+  });
+  const running = {
+    hasFileTools: () => openSession !== undefined,
+    onSaved: () => {
+      settings = undefined;
     },
+  };
+  joinWorkbench(pi, {
+    name: "pi-io-tools",
+    url: import.meta.url,
+    load: async () => (await workbench()).workbenchPart(running),
   });
 
   pi.registerCommand("undo-edits", {

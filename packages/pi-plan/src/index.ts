@@ -1,6 +1,13 @@
 import { existsSync, readdirSync } from "node:fs";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { answer, lazy, registerOutputRenderer, removeLeftoversAtStart } from "pi-workbench-core/entry";
+import {
+  answer,
+  completeFrom,
+  joinWorkbench,
+  lazy,
+  registerOutputRenderer,
+  removeLeftoversAtStart,
+} from "pi-workbench-core/entry";
 import type { ThinkingLevels } from "./mode/thinking.ts";
 import type { Planner } from "./planner.ts";
 import {
@@ -16,6 +23,7 @@ import {
 } from "./state.ts";
 
 const TYPED_COMMAND = /^\/(plan|plan-approve|flow)(?: (.*))?$/s;
+const loadWorkbenchPart = lazy(async () => (await import("./workbench.ts")).WORKBENCH_PART);
 
 export default async function piPlan(pi: ExtensionAPI): Promise<void> {
   const store = new ModeStore(pi);
@@ -46,12 +54,13 @@ export default async function piPlan(pi: ExtensionAPI): Promise<void> {
     const { description, choices } = COMMANDS[name];
     pi.registerCommand(name, {
       description,
-      getArgumentCompletions: (typed) => complete(choices, typed),
+      getArgumentCompletions: (typed) => completeFrom(choices, typed),
       handler: async (args, ctx) => (await planner()).runCommand(name, args, ctx),
     });
   }
   registerOutputRenderer(pi, ENTRY.output);
   removeLeftoversAtStart(pi);
+  joinWorkbench(pi, { name: "pi-plan", url: import.meta.url, load: loadWorkbenchPart });
   answer(pi.events, "planMode", () => ({ active: store.state.planning }));
 
   pi.on("session_start", async ({ reason }, ctx) => {
@@ -84,12 +93,6 @@ export default async function piPlan(pi: ExtensionAPI): Promise<void> {
   pi.on("model_select", async (_event, ctx) => (levels ?? (await loadLevels())).apply(ctx));
   // Registered here, so that a planner which fails to load blocks the call instead of letting it through.
   pi.on("tool_call", async (call, ctx) => (store.state.planning ? (await planner()).guard(call, ctx) : undefined));
-}
-
-/** While a list is open, Enter picks from it and runs nothing. So there is none for a word that is typed in full. */
-function complete(choices: string[], typed: string): { value: string; label: string }[] | null {
-  if (choices.includes(typed)) return null;
-  return choices.filter((value) => value.startsWith(typed)).map((value) => ({ value, label: value }));
 }
 
 function holdsBaselines(): boolean {

@@ -26,7 +26,7 @@ import { say, showError, warn, warnOnce } from "./output.ts";
 import { registerAskQuestion } from "./plans/ask-question.ts";
 import { remindOfPlan } from "./plans/reminder.ts";
 import { registerWritePlan } from "./plans/write-plan.ts";
-import { describeProblem, loadSettings, type PlanSettings } from "./settings.ts";
+import { explainProblem, loadSettings, type PlanSettings } from "./settings.ts";
 import { ENTRY, type ModeState, type ModeStore, type PlanCommand } from "./state.ts";
 
 type CommandHandler = (args: string, ctx: ExtensionCommandContext) => Promise<void>;
@@ -71,7 +71,7 @@ export function createPlanner(pi: ExtensionAPI, store: ModeStore, levels: Thinki
 
   function readSettings(ctx: ExtensionContext): PlanSettings {
     const { settings, problems } = loadSettings(ctx);
-    for (const problem of problems) warnOfSettings(ctx, describeProblem(problem));
+    for (const problem of problems) warnOfSettings(ctx, `pi-plan: ${explainProblem(problem)}`);
     return settings;
   }
 

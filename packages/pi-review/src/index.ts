@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { type ExtensionAPI, getAgentDir, hasTrustRequiringProjectResources } from "@earendil-works/pi-coding-agent";
-import { answer, lazy, registerOutputRenderer, removeLeftoversAtStart } from "pi-workbench-core/entry";
+import { answer, joinWorkbench, lazy, registerOutputRenderer, removeLeftoversAtStart } from "pi-workbench-core/entry";
 import type { ReviewSession } from "./session/state.ts";
 import { registerTools } from "./tools/register.ts";
 
@@ -11,6 +11,7 @@ const loadFindings = lazy(() => import("./commands/findings.ts"));
 const loadCompletion = lazy(() => import("./commands/completion.ts"));
 const loadRequest = lazy(() => import("./commands/review-request.ts"));
 const loadJournal = lazy(() => import("./safety/journal.ts"));
+const loadWorkbenchPart = lazy(async () => (await import("./commands/workbench.ts")).WORKBENCH_PART);
 
 export default function piReview(pi: ExtensionAPI): void {
   const closing = new AbortController();
@@ -27,6 +28,7 @@ export default function piReview(pi: ExtensionAPI): void {
   registerTools(session);
   registerOutputRenderer(pi, "pi-review");
   removeLeftoversAtStart(pi);
+  joinWorkbench(pi, { name: "pi-review", url: import.meta.url, load: loadWorkbenchPart });
 
   pi.on("session_start", async (_event, ctx) => {
     session.cwd = ctx.cwd;

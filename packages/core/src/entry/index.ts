@@ -14,6 +14,7 @@ import {
 import { Text, truncateToWidth } from "@earendil-works/pi-tui";
 import type { TSchema } from "typebox";
 import type { Envelope, MessageName, Messages, Reply, ToolCall } from "../protocol/messages.ts";
+import type { WorkbenchMember } from "../protocol/workbench.ts";
 
 export type OutputLevel = "info" | "warning" | "error";
 
@@ -144,6 +145,7 @@ const MESSAGE_VERSIONS: Record<MessageName, number> = {
   planMode: 1,
   staticFindings: 1,
   anchorsShown: 1,
+  workbench: 1,
 };
 
 type RequestOf<N extends MessageName> = Messages[N]["request"];
@@ -151,21 +153,26 @@ type AnswerOf<N extends MessageName> = Messages[N]["answer"];
 
 const channel = (name: MessageName): string => `pi-workbench:${name}`;
 
-/** Sends a message, and waits for the first package that takes it up. Never rejects. */
-export async function ask<N extends MessageName>(
-  events: EventBus,
-  name: N,
-  request: RequestOf<N>,
-): Promise<Reply<AnswerOf<N>>> {
+function send(events: EventBus, name: MessageName, request: unknown): { version: number; answer: unknown }[] {
   const replies: { version: number; answer: unknown }[] = [];
   const envelope: Envelope = {
     version: MESSAGE_VERSIONS[name],
     request,
     reply: (version, answer) => replies.push({ version, answer }),
   };
+  events.emit(channel(name), envelope);
+  return replies;
+}
+
+/** Sends a message, and waits for the first package that takes it up. Never rejects. */
+export async function ask<N extends MessageName>(
+  events: EventBus,
+  name: N,
+  request: RequestOf<N>,
+): Promise<Reply<AnswerOf<N>>> {
   try {
-    events.emit(channel(name), envelope);
-    const reply = replies.find(({ version }) => version === envelope.version);
+    const replies = send(events, name, request);
+    const reply = replies.find(({ version }) => version === MESSAGE_VERSIONS[name]);
     if (reply) return { status: "answered", value: (await reply.answer) as AnswerOf<N> };
     return replies[0] ? { status: "incompatible", version: replies[0].version } : { status: "absent" };
   } catch (error) {
@@ -195,6 +202,46 @@ export function answer<N extends MessageName>(
     Promise.resolve(result).catch(() => {});
     envelope.reply(version, result);
   });
+}
+
+/** The packages that answer in this copy's version of the message, in the order in which Pi loaded them. */
+export function workbenchMembers(events: EventBus): WorkbenchMember[] {
+  const replies = send(events, "workbench", {}).filter(({ version }) => version === MESSAGE_VERSIONS.workbench);
+  return replies.map(({ answer }) => answer as WorkbenchMember);
+}
+
+// fallow-ignore-next-line circular-dependency -- it is imported on first use, long after this file has been evaluated
+const workbenchCommand = lazy(() => import("../workbench/command.ts"));
+
+/**
+ * Adds a package to `/workbench`. Pi would number a command that several register, so only one does: the first of those
+ * with the newest version of the message. Every later version must keep that rule.
+ */
+export function joinWorkbench(pi: ExtensionAPI, member: WorkbenchMember): void {
+  const closing = new AbortController();
+  answer(pi.events, "workbench", () => member);
+  registerOutputRenderer(pi, "workbench");
+  pi.on("session_shutdown", () => closing.abort());
+  // Only now have all packages loaded.
+  pi.on("session_start", () => {
+    const replies = send(pi.events, "workbench", {});
+    const newest = Math.max(...replies.map(({ version }) => version));
+    if (isChildAgent() || replies.find(({ version }) => version === newest)?.answer !== member) return;
+    pi.registerCommand("workbench", {
+      description: "Show the packages, settings, check and programs of pi-workbench, or change [settings]",
+      getArgumentCompletions: (typed) => completeFrom(["settings", "settings global", "settings project"], typed),
+      handler: async (args, ctx) => {
+        const members = workbenchMembers(pi.events);
+        await (await workbenchCommand()).runWorkbench(args, { pi, ctx, members, closed: closing.signal });
+      },
+    });
+  });
+}
+
+/** While a list is open, Enter picks from it and runs nothing. So there is none for a choice that is typed in full. */
+export function completeFrom(choices: readonly string[], typed: string): { value: string; label: string }[] | null {
+  if (choices.includes(typed)) return null;
+  return choices.filter((value) => value.startsWith(typed)).map((value) => ({ value, label: value }));
 }
 
 /**

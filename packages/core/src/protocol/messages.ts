@@ -1,4 +1,5 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { WorkbenchMember } from "./workbench.ts";
 
 /** A working tree, untracked files included, held as a git tree outside the user's repository. Plain JSON. */
 export interface TreeSnapshot {
@@ -147,6 +148,8 @@ export interface Messages {
   staticFindings: { request: StaticFindingsRequest; answer: StaticFindingsAnswer };
   /** pi-fallow and pi-review tell pi-io-tools. */
   anchorsShown: { request: { files: ShownFile[] }; answer: true };
+  /** Any package asks, and every package answers. */
+  workbench: { request: Record<string, never>; answer: WorkbenchMember };
 }
 
 export type MessageName = keyof Messages;

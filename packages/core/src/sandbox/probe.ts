@@ -9,7 +9,7 @@ import { viewEnvironment } from "./environment.ts";
 export type SandboxProbe = { available: true } | { available: false; reason: string };
 
 const INSTALL =
-  "Install bubblewrap 0.11 or later, with your system's package manager or from conda-forge, so that bwrap is on PATH.";
+  "Install bubblewrap 0.11 or later, with your system's package manager or `conda install -c conda-forge bubblewrap`, so that bwrap is on PATH.";
 const PERMIT =
   "It needs Linux 5.11 or later, and user namespaces, which a container or an AppArmor rule may forbid; ask for bwrap to be allowed them.";
 

@@ -1,10 +1,7 @@
-import { existsSync } from "node:fs";
-import { mkdir, readFile, writeFile } from "node:fs/promises";
-import { dirname } from "node:path";
-import { applyEdits, modify } from "jsonc-parser";
 import { type Static, Type } from "typebox";
 import type { ProjectContext } from "../host/trust.ts";
 import { mergeLayers, readLayer, readLayers, type SettingsProblem, settingsPath } from "../settings/index.ts";
+import { saveSetting } from "../settings/save.ts";
 
 /** The settings folder of a package that runs checks. */
 export type CheckOwner = "plan" | "review";
@@ -38,11 +35,6 @@ export async function saveVerifyCommand(cwd: string, owner: CheckOwner, line: st
   const path = settingsPath("project", owner, cwd);
   const damage = readLayer(path, SCHEMA).problems.find(({ kind }) => kind === "unreadable");
   if (damage) throw new Error(damage.message);
-  const text = existsSync(path) ? await readFile(path, "utf8") : "{}\n";
-  const mark = text.startsWith("\uFEFF") ? "\uFEFF" : "";
-  const json = text.slice(mark.length);
-  const edits = modify(json, ["verifyCommand"], line, { formattingOptions: { insertSpaces: true, tabSize: 2 } });
-  await mkdir(dirname(path), { recursive: true });
-  await writeFile(path, mark + applyEdits(json, edits));
+  saveSetting(path, ["verifyCommand"], line);
   return path;
 }

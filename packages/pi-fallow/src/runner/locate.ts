@@ -24,6 +24,11 @@ interface Search extends Limits {
 
 /** The first Fallow on the routes, in their order. Throws when there is none. */
 export async function locateLauncher(search: Search): Promise<Launcher> {
+  return installedLauncher(search) ?? { route: "npx", path: await locateThroughNpx(search) };
+}
+
+/** The same, on the routes that download nothing. */
+export function installedLauncher(search: Omit<Search, keyof Limits>): Launcher | undefined {
   const explicit = process.env.FALLOW_BIN?.trim();
   if (explicit) {
     const isPath = /[\\/]/.test(explicit);
@@ -35,8 +40,7 @@ export async function locateLauncher(search: Search): Promise<Launcher> {
   const above = [search.cwd, search.ownDirectory].flatMap((folder) => foldersUpFrom(folder));
   const binFolders = above.map((folder) => join(folder, "node_modules", ".bin"));
   const local = findProgram("fallow", binFolders, search.except);
-  if (local) return { route: "local installation", path: local };
-  return { route: "npx", path: await locateThroughNpx(search) };
+  return local ? { route: "local installation", path: local } : undefined;
 }
 
 // npx puts the package's bin folder on its child's PATH, so asking for that PATH finds Fallow for every later call.

@@ -1,14 +1,16 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { readLayer } from "pi-workbench-core/settings";
+import { fieldsOf, SettingsFile } from "pi-workbench-core/workbench";
 import { createSandbox, runPi, startRpc, testdir, writeFiles } from "pi-workbench-tooling/testkit";
 import { describe, expect, test } from "vitest";
-import { FIELDS, OverridesFile } from "../../src/screen/settings-file.ts";
+import { workbenchPart } from "../../src/screen/workbench.ts";
 import { resolveSettings } from "../../src/settings/resolve.ts";
 import { SCHEMA } from "../../src/settings/schema.ts";
 import { anchorsIn, numbered } from "../harness.ts";
 
 const packages = ["pi-io-tools"];
+const FIELDS = fieldsOf(SCHEMA);
 const PROJECT = ".pi/io-tools/settings.json";
 const resolved = (...texts) =>
   resolveSettings(texts.map((text) => readLayer(join(testdir({ "s.json": text }), "s.json"), SCHEMA)));
@@ -62,7 +64,7 @@ test("the editor's file stays sparse, keeps the rest, and refuses bad values", (
     [PROJECT]: '\uFEFF{\r\n  // mine\r\n  "shellReducer": {\r\n    "enabled": false\r\n  }\r\n}\r\n',
   });
   const original = readFileSync(join(cwd, PROJECT), "utf8");
-  const file = new OverridesFile("project", cwd);
+  const file = new SettingsFile(workbenchPart({}).settings, "project", cwd);
   const set = (name, typed) =>
     file.set(
       FIELDS.find(({ key }) => key === `fileTools.${name}`),
