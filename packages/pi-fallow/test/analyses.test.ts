@@ -193,6 +193,7 @@ describe.each(LAUNCHERS)("fallow_run with Fallow %s", (version, FALLOW_BIN) => {
   test("other roots, real-world files and degraded projects", async () => {
     const parent = testdir({
       "empty/package.json": "{}",
+      "empty/dist/built.js": "",
       "app/package.json": '{"main":"main.ts"}',
       "app/main.ts": 'import { a } from "./模块 é.ts";\na;\n',
     });

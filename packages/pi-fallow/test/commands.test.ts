@@ -76,6 +76,8 @@ test.each([
   ["dupes --no-fragments", ["dupes --no-fragments"]],
   ["all --trend-from s.json --dupes-ignore-symlinks", ["--trend-from s.json --dupes-ignore-symlinks"]],
   ["flags --retirement --reason test-only", ["flags --retirement --reason test-only"]],
+  ["trace --path @src/a.ts b.ts --eager-only", ["trace --path src/a.ts b.ts --eager-only"]],
+  ["trace --dependency react --sites", ["trace --dependency react --sites"]],
   ["all fix", [join(cwd, "fix")]],
   ["coverage analyze --runtime-coverage cov", ["coverage analyze --runtime-coverage cov"]],
 ])("/fallow %s", async (input, expected) => {
@@ -103,6 +105,9 @@ test.each([
   ["security --file src", /--file needs a file/],
   ["dead-code src fix", /one path at most/],
   ["dead-code --summary", /detail "summary"/],
+  ["trace --path src/a.ts", /Usage: trace --path FROM TO/],
+  ["trace --dependency react fix", /with no symbol/],
+  ["audit --walkthrough", /audit --brief/],
   ["inspect src/a.ts", /Usage: inspect --file FILE/],
   ["architecture", /Usage: architecture FILE/],
   ["trace-export src/a.ts", /FILE:SYMBOL/],
@@ -155,7 +160,7 @@ test("no arguments make a read-only command write", async () => {
   );
 });
 
-test.each(["run", "rerun", "history", "about", "fix-apply", "similar-code", "nonsense", "'open"])(
+test.each(["run", "rerun", "history", "undo", "about", "fix-apply", "similar-code", "nonsense", "'open"])(
   "a default of %s is refused",
   (configured) => {
     expect(() => parseSlash("", configured)).toThrow(/PI_FALLOW_DEFAULT_COMMAND is refused/);

@@ -60,7 +60,7 @@ echo "{\\"kind\\":\\"$1\\",\\"findings\\":[{}],\\"version\\":\\"$(wc -l < begun)
   });
   chmodSync(join(folder, "fallow"), 0o755);
   const env = { FALLOW_BIN: join(folder, "fallow"), FALLOW_TIMEOUT_SECS: "50" };
-  const results = await callTools({ dupes: "dupes", health: "health", security: "security" }, { env });
+  const results = await callTools({ dupes: "dupes", health: "health", security: "security" }, { env, cwd: shop() });
   expect(Object.values(results).map(({ text }) => text.split(":")[0].replace(/ +/g, " "))).toEqual([
     "Fallow 3 dupes",
     "Fallow 3 health",

@@ -87,7 +87,7 @@ describe("keys", () => {
 
   test("t traces, p runs an action and o opens the panel", () => {
     expect(after("jt").exit).toEqual({ kind: "run", call: { command: "trace-export", args: ["src/lib.ts:alpha"] } });
-    expect(after(`jpG${ENTER}`).exit).toEqual({ kind: "run", call: { command: "fix-preview", args: [] } });
+    expect(after(`jpGkk${ENTER}`).exit).toEqual({ kind: "run", call: { command: "fix-preview", args: [] } });
     expect(after("o").exit).toEqual({ kind: "optional" });
   });
 

@@ -39,7 +39,7 @@ describe.each(VERSIONS)("Fallow %s", (version, FALLOW_BIN) => {
 
   describe("a run that left something out does not read as clean", () => {
     const run = () => {
-      const [empty, workspaces] = [testdir({ "package.json": "{}" }), monorepo()];
+      const [empty, workspaces] = [testdir({ "package.json": "{}", "dist/built.js": "" }), monorepo()];
       const calls = {
         gate: "all --fail-on-issues",
         score: "health --score",
@@ -81,7 +81,7 @@ test("no narrowed fix starts with a Fallow whose version is unknown", async () =
   const fallow = wrapper([{ when: ".", stdout: "a wrapper" }]);
   const options = ["--changed-since", "--base", "--workspace", "--changed-workspaces", "--diff-file"];
   const calls = Object.fromEntries(options.map((option) => [option, `fix-apply ${option} x`]));
-  const results = await callInProcess(calls, { cwd: testdir(), env: { FALLOW_BIN: fallow.bin } });
+  const results = await callInProcess(calls, { cwd: testdir({ "a.js": "" }), env: { FALLOW_BIN: fallow.bin } });
   for (const option of options) expect(results[option].text).toContain(`(version unknown) may ignore ${option} `);
   expect(fallow.calls().filter(({ args }) => args !== "--version")).toEqual([]);
 });
@@ -92,7 +92,7 @@ test("a fix that did not end well says that files may have changed", async () =>
     { when: ".", stderr: "panicked", code: 101 },
   ]);
   const calls = { slow: { command: "fix-apply", args: ["--no-cache"], timeoutSecs: 0.2 }, crashed: "fix-apply" };
-  const results = await callInProcess(calls, { cwd: testdir(), env: { FALLOW_BIN: fallow.bin } });
+  const results = await callInProcess(calls, { cwd: testdir({ "a.js": "" }), env: { FALLOW_BIN: fallow.bin } });
   for (const { text } of Object.values(results)) expect(text).toContain("Some fixes may have been applied");
 });
 

@@ -1,6 +1,15 @@
-import { appendFileSync } from "node:fs";
+import { appendFileSync, chmodSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { isRunning, messageText, needs, startTerminal, waitUntil, writeFiles } from "pi-workbench-tooling/testkit";
+import {
+  git,
+  isRunning,
+  messageText,
+  needs,
+  startTerminal,
+  testdir,
+  waitUntil,
+  writeFiles,
+} from "pi-workbench-tooling/testkit";
 import { describe, expect, test } from "vitest";
 import { packages, reportPathIn } from "./support/pi.ts";
 import { LIB, manyExports, NATIVE, shop, wrapper } from "./support/project.ts";
@@ -46,7 +55,7 @@ describe("the navigator in a terminal", needs("tmux"), () => {
     writeFiles(cwd, { "src/lib.ts": `\n\n${LIB}` });
     await pi.press("q");
     await pi.waitFor(/› \[x\] error +src\/lib\.ts:5 +Lonely[\s\S]*1 selected.*\/Lonely/);
-    await pi.press("p", "G", "Enter");
+    await pi.press("p", "G", "k", "k", "k", "Enter");
     await pi.waitFor("nothing was changed");
     await pi.press("q");
     await pi.waitFor("1 selected");
@@ -108,6 +117,76 @@ describe("the navigator in a terminal", needs("tmux"), () => {
 
     await pi.type("/fallow pr --base m");
     await pi.waitFor(/→ main/);
+    await pi.close();
+  });
+
+  test("edits, suppresses, fixes and undoes, each write after its diff and a yes", async () => {
+    const cwd = shop({ "test/spare.ts": "" });
+    const editor = join(testdir({ vi: '#!/bin/sh\necho "export const typed = \'$1\';" >> "$2"\n' }), "vi");
+    chmodSync(editor, 0o755);
+    const pi = await startTerminal({
+      packages,
+      env: { ...env, EDITOR: editor, VISUAL: editor },
+      cwd,
+      columns: 80,
+      rows: 24,
+    });
+    const lib = () => readFileSync(join(cwd, "src/lib.ts"), "utf8");
+    await pi.submit("/fallow dead-code");
+    await pi.waitFor("0 selected");
+    await pi.press("G", "Enter");
+    await pi.waitFor(/▾ +1 in tests/);
+    await pi.type("/unused-export");
+    await pi.press("Enter", "E");
+    await pi.waitFor(/src\/lib\.ts:5 +typed/);
+    const edited = `${LIB}export const typed = '+2';\n`;
+    expect(lib()).toBe(edited);
+
+    await pi.press("F");
+    await pi.waitFor(/- +2 export function unused[\s\S]*\+ +2 function unused[\s\S]*› Cancel/);
+    await pi.press("Enter");
+    await pi.waitFor("0 selected");
+    expect(lib()).toBe(edited);
+    await pi.press("F");
+    await pi.waitFor("Write 1 file");
+    await pi.press("j", "Enter");
+    await pi.waitFor("Wrote 1 file; u undoes it");
+    expect(lib()).toBe(edited.replace("export function unused", "function unused"));
+
+    await pi.press("S");
+    await pi.waitFor("Why is it fine");
+    await pi.submit("for plugins");
+    await pi.waitFor(/\+ +5 \/\/ fallow-ignore-next-line unused-export -- for plugins/);
+    await pi.press("j", "Enter");
+    await pi.waitFor(/Empty: x clears[\s\S]*Wrote 1 file/);
+    for (const title of ["Undo: Suppress 1 finding", "Undo: Fix: remove export unused"]) {
+      await pi.press("u");
+      await pi.waitFor(new RegExp(`╭─ ${title}`));
+      await pi.press("j", "Enter");
+      await pi.waitFor("Restored 1 file");
+    }
+    expect(lib()).toBe(edited);
+    await pi.press("q");
+    await pi.waitFor(isClosed);
+
+    await pi.submit("/fallow fix-apply");
+    await pi.waitFor("╭─ Apply 3 fixes");
+    await pi.press("Escape");
+    await pi.waitFor("Nothing was changed.");
+    expect(lib()).toBe(edited);
+    await pi.submit("/fallow rerun");
+    await pi.waitFor("╭─ Apply 3 fixes");
+    await pi.press("j", "Enter");
+    await pi.waitFor("/fallow undo takes these fixes back");
+    expect(git(cwd, "diff", "package.json")).toMatch(/^-.*left-pad/m);
+    await pi.submit("/fallow undo");
+    await pi.waitFor("Restore 2 files");
+    await pi.press("j", "Enter");
+    await pi.waitFor("Restored src/lib.ts, package.json");
+    expect([lib(), git(cwd, "diff", "package.json")]).toEqual([edited, ""]);
+
+    await pi.submit("/fallow coverage analyze");
+    await pi.waitFor(/NODE_V8_COVERAGE[\s\S]*› Runtime Coverage: Status/);
     await pi.close();
   });
 });

@@ -98,7 +98,7 @@ describe.each(VERSIONS)("Fallow %s", (version, FALLOW_BIN) => {
   });
 
   test("a security scan of no source is not clean", async () => {
-    const { scan } = await callInProcess({ scan: "security" }, { cwd: testdir({ "main.py": "" }), env });
+    const { scan } = await callInProcess({ scan: "security" }, { cwd: testdir({ "dist/built.js": "" }), env });
     expect(scan.text).toMatch(/INCOMPLETE[\s\S]*No source files were analysed/);
   });
 });

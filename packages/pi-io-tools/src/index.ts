@@ -130,6 +130,7 @@ export default function ioTools(pi: ExtensionAPI): void {
   });
 
   answer(pi.events, "callEffect", ({ toolName, input }) => toolNamed(toolName)?.effect(input));
+  answer(pi.events, "references", (request) => openSession?.().then((open: Session) => open.references(request)));
   answer(pi.events, "anchorsShown", ({ files }) =>
     openSession?.().then(({ ledger }) => {
       for (const file of files) ledger.adopt(file);

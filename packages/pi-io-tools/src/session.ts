@@ -10,6 +10,7 @@ import {
 } from "@earendil-works/pi-coding-agent";
 import { isChildAgent, lazy } from "pi-workbench-core/entry";
 import { messageOf } from "pi-workbench-core/host/text";
+import type { ReferencesAnswer, ReferencesRequest } from "pi-workbench-core/protocol";
 import { Ledger } from "./anchors/ledger.ts";
 import { type AnchorRecord, shownLines } from "./anchors/record.ts";
 import { chooseCallRecord } from "./conversation/call-record.ts";
@@ -34,6 +35,7 @@ const TAKES_RETURNED_ERRORS = Number.parseInt(VERSION, 10) >= 1;
 const WARM_UP_DELAY_MS = 50;
 
 const serversModule = lazy(() => import("./tools/session-servers.ts"));
+const referencesModule = lazy(() => import("./tools/answer-references.ts"));
 const writeErrors = lazy(() => import("./tools/write-errors.ts"));
 
 /** What the file tools keep for one Pi session: the anchors that they showed, and their language servers. */
@@ -149,6 +151,13 @@ export class Session {
   }
 
   // fallow-ignore-next-line unused-class-member -- index.ts gets the session through a lazy import.
+  async references(request: ReferencesRequest): Promise<ReferencesAnswer> {
+    const { cwd } = this.#project;
+    const signal = AbortSignal.any([this.#closing.signal, request.signal ?? this.#closing.signal]);
+    const context = { cwd, signal, servers: () => this.#startServers(), progress: () => {} };
+    return (await referencesModule()).answerReferences(request, context);
+  }
+
   async close(): Promise<void> {
     this.#closing.abort();
     await (await this.#servers)?.stopAll();

@@ -144,6 +144,7 @@ const MESSAGE_VERSIONS: Record<MessageName, number> = {
   callEffect: 1,
   planMode: 1,
   staticFindings: 1,
+  references: 1,
   anchorsShown: 1,
   workbench: 1,
 };

@@ -132,6 +132,31 @@ export interface ShownFile {
   anchors: string[];
 }
 
+export interface ReferencesRequest {
+  /** Absolute. */
+  path: string;
+  name: string;
+  /** A line of that file that holds the name. Needed where the file has several things of that name. */
+  line?: number;
+  signal?: AbortSignal;
+}
+
+export interface Reference {
+  /** Absolute, with links resolved. */
+  path: string;
+  line: number;
+  /** `import` also stands for a line that only exports the name. */
+  role: "declaration" | "import" | "use";
+  /** False for a line that has the name, and that the language server could not place. */
+  isProven: boolean;
+}
+
+export interface ReferencesAnswer {
+  references: Reference[];
+  /** Why there may be more. Empty when the search was complete. */
+  gaps: string[];
+}
+
 /** Every message between packages, by name. A field may be added within a version; any other change needs a new one. */
 export interface Messages {
   /** pi-plan asks pi-review whether it is there. */
@@ -146,6 +171,8 @@ export interface Messages {
   planMode: { request: Record<string, never>; answer: { active: boolean } };
   /** pi-review asks pi-fallow. */
   staticFindings: { request: StaticFindingsRequest; answer: StaticFindingsAnswer };
+  /** pi-fallow asks pi-io-tools what `refs` finds. */
+  references: { request: ReferencesRequest; answer: ReferencesAnswer };
   /** pi-fallow and pi-review tell pi-io-tools. */
   anchorsShown: { request: { files: ShownFile[] }; answer: true };
   /** Any package asks, and every package answers. */

@@ -96,14 +96,17 @@ export const FLAGS: Record<FlagGroup, ReadonlyMap<string, Flag>> = {
   security: flags("--gate=new|newly-reachable --surface --file= --fail-on-issues", PROJECT, RUNTIME_COVERAGE),
   audit: flags(
     `--gate=new-only|all --staged --worsened=warn|error|off --fail-on-warnings --no-fail-on-warnings --max-crap=
-    --dead-code-baseline= --no-css --css-deep --no-css-deep --mutation-report= --explain`,
+    --dead-code-baseline= --no-css --css-deep --no-css-deep --mutation-report= --explain --brief --max-decisions=`,
     COMMON,
     SECTIONS,
     TEST_COVERAGE,
     RUNTIME_COVERAGE,
   ),
   inspect: flags("--file= --symbol= --symbol-chain --churn", COMMON),
-  trace: flags("--callers --callees --depth=", COMMON),
+  trace: flags(
+    "--callers --callees --depth= --path= --eager-only --dependency= --specifier= --sites --limit= --cursor=",
+    COMMON,
+  ),
   flags: flags(
     `--top= --retirement --sort=age|sites|name --min-age= --flag-age=blame|pickaxe|off --reason= --flag-state=
     --max-flag-age=`,
@@ -143,7 +146,7 @@ const REFUSALS: [RegExp, string][] = [
   [/^--(?:format|output|ci|lean|full-tables)$/, "reports are always read as JSON, in full"],
   [/^--summary$/, 'it changes nothing in a JSON report. The tool gives counts alone with detail "summary"'],
   [/^--include-dupes$/, "it changes nothing in a JSON report. Use all for dead code and duplication together"],
-  [/^--(?:brief|walkthrough.*)$/, "that report is not read here. Use decision-surface, or run it in a shell"],
+  [/^--walkthrough/, "that report is not read here. Use audit --brief, or run it in a shell"],
 ];
 
 /** Why a flag is kept off the allowlist, where there is more to say than that it is unknown. */

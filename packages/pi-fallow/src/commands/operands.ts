@@ -1,49 +1,81 @@
 import { existsSync, statSync } from "node:fs";
 import { displayPath, resolveUserPath } from "pi-workbench-core/host";
 import type { CommandName } from "../tool.ts";
-import type { Option } from "./arguments.ts";
-import { specOf } from "./registry.ts";
+import { type Option, optionValue } from "./arguments.ts";
+import { type Operand, specOf } from "./registry.ts";
 
 export const SIMILAR_CODE_STEPS = ["status", "inspect", "review"] as const;
 
+interface Operands {
+  command: CommandName;
+  words: readonly string[];
+  root: string;
+}
+
+const SYMBOL = /^(.+):([^:]+)$/;
+// A clone's location may be pasted with the hash of its anchor.
+const CLONE = /^(.+?):(\d+)(?::[0-9a-f]{3})?(?:-\d+)?$/;
+
+const READERS: Record<Operand, (given: Operands) => string[]> = {
+  none(given) {
+    const [first] = given.words;
+    if (first === undefined) return [];
+    if (given.command === "inspect") throw misused(given, "--file FILE, or inspect --symbol FILE:NAME");
+    throw notAnOperand(given.command, first);
+  },
+  scope: ({ command, words, root }) => scopeOf(command, words, root),
+  step: ({ words, root }) => similarCodeStep(words, root),
+  file: (given) => [projectPath(onlyWord(given, "FILE"), given.root)],
+  files(given) {
+    if (given.words.length === 0) throw misused(given, "FILE...");
+    return given.words.map((word) => projectPath(word, given.root));
+  },
+  symbol: (given) => [inFile(given, SYMBOL, "FILE:SYMBOL, or FILE SYMBOL")],
+  clone(given) {
+    const isFingerprint = given.words.length === 1 && given.words[0]?.startsWith("dup:");
+    return isFingerprint ? [...given.words] : [inFile(given, CLONE, "FILE:LINE")];
+  },
+  rule(given) {
+    if (given.words.length === 0) throw misused(given, "ISSUE-TYPE, such as unused-export");
+    return [given.words.join(" ")];
+  },
+  package: (given) => [onlyWord(given, "PACKAGE")],
+  report: (given) => [onlyWord(given, "REPORT")],
+};
+
 /** Checks a command's operands, and spells them as Fallow wants them. */
 export function operandsFor(command: CommandName, words: readonly string[], root: string): string[] {
-  const expect = (usage: string, isValid: boolean): void => {
-    if (!isValid) throw new Error(`Usage: ${command} ${usage}. It was given ${JSON.stringify(words)}.`);
-  };
-  const [first = "", second] = words;
-  const { operand } = specOf(command);
-  switch (operand) {
-    case "none":
-      if (command === "inspect") expect("--file FILE, or inspect --symbol FILE:NAME", words.length === 0);
-      if (words.length > 0) throw notAnOperand(command, first);
-      return [];
-    case "scope":
-      return scopeOf(command, words, root);
-    case "step":
-      return similarCodeStep(words, root);
-    case "file":
-    case "files":
-      expect(operand === "file" ? "FILE" : "FILE...", operand === "file" ? words.length === 1 : words.length > 0);
-      return words.map((word) => projectPath(word, root));
-    case "symbol":
-    case "clone": {
-      if (operand === "clone" && words.length === 1 && first.startsWith("dup:")) return [first];
-      const target = second === undefined ? first : `${first}:${second}`;
-      // A clone's location may be pasted with the hash of its anchor.
-      const pattern = operand === "clone" ? /^(.+?):(\d+)(?::[0-9a-f]{3})?(?:-\d+)?$/ : /^(.+):([^:]+)$/;
-      const [, file, part] = pattern.exec(target) ?? [];
-      expect(operand === "clone" ? "FILE:LINE" : "FILE:SYMBOL, or FILE SYMBOL", words.length <= 2 && !!file);
-      return [`${projectPath(file ?? "", root)}:${part}`];
-    }
-    case "rule":
-      expect("ISSUE-TYPE, such as unused-export", words.length > 0);
-      return [words.join(" ")];
-    case "package":
-    case "report":
-      expect(operand.toUpperCase(), words.length === 1);
-      return [first];
+  return READERS[specOf(command).operand]({ command, words, root });
+}
+
+/** The words for a `trace` whose option takes the place of its symbol. Undefined for any other call. */
+export function traceTarget(given: Operands, options: readonly Option[]): string[] | undefined {
+  const from = optionValue(options, "--path");
+  if (from) {
+    const [to, ...rest] = given.words;
+    if (!to || rest.length > 0) throw misused({ ...given, words: [from, ...given.words] }, "--path FROM TO");
+    return ["--path", projectPath(from, given.root), projectPath(to, given.root)];
   }
+  if (!optionValue(options, "--dependency")) return undefined;
+  if (given.words.length > 0) throw misused(given, "--dependency PACKAGE, with no symbol");
+  return [];
+}
+
+function misused({ command, words }: Operands, usage: string): Error {
+  return new Error(`Usage: ${command} ${usage}. It was given ${JSON.stringify(words)}.`);
+}
+
+function onlyWord(given: Operands, usage: string): string {
+  const [word, ...rest] = given.words;
+  if (word === undefined || rest.length > 0) throw misused(given, usage);
+  return word;
+}
+
+/** `FILE:PART`, which may come as two words. */
+function inFile(given: Operands, pattern: RegExp, usage: string): string {
+  const [, file, part] = pattern.exec(given.words.join(":")) ?? [];
+  if (!file || given.words.length > 2) throw misused(given, usage);
+  return `${projectPath(file, given.root)}:${part}`;
 }
 
 /** Lets an option that names a source file take `@` and `~`, as operands do. Other options pass as typed. */

@@ -20,7 +20,7 @@ export type FlagGroup =
   | "common";
 
 /** What a command takes besides flags. `scope` is an optional path that narrows the findings. */
-type Operand = "none" | "scope" | "file" | "files" | "symbol" | "clone" | "package" | "rule" | "step" | "report";
+export type Operand = "none" | "scope" | "file" | "files" | "symbol" | "clone" | "package" | "rule" | "step" | "report";
 
 interface CommandSpec {
   summary: string;
@@ -57,7 +57,12 @@ const COMMANDS: Record<CommandName, CommandSpec> = {
   security: analysis("Security candidates to verify", ["security"], "security"),
   inspect: query("All evidence on a --file or --symbol", ["inspect"], "none", "inspect"),
   explain: { ...query("What a kind of finding means", ["explain"], "rule"), ignoresProject: true },
-  trace: query("Callers and callees of FILE:SYMBOL", ["trace"], "symbol", "trace"),
+  trace: query(
+    "Callers and callees of FILE:SYMBOL, --path FROM TO, or --dependency PACKAGE",
+    ["trace"],
+    "symbol",
+    "trace",
+  ),
   "trace-symbol": query("The same as trace", ["trace"], "symbol", "trace"),
   "trace-file": query("Who imports a file", ["dead-code", "--trace-file"], "file"),
   "trace-export": query("Who uses FILE:SYMBOL", ["dead-code", "--trace"], "symbol"),
@@ -91,6 +96,7 @@ export const SESSION_COMMANDS = {
   run: "The default command, with more arguments",
   rerun: "Repeat the last analysis",
   history: "List, open, compare or clear this session's runs",
+  undo: "Take back the last fix or suppression",
   about: "Versions and links",
   help: "List the subcommands",
 } as const;

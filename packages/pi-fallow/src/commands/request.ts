@@ -3,9 +3,11 @@ import { chooseBase, detectBase, gitOutput, listBranches, staleBaseWarning } fro
 import { joinArguments, messageOf } from "pi-workbench-core/host";
 import type { CommandName } from "../tool.ts";
 import { type Option, optionValue, parseArguments, toWords } from "./arguments.ts";
+import { noArtifactNamed } from "./coverage-advice.ts";
 import { ONLY_FOR, UNFOLD } from "./flags.ts";
-import { operandsFor, withResolvedPath } from "./operands.ts";
+import { operandsFor, traceTarget, withResolvedPath } from "./operands.ts";
 import { specOf } from "./registry.ts";
+import { assertHasSources } from "./sources.ts";
 
 /** A command as the user or the model gave it. */
 export interface FallowCall {
@@ -34,12 +36,12 @@ export async function buildRequest(call: FallowCall, cwd: string): Promise<Check
   const { options, operands: typed, refusals } = parseArguments(command, call.args);
   const root = resolve(cwd, optionValue(options, "--root") ?? ".");
   // Operands after a refused flag were not read, so only their absence is not worth reporting first.
-  const operands = typed.length === 0 && refusals[0] ? [] : operandsFor(command, typed, root);
+  if (refusals[0] && typed.length === 0) throw new Error(refusals[0]);
+  const operands = traceTarget({ command, words: typed, root }, options) ?? operandsFor(command, typed, root);
   if (refusals[0]) throw new Error(refusals[0]);
-  const withDefaults = [
-    ...(await defaultOptions(command, options, root)),
-    ...options.map((option) => withResolvedPath(option, root)),
-  ];
+  const resolved = options.filter(({ name }) => name !== "--path").map((option) => withResolvedPath(option, root));
+  if (!specOf(command).ignoresProject && operands[0] !== "status") await assertHasSources(root);
+  const withDefaults = [...(await defaultOptions(command, options, root)), ...resolved];
   const invocation = (prefix: readonly string[], without?: ReadonlyMap<string, unknown>): string[] => [
     ...prefix,
     ...operands,
@@ -59,29 +61,26 @@ export function describeCall({ command, args }: FallowCall): string {
 }
 
 async function defaultOptions(command: CommandName, given: Option[], root: string): Promise<Option[]> {
-  if (command === "coverage-analyze" && !optionValue(given, "--runtime-coverage")) {
-    throw new Error("coverage-analyze needs --runtime-coverage with the path of a local V8 or Istanbul artifact.");
-  }
+  if (command === "coverage-analyze" && !optionValue(given, "--runtime-coverage")) throw noArtifactNamed(root);
   if (command === "audit" || command === "decision-surface") return insteadOfStaleBase(given, root);
-  if (command !== "pr" && command !== "check-changed") return [];
-  const defaults: Option[] = [];
-  if (!optionValue(given, "--base", "--changed-since")) {
-    const name = command === "pr" ? "--base" : "--changed-since";
-    const value = await detectBase(root).catch((cause) => {
-      throw new Error(
-        `No base branch was found in ${root}: ${messageOf(cause)}. Mend that, or name one with ${name} REF.`,
-        { cause },
-      );
-    });
-    if (!value) {
-      throw new Error(
-        `No base branch was found in ${root}: it needs a remote's default branch, main, master, trunk or develop. Name one with ${name} REF.`,
-      );
-    }
-    defaults.push({ name, value });
-  }
-  if (command === "pr" && !optionValue(given, "--gate")) defaults.push({ name: "--gate", value: "new-only" });
-  return defaults;
+  if (command === "check-changed") return baseUnlessGiven("--changed-since", given, root);
+  if (command !== "pr") return [];
+  const gate = optionValue(given, "--gate") ? [] : [{ name: "--gate", value: "new-only" }];
+  return [...(await baseUnlessGiven("--base", given, root)), ...gate];
+}
+
+async function baseUnlessGiven(name: string, given: Option[], root: string): Promise<Option[]> {
+  if (optionValue(given, "--base", "--changed-since")) return [];
+  const value = await detectBase(root).catch((cause) => {
+    throw new Error(
+      `No base branch was found in ${root}: ${messageOf(cause)}. Mend that, or name one with ${name} REF.`,
+      { cause },
+    );
+  });
+  if (value) return [{ name, value }];
+  throw new Error(
+    `No base branch was found in ${root}: it needs a remote's default branch, main, master, trunk or develop. Name one with ${name} REF.`,
+  );
 }
 
 /** Left to itself, Fallow takes the branch's upstream or else `origin`, which may be a stale fork. */

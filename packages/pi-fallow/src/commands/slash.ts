@@ -4,7 +4,10 @@ import { SESSION_COMMANDS, specOf } from "./registry.ts";
 import type { FallowCall } from "./request.ts";
 
 export type SlashCommand =
-  { kind: "call"; call: FallowCall } | { kind: "history"; args: string[] } | { kind: "rerun" | "about" | "help" };
+  | { kind: "call"; call: FallowCall }
+  | { kind: "history"; args: string[] }
+  | { kind: "undo"; skips: boolean }
+  | { kind: "rerun" | "about" | "help" };
 
 const SPELLINGS: { words: string[]; command: CommandName }[] = COMMAND_NAMES.flatMap((command) =>
   [command, ...(specOf(command).aliases ?? [])].map((spelling) => ({ words: spelling.split(" "), command })),
@@ -15,6 +18,10 @@ export function parseSlash(input: string, configuredDefault = ""): SlashCommand 
   const words = splitArguments(input);
   const [first = "run", ...args] = words;
   if (first === "history") return { kind: "history", args };
+  if (first === "undo") {
+    if (args.length > 0 && args.join() !== "skip") throw new Error("Usage: /fallow undo [skip]");
+    return { kind: "undo", skips: args.length > 0 };
+  }
   if (first === "--help" || first === "-h") return { kind: "help" };
   if (first === "rerun" || first === "about" || first === "help") {
     if (args.length > 0) throw new Error(`/fallow ${first} takes no arguments.`);

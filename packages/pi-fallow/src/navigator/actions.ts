@@ -1,5 +1,6 @@
 import { parseArguments, toWords } from "../commands/arguments.ts";
 import type { FallowCall } from "../commands/request.ts";
+import { SOURCE_FILE } from "../commands/sources.ts";
 import { isPast } from "../history/compare.ts";
 import { ISSUE_TYPES } from "../reports/issue-types.ts";
 import { text } from "../reports/json.ts";
@@ -11,46 +12,63 @@ interface Action {
   call: FallowCall;
 }
 
-const SOURCE_FILE = /\.(?:[cm]?[jt]sx?|vue|svelte|astro|mdx)$/;
 const DEFINES_USE = new Set(["--config", "--production", "--no-production", "--include-entry-exports"]);
 const DEFINES_COPY = /^--(?:mode|near|min-(?:tokens|lines|occurrences)|skip-local|cross-language|(?:no-)?ignore-.*)$/;
 const IDENTIFIER = /^[\p{ID_Start}_$][\p{ID_Continue}$]*$/u;
 
+/** What can be passed to Fallow about an entry. Each is absent unless the entry's own evidence gives it. */
+type Targets = Partial<
+  Record<"file" | "symbol" | "member" | "typed" | "dependency" | "clone" | "rule", string | false>
+>;
+
+const OFFERS: [label: string, target: keyof Targets, command: CommandName, ...flags: string[]][] = [
+  ["Trace the export", "symbol", "trace-export"],
+  ["Trace the member", "member", "trace-export"],
+  ["Trace the dependency", "dependency", "trace-dependency"],
+  ["Trace the clone", "clone", "trace-clone"],
+  ["Trace the file", "file", "trace-file"],
+  ["Inspect the symbol", "symbol", "inspect", "--symbol"],
+  ["Inspect the file", "file", "inspect", "--file"],
+  ["Type-aware impact", "typed", "dead-code", "--type-aware", "--symbol-impact"],
+  ["Architecture rules", "file", "architecture"],
+  ["Explain the rule", "rule", "explain"],
+];
+
 /** The follow-ups that an entry's own evidence supports, traces first. None of them writes. */
 export function actionsFor(entry: Entry | undefined): Action[] {
   if (!entry || isPast(entry)) return [];
-  const { type, raw, places, autoFixable } = entry;
-  const [place] = places;
-  const file = place && SOURCE_FILE.test(place.path) && isPlain(place.path) ? place.path : undefined;
+  const targets = targetsOf(entry);
+  const actions = OFFERS.flatMap(([label, key, command, ...flags]): Action[] => {
+    const target = targets[key];
+    return target ? [{ label, call: { command, args: [...flags, target] } }] : [];
+  });
+  const preview: Action = { label: "Preview fixes, project-wide", call: { command: "fix-preview", args: [] } };
+  return entry.autoFixable ? [...actions, preview] : actions;
+}
+
+function targetsOf({ type, raw, places: [place] }: Entry): Targets {
   // In a kind that we do not know, a familiar field name may mean something else.
   const field = (name: string): string => (ISSUE_TYPES.has(type) ? text(raw[name]) : "");
-  const symbol = file && IDENTIFIER.test(field("export_name")) && `${file}:${field("export_name")}`;
-  const member = file && IDENTIFIER.test(field("member_name")) && field("member_name");
-  const dependency = isPlain(field("package_name")) && field("package_name");
-  const method = member && raw.kind === "class_method" && `${file}:${field("parent_name")}.${member}`;
-  const offer = (label: string, command: CommandName, ...args: (string | false | undefined)[]): Action[] =>
-    args.every((word): word is string => Boolean(word)) ? [{ label, call: { command, args } }] : [];
-  const clone = type === "code-duplication" && file && !!place?.line && `${file}:${place.line}`;
-  const actions = [
-    ...offer("Trace the export", "trace-export", symbol),
-    ...offer("Trace the member", "trace-export", member && `${file}:${member}`),
-    ...offer("Trace the dependency", "trace-dependency", dependency),
-    ...offer("Trace the clone", "trace-clone", clone),
-    ...offer("Trace the file", "trace-file", file),
-    ...offer("Inspect the symbol", "inspect", "--symbol", symbol),
-    ...offer("Inspect the file", "inspect", "--file", file),
-    ...offer("Type-aware impact", "dead-code", "--type-aware", "--symbol-impact", symbol || method),
-    ...offer("Architecture rules", "architecture", file),
-    ...offer("Explain the rule", "explain", ISSUE_TYPES.has(type) && type),
-  ];
-  if (autoFixable) actions.push(...offer("Preview fixes, project-wide", "fix-preview"));
-  return actions;
+  const anywhere = {
+    rule: ISSUE_TYPES.has(type) && type,
+    dependency: isPlain(field("package_name")) && field("package_name"),
+  };
+  if (!place || !SOURCE_FILE.test(place.path) || !isPlain(place.path)) return anywhere;
+  const file = place.path;
+  const named = (name: string): string | false => IDENTIFIER.test(field(name)) && `${file}:${field(name)}`;
+  const symbol = named("export_name");
+  const member = named("member_name");
+  const method = member && raw.kind === "class_method" && `${file}:${field("parent_name")}.${field("member_name")}`;
+  const clone = type === "code-duplication" && !!place.line && `${file}:${place.line}`;
+  return { ...anywhere, file, symbol, member, typed: symbol || method, clone };
 }
 
 /** Keeps the options that decide what counts as used or as a copy. Without them a trace could contradict its own finding. */
 export function followUpTo({ command, args, root }: RunRecord, call: FallowCall, cwd: string): FallowCall {
   const kept = parseArguments(command, args).options.flatMap((option) => {
     if (DEFINES_USE.has(option.name)) return [option];
+    // Some fixes are offered only on the evidence of types.
+    if (call.command === "fix-preview" && option.name.includes("type-aware")) return [option];
     const name = option.name.replace(/^--dupes-/, "--");
     return call.command === "trace-clone" && DEFINES_COPY.test(name) ? [{ ...option, name }] : [];
   });

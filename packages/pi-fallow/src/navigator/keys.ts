@@ -1,11 +1,9 @@
 import type { Hint } from "pi-workbench-core/ui";
 import type { Command } from "pi-workbench-core/ui/navigator";
-import { describeCall, type FallowCall } from "../commands/request.ts";
 import type { Entry, Report } from "../reports/model.ts";
 import { actionsFor } from "./actions.ts";
-
-/** What the navigator closes for. */
-export type Exit = { kind: "optional" } | { kind: "run"; call: FallowCall } | { kind: "prompt"; entries: Entry[] };
+import type { Exit } from "./exit.ts";
+import { fileCommands, paletteFor } from "./file-actions.ts";
 
 /** Changed by `d`, and kept while a report is open. */
 export interface PromptOptions {
@@ -41,16 +39,18 @@ export function commandsFor(prompt: PromptOptions): Command<Entry, Exit>[] {
         return { kind: "close", result: { kind: "run", call: trace.call } };
       },
     },
+    ...fileCommands(),
+    {
+      keys: ["u"],
+      help: ["u", "undo the last fix or suppression"],
+      run: () => ({ kind: "close", result: { kind: "act", action: "undo", entries: [] } }),
+    },
     {
       keys: ["p"],
       run({ current }) {
-        const choices = actionsFor(current).map(({ label, call }) => ({
-          label,
-          detail: describeCall(call),
-          result: { kind: "run", call } as const,
-        }));
+        const choices = paletteFor(current);
         if (choices.length === 0) return { kind: "stay", notice: "No action fits the evidence here." };
-        return { kind: "menu", menu: { title: "Actions (none changes a file)", choices } };
+        return { kind: "menu", menu: { title: "Actions (a write shows its diff and asks first)", choices } };
       },
     },
     {
@@ -64,6 +64,16 @@ export function commandsFor(prompt: PromptOptions): Command<Entry, Exit>[] {
 export function keyHintsFor({ findings, records }: Report): Hint[] {
   if (findings.length + records.length === 0) return Object.entries({ o: "optional analyses", q: "close" });
   const selecting = findings.length > 0 ? { s: "select", e: "prompt" } : undefined;
-  const others = { p: "actions", q: "close", t: "trace", f: "section", v: "severity", o: "optional analyses" };
+  const writing = findings.length > 0 ? { S: "suppress", F: "fix", u: "undo" } : undefined;
+  const others = {
+    p: "actions",
+    q: "close",
+    t: "trace",
+    E: "editor",
+    ...writing,
+    f: "section",
+    v: "severity",
+    o: "optional analyses",
+  };
   return Object.entries({ enter: "open", ...selecting, "/": "search", ...others });
 }

@@ -7,8 +7,9 @@ import type { Entry, Report } from "../reports/model.ts";
 import { severityRank } from "../reports/rank.ts";
 import { drawDetails } from "./details.ts";
 import { type Excerpt, loadExcerpts } from "./excerpts.ts";
+import type { Exit } from "./exit.ts";
 import { itemsOf } from "./items.ts";
-import { commandsFor, type Exit, keyHintsFor, type PromptOptions } from "./keys.ts";
+import { commandsFor, keyHintsFor, type PromptOptions } from "./keys.ts";
 
 interface View {
   title: string;

@@ -1,5 +1,6 @@
 import { describeOutcome, succeeded } from "pi-workbench-core/process";
 import { choose, type Line } from "pi-workbench-core/ui";
+import { waysToCoverage } from "../commands/coverage-advice.ts";
 import type { CheckedCall } from "../commands/request.ts";
 import { saveLog } from "../reports/store.ts";
 import type { Invocation } from "../session.ts";
@@ -12,12 +13,6 @@ type Step = (invocation: Invocation, analysis: OptionalAnalysis) => Promise<Chec
 
 const STEPS: Record<string, Step> = { Status: showStatus, Setup: setUp, Run: prepareRun };
 
-const MENU = new Map(
-  [similarCode, runtimeCoverage].flatMap((analysis) =>
-    Object.entries(STEPS).map(([name, step]) => [`${analysis.name}: ${name}`, { analysis, step }]),
-  ),
-);
-
 const INTRODUCTION = [
   "Similar Code finds functions that may do one job, with a local model.",
   "Runtime Coverage finds code that a recorded run never reached.",
@@ -25,11 +20,30 @@ const INTRODUCTION = [
 ];
 
 /** The panel behind `o`. Returns the analysis to run, or undefined when the user closes it. */
-export async function optionalAnalyses(invocation: Invocation): Promise<CheckedCall | undefined> {
+export function optionalAnalyses(invocation: Invocation): Promise<CheckedCall | undefined> {
+  return panel(invocation, "Optional analyses", INTRODUCTION, [similarCode, runtimeCoverage]);
+}
+
+/** Where a bare `/fallow coverage analyze` leads. */
+export function runtimeCoveragePanel(invocation: Invocation): Promise<CheckedCall | undefined> {
+  const lines = [...INTRODUCTION.slice(1), "", ...waysToCoverage(invocation.ctx.cwd)];
+  return panel(invocation, runtimeCoverage.name, lines, [runtimeCoverage]);
+}
+
+async function panel(
+  invocation: Invocation,
+  title: string,
+  lines: string[],
+  analyses: OptionalAnalysis[],
+): Promise<CheckedCall | undefined> {
+  const menu = new Map(
+    analyses.flatMap((analysis) =>
+      Object.entries(STEPS).map(([name, step]) => [`${analysis.name}: ${name}`, { analysis, step }]),
+    ),
+  );
   while (!invocation.session.ending.aborted) {
-    const choices = [...MENU.keys()];
-    const choice = await choose(invocation.ctx, { title: "Optional analyses", lines: INTRODUCTION, choices });
-    const chosen = choice && MENU.get(choice);
+    const choice = await choose(invocation.ctx, { title, lines, choices: [...menu.keys()] });
+    const chosen = choice && menu.get(choice);
     if (!chosen) break;
     const request = await chosen.step(invocation, chosen.analysis);
     if (request) return request;

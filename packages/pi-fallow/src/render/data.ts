@@ -27,6 +27,11 @@ export function detailsOf(report: Report): ReportDetails {
   };
 }
 
+/** For a project in which there was nothing to analyse. */
+export function detailsOfNothing(command: string): ReportDetails {
+  return { version: 1, command, kind: "no-sources", exitCode: 0, complete: false, findings: 0 };
+}
+
 /** A result for programs, in JSON and RPC modes. Nothing in it is folded away. */
 export async function dataOf(report: Report, paging: Paging, locator: Locator): Promise<object> {
   const entries = sliceOf(selectEntries(report, { ...paging, unfold: true }), paging);

@@ -7,12 +7,18 @@ import { createEntry, type Entry, type Reading, type RunRecord } from "./model.t
 const DECLARATION_REMAINS =
   "Removing an export removes only the export: the declaration remains. Where its file does not use it either, noUnusedLocals or a linter fails until it is deleted.";
 
+const MAY_BE_LOADED =
+  "Fallow does not see a package that is loaded by name, as plugins and view engines are: check each dependency that goes.";
+
+/** Whether Fallow made a fix or, in a preview, would. */
+export function isDone(fix: JsonObject): boolean {
+  return fix.skipped !== true && fix.type !== "skipped" && fix.applied !== false;
+}
+
 export function readFixes(result: JsonObject, run: RunRecord): Reading {
   const isPreview = result.dry_run === true;
-  const isDone = (fix: JsonObject): boolean =>
-    fix.skipped !== true && fix.type !== "skipped" && (isPreview || fix.applied !== false);
   const section = isPreview ? "Would change" : "Changed";
-  const records = objects(result.fixes).map((fix) => readFix(fix, isDone(fix) ? section : "Skipped", isDone(fix), run));
+  const records = objects(result.fixes).map((fix) => readFix(fix, isDone(fix) ? section : "Skipped", run));
   const done = records.filter(({ raw }) => isDone(raw));
   const files = new Set(done.flatMap((record) => record.places[0]?.path ?? []));
   const extent = `${countOf(done.length, "fix", "fixes")} in ${countOf(files.size, "file")}`;
@@ -24,6 +30,7 @@ export function readFixes(result: JsonObject, run: RunRecord): Reading {
     answer: nonEmpty([
       hasWritten && "Nothing was checked: run the project's build and tests.",
       has("remove_export") && DECLARATION_REMAINS,
+      has("remove_dependency") && MAY_BE_LOADED,
       hasWritten && has("remove_dependency") && "No lock file was updated: run the package manager's install.",
       skips && `Left alone: ${skips}.`,
       hasWritten && "Lines are numbered as they were before the fixes.",
@@ -34,10 +41,10 @@ export function readFixes(result: JsonObject, run: RunRecord): Reading {
   };
 }
 
-function readFix(raw: JsonObject, section: string, isDone: boolean, { root, ownUses }: RunRecord): Entry {
+function readFix(raw: JsonObject, section: string, { root, ownUses }: RunRecord): Entry {
   const own = ownUses?.[`${raw.path}:${raw.name}`];
   const isIdle = own?.isDeclared && own.uses.length === 0;
-  const leavesUnused = isDone && raw.type === "remove_export" && isIdle;
+  const leavesUnused = isDone(raw) && raw.type === "remove_export" && isIdle;
   const name = joinParts([raw.parent, raw.name ?? raw.package ?? raw.entry_name], ".");
   return createEntry(section, {
     places: placeOf(raw).map((place) => ({ ...place, path: displayPath(root, resolve(root, place.path)) })),

@@ -1,3 +1,4 @@
+import type { Reference } from "pi-workbench-core/protocol";
 import type { CommandName } from "../tool.ts";
 import type { JsonObject } from "./json.ts";
 
@@ -89,11 +90,24 @@ export interface Degradation {
 /** The lines on which an export's own file names it, other than to declare or export it. */
 export interface OwnUses {
   isDeclared: boolean;
+  /** What the file calls it, and the first line that declares that. */
+  localName?: string;
+  declaredAt?: number;
   uses: number[];
   /** In a string or as a property, as in `this.name()` or a template's attribute. */
   possibleUses?: number[];
   /** In a comment. */
   mentions: number[];
+}
+
+/** What pi-io-tools' `refs` found for a traced name, apart from its own declaration. */
+export interface Callers {
+  label: string;
+  /** With paths relative to the report's root. */
+  references: Reference[];
+  omitted: number;
+  gaps: string[];
+  failure?: string;
 }
 
 /** How a run went. Saved in the report under `pi_fallow`, so that the file alone is enough to read it again. */
@@ -115,6 +129,8 @@ export interface RunRecord {
   gaps?: Degradation[];
   /** By `path:name`. An export whose file could not be searched is not among them. */
   ownUses?: Record<string, OwnUses>;
+  /** Absent where nothing was asked, or no package answered. */
+  callers?: Callers[];
   /** Equal for runs with the same configuration files and base commit. */
   setupDigest?: string;
   /** The changed files, for a run that looked only at changes. Empty where they are not known. */

@@ -1,6 +1,7 @@
 import { countOf } from "pi-workbench-core/host";
 import { sightOf, withAdvice } from "./advice.ts";
 import { readAnalysis, readAudit, readHealth, readListing } from "./analyses.ts";
+import { readBrief } from "./brief.ts";
 import { distinct, findDegradations, partsOf } from "./degradations.ts";
 import { readFixes } from "./fixes.ts";
 import { foldByArea, foldInherited } from "./folds.ts";
@@ -13,6 +14,7 @@ import { readImpact, readInspection, readTrace } from "./traces.ts";
 
 const READERS: Readonly<Record<string, (document: JsonObject, run: RunRecord) => Reading>> = {
   audit: readAudit,
+  "audit-brief": readBrief,
   health: readHealth,
   trace: readTrace,
   impact: readImpact,

@@ -1,10 +1,10 @@
 import { countOf } from "pi-workbench-core/host";
 import { readAnalysis } from "./analyses.ts";
-import { placeOf, readEntry } from "./entries.ts";
+import { describeCallers, hasProvenUse, isProvedUnused, listCallers } from "./callers.ts";
+import { readEntry } from "./entries.ts";
+import { dependencyTrace, pathTrace } from "./import-traces.ts";
 import {
   describeFields,
-  firstText,
-  isObject,
   type JsonObject,
   joinParts,
   nonEmpty,
@@ -16,6 +16,7 @@ import {
   words,
 } from "./json.ts";
 import { createEntry, type Entry, type OwnUses, type Reading, type RunRecord } from "./model.ts";
+import { references, traceReading, usage } from "./trace-parts.ts";
 
 const MAX_LINES_NAMED = 8;
 
@@ -28,6 +29,7 @@ const SHAPES: [string, (trace: JsonObject, run: RunRecord) => Reading][] = [
   ["clone_groups", cloneTrace],
   ["is_reachable", fileTrace],
   ["seed", impactClosure],
+  ["hops", pathTrace],
 ];
 
 export function readTrace(trace: JsonObject, run: RunRecord): Reading {
@@ -74,30 +76,6 @@ export function readInspection(inspection: JsonObject, run: RunRecord): Reading 
   };
 }
 
-function traceReading(headline: string, lines: unknown[], ...records: Entry[][]): Reading {
-  return { headline, answer: nonEmpty(lines), findings: [], records: records.flat() };
-}
-
-/** A list of paths, or of objects that hold one. */
-function references(section: string, list: unknown): Entry[] {
-  return (Array.isArray(list) ? list : []).map((item) => {
-    const raw: JsonObject = isObject(item) ? item : { path: item };
-    const depth = number(raw.depth ?? raw.distance) ?? 1;
-    return createEntry(section, {
-      places: placeOf(raw),
-      subject: firstText(raw, ["imported_as", "exported_as", "callee"]) || strings(raw.consumed_symbols).join(", "),
-      note: joinParts([
-        words(raw.kind ?? raw.role ?? raw.reason),
-        raw.type_only && "type only",
-        depth > 1 && `${depth} steps away`,
-      ]),
-      raw,
-    });
-  });
-}
-
-const usage = (isUsed: unknown): string => (isUsed ? "is used" : "is NOT used");
-
 function symbolTrace(trace: JsonObject, { ownUses }: RunRecord): Reading {
   const target = `${trace.file}:${trace.symbol}`;
   if (!trace.symbol_found)
@@ -118,7 +96,21 @@ function symbolTrace(trace: JsonObject, { ownUses }: RunRecord): Reading {
   );
 }
 
-function exportTrace(trace: JsonObject, { ownUses }: RunRecord): Reading {
+function exportTrace(trace: JsonObject, run: RunRecord): Reading {
+  const reading = exportByImports(trace, run);
+  const [callers] = run.callers ?? [];
+  if (!callers) return reading;
+  if (isProvedUnused(callers)) return { ...reading, answer: [...reading.answer, "refs finds no reference either."] };
+  const elsewhere = { ...callers, references: callers.references.filter(({ path }) => path !== trace.file) };
+  const records = [...listCallers([elsewhere]), ...reading.records];
+  const said = `${describeCallers(callers)}.`;
+  const isOnlyOwn = elsewhere.references.length === 0 && hasProvenUse(callers);
+  if (isOnlyOwn || callers.failure) return { ...reading, answer: [...reading.answer, said] };
+  const cause = "Fallow sees no use in a file that it ignores, nor one by a computed name.";
+  return { ...reading, headline: `${trace.file}:${describeCallers(elsewhere)}`, answer: [cause], records };
+}
+
+function exportByImports(trace: JsonObject, { ownUses }: RunRecord): Reading {
   const target = `${trace.file}:${trace.export_name}`;
   const semantic = object(trace.semantic);
   const own = ownUses?.[target];
@@ -171,22 +163,26 @@ function linesOf(section: string, trace: JsonObject, lines: number[]): Entry[] {
   return lines.map((line) => createEntry(section, { type: "own-file", places: [{ path: text(trace.file), line }] }));
 }
 
-function memberTrace(trace: JsonObject): Reading {
+function memberTrace(trace: JsonObject, { callers = [] }: RunRecord): Reading {
+  const owner = `${trace.member_name} is a member of ${trace.file}:${trace.owner_export}, which ${trace.owner_is_used ? usage(true) : "is not imported"}`;
+  const typeChecked = references("Type-checked references", object(trace.semantic).references);
+  if (callers.some(({ failure }) => !failure)) {
+    const [headline = "", ...others] = callers.map(describeCallers);
+    const exposure =
+      trace.owner_is_entry_point && "An entry point exports its class, so code outside the project may call it.";
+    return traceReading(
+      headline,
+      [...others.map((line) => `${line}.`), `${owner}.`, exposure],
+      listCallers(callers),
+      typeChecked,
+    );
+  }
+  const unknown = "Fallow does not say who calls a member. Add --type-aware, or install pi-io-tools for its refs.";
   return traceReading(
-    `${trace.member_name} is a member of ${trace.file}:${trace.owner_export}, which ${trace.owner_is_used ? usage(true) : "is not imported"}`,
-    [trace.reason],
+    owner,
+    [...callers.map((failed) => `${describeCallers(failed)}.`), trace.semantic ? trace.reason : unknown],
     references(`${trace.owner_export} is used by`, trace.owner_direct_references),
-    references("Type-checked references", object(trace.semantic).references),
-  );
-}
-
-function dependencyTrace(trace: JsonObject): Reading {
-  const importers = countOf(strings(trace.imported_by).length, "file");
-  return traceReading(
-    `${trace.package_name} ${usage(trace.is_used)}: imported by ${importers}${trace.used_in_scripts ? ", and run by a script" : ""}`,
-    [],
-    references("Imported by", trace.imported_by),
-    references("Imported for types only by", trace.type_only_imported_by),
+    typeChecked,
   );
 }
 

@@ -10,9 +10,9 @@ import { NO_SOURCES } from "../reports/degradations.ts";
 import type { Degradation, Report, RunRecord } from "../reports/model.ts";
 
 /** Runs Fallow for our own information, and saves nothing. */
-type Probe = (call: FallowCall) => Promise<Report>;
+export type Probe = (call: FallowCall) => Promise<Report>;
 
-const DECIDES_FILES = new Set(["--root", "--config", "--production", "--no-production", "--max-file-size"]);
+export const DECIDES_FILES = new Set(["--root", "--config", "--production", "--no-production", "--max-file-size"]);
 /** Kinds of report that name no skipped file, or not all, in one version of Fallow or both. */
 const SILENT = new Set(["trace", "impact", "fix"]);
 const SILENT_WHEN_EMPTY = new Set(["dupes", "feature-flags", "decision-surface"]);

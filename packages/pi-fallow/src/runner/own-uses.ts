@@ -1,7 +1,7 @@
-import jsTokens from "js-tokens";
 import { SourceReader } from "pi-workbench-core/anchors";
 import { type JsonObject, object, objects, text } from "../reports/json.ts";
 import type { OwnUses } from "../reports/model.ts";
+import { tokensOf } from "./tokens.ts";
 
 interface Token {
   type: string;
@@ -28,11 +28,17 @@ export async function findOwnUses(document: JsonObject, root: string): Promise<R
   return found;
 }
 
-function exportsIn(document: JsonObject): { path: string; name: string }[] {
+/** The document if it is a trace, or the traces that an inspection holds. */
+export function tracesIn(document: JsonObject): JsonObject[] {
   const inspected = Object.values(object(document.evidence)).map((section) => object(object(section).data));
-  const traced = [document, ...inspected]
-    .filter((trace) => trace.kind === "trace")
-    .map((trace) => ({ path: text(trace.file), name: text(trace.export_name ?? trace.symbol) }));
+  return [document, ...inspected].filter((trace) => trace.kind === "trace");
+}
+
+function exportsIn(document: JsonObject): { path: string; name: string }[] {
+  const traced = tracesIn(document).map((trace) => ({
+    path: text(trace.file),
+    name: text(trace.export_name ?? trace.symbol),
+  }));
   const fixed = objects(document.fixes)
     .filter((fix) => fix.type === "remove_export")
     .map((fix) => ({ path: text(fix.path), name: text(fix.name) }));
@@ -42,9 +48,7 @@ function exportsIn(document: JsonObject): { path: string; name: string }[] {
 function tokenize(source: string, path: string): Token[] {
   const tokens: Token[] = [];
   let line = 1;
-  // The tokenizer would take `<T,>` for a tag, and the rest of the file for its text.
-  const code = source.replace(/<(?=\w+(?:,| extends ))/g, " ");
-  for (const { type, value } of jsTokens(code, { jsx: /\.(?:[cm]?js|[jt]sx)$/.test(path) })) {
+  for (const { type, value } of tokensOf(path, source)) {
     // A token of several lines is cut into them, so that a mention has its own line.
     for (const [index, part] of value.split("\n").entries()) {
       line += Number(index > 0);
@@ -82,6 +86,8 @@ function usesOf(name: string, tokens: Token[]): OwnUses {
   const possibleUses = [...lines.mayUse].filter((line) => !lines.uses.has(line));
   return {
     isDeclared: lines.declares.size > 0,
+    localName: name,
+    declaredAt: [...lines.declares][0],
     uses: [...lines.uses],
     possibleUses,
     mentions: [...lines.mentions].filter((line) => !lines.uses.has(line) && !lines.mayUse.has(line)),
@@ -91,16 +97,20 @@ function usesOf(name: string, tokens: Token[]): OwnUses {
 function roleAt(tokens: Token[], index: number): Role {
   const type = kindOf(tokens[index]);
   if (!NAMES.has(type)) return type.endsWith("Comment") ? "mentions" : "mayUse";
-  const at = (offset: number): string => tokens[index + offset]?.value ?? "";
-  const isAssigned = at(1) === "=";
-  if (DECLARING.has(at(-1)) || (at(-1) === "*" && at(-2) === "function")) return "declares";
-  if (at(-1) === "," && isAssigned) return "declares";
-  if (at(-1) === "." && at(-2) === "exports") return isAssigned ? "exports" : "uses";
-  if (at(-1) === "." || at(-1) === "?.") return "mayUse";
-  if (isDestructured(tokens, index)) return "declares";
+  const [second, previous = "", , next] = [-2, -1, 0, 1].map((offset) => tokens[index + offset]?.value);
+  if (previous === "." && second === "exports") return next === "=" ? "exports" : "uses";
+  if (previous === "." || previous === "?.") return "mayUse";
+  if (isDeclaration(tokens, index)) return "declares";
   if (isHandedOut(tokens, index)) return "exports";
-  const isKey = at(1) === ":" && ["{", ",", ";"].includes(at(-1));
+  const isKey = next === ":" && ["{", ",", ";"].includes(previous);
   return isKey ? "mayUse" : "uses";
+}
+
+/** After a keyword, in `function* a`, in `const b = 1, a = 2`, or in a pattern. */
+function isDeclaration(tokens: Token[], index: number): boolean {
+  const at = (offset: number): string => tokens[index + offset]?.value ?? "";
+  if (DECLARING.has(at(-1)) || (at(-1) === "*" && at(-2) === "function")) return true;
+  return (at(-1) === "," && at(1) === "=") || isDestructured(tokens, index);
 }
 
 /** In `const { a, b: c } =` or `const [a, ...b] =`. */

@@ -1,9 +1,11 @@
-import { messageOf } from "pi-workbench-core/host";
+import { lazy } from "pi-workbench-core/entry";
+import { countOf, messageOf } from "pi-workbench-core/host";
 import { CancelledError, choose } from "pi-workbench-core/ui";
 import { type FindingList, initialState, navigate, restoredState } from "pi-workbench-core/ui/navigator";
-import { buildRequest, type CheckedCall, type FallowCall } from "../commands/request.ts";
+import { buildRequest } from "../commands/request.ts";
+import { identityOf } from "../history/compare.ts";
 import { followUpTo } from "../navigator/actions.ts";
-import type { Exit } from "../navigator/keys.ts";
+import type { Exit } from "../navigator/exit.ts";
 import { listOf } from "../navigator/list.ts";
 import { buildPrompt } from "../navigator/prompt.ts";
 import { optionalAnalyses } from "../optional/panel.ts";
@@ -11,12 +13,22 @@ import { Locator } from "../render/locator.ts";
 import { titleOf } from "../render/summary.ts";
 import type { Entry, Report } from "../reports/model.ts";
 import type { Invocation } from "../session.ts";
+import type { Acted } from "./act.ts";
 import { execute } from "./execute.ts";
+
+const loadAct = lazy(() => import("./act.ts"));
 
 interface BrowseOptions {
   title?: string;
   /** Gives the report again after an action. Without it, the one in hand is kept. */
   reload?(): Promise<Report>;
+}
+
+/** What came of leaving the navigator for a while. */
+interface Excursion extends Partial<Acted> {
+  endedInPrompt?: boolean;
+  /** Another report was looked at, which can take any time. */
+  wasAway?: boolean;
 }
 
 /** Shows a report in the navigator, and whatever is opened from it. True when it ended with a prompt in the editor. */
@@ -32,37 +44,65 @@ export async function browse(invocation: Invocation, first: Report, options: Bro
     const exit = closed?.result;
     if (!exit) return false;
     if (exit.kind === "prompt") return loadIntoEditor(invocation, report, exit.entries, prompt.fullDetail);
-    state = closed.state;
-    const followUp = await runFollowUp(invocation, report, exit.kind === "run" ? exit.call : undefined);
-    if (followUp && (await browse(invocation, followUp))) return true;
-    try {
-      if (followUp && options.reload && !session.ending.aborted) report = await options.reload();
-    } catch (error) {
-      state = { ...state, notice: `Not refreshed: ${messageOf(error)}` };
-    }
+    const excursion = await leaveFor(invocation, report, exit).catch((error) => showFailure(invocation, error));
+    if (excursion.endedInPrompt || session.ending.aborted) return excursion.endedInPrompt === true;
+    const refreshed = await refresh(report, excursion, options);
+    report = refreshed.report;
     // Also for the same report, so that its files are looked at anew.
-    if (!session.ending.aborted) state = restoredState(toList(report), state);
+    const restored = restoredState(toList(report), closed.state);
+    state = { ...restored, notice: refreshed.notice ?? restored.notice };
   }
   return false;
 }
 
-/** Runs an action or, without one, the panel of optional analyses. Undefined when there is no report to show. */
-async function runFollowUp(
+async function leaveFor(
   invocation: Invocation,
-  { run }: Report,
-  call: FallowCall | undefined,
-): Promise<Report | undefined> {
-  const { ctx, session } = invocation;
-  try {
-    const request: CheckedCall | undefined = call
-      ? await buildRequest(followUpTo(run, call, ctx.cwd), ctx.cwd)
+  report: Report,
+  exit: Exclude<Exit, { kind: "prompt" }>,
+): Promise<Excursion> {
+  if (exit.kind === "act") return (await loadAct()).act(invocation, report, exit);
+  const { cwd } = invocation.ctx;
+  const request =
+    exit.kind === "run"
+      ? await buildRequest(followUpTo(report.run, exit.call, cwd), cwd)
       : await optionalAnalyses(invocation);
-    return request && (await execute(invocation, request)).report;
+  if (!request) return {};
+  return { wasAway: true, endedInPrompt: await browse(invocation, (await execute(invocation, request)).report) };
+}
+
+async function showFailure({ ctx, session }: Invocation, error: unknown): Promise<Excursion> {
+  if (!session.ending.aborted && !(error instanceof CancelledError))
+    await choose(ctx, { title: "No result", lines: messageOf(error).split("\n"), choices: ["Back"] });
+  return {};
+}
+
+async function refresh(
+  report: Report,
+  { wasAway, mayHaveWritten, notice, settled = [] }: Excursion,
+  { reload }: BrowseOptions,
+): Promise<{ report: Report; notice?: string }> {
+  if (!reload || !(wasAway || mayHaveWritten)) return { report, notice };
+  try {
+    const again = await reload();
+    // A report from the history is from before the write, and says nothing about it.
+    const isFresh = again.run.startedAt > report.run.startedAt;
+    const remaining = isFresh ? stillReported(settled, report, again) : 0;
+    const warning = remaining > 0 && `Written, but Fallow still reports ${countOf(remaining, "finding")}; u undoes it.`;
+    return { report: again, notice: warning || notice };
   } catch (error) {
-    if (!session.ending.aborted && !(error instanceof CancelledError))
-      await choose(ctx, { title: "No result", lines: messageOf(error).split("\n"), choices: ["Back"] });
-    return undefined;
+    return { report, notice: `Not refreshed: ${messageOf(error)}` };
   }
+}
+
+// By counts, since several findings may share an identity.
+function stillReported(settled: Entry[], before: Report, after: Report): number {
+  const [wanted, had, has] = [settled, before.findings, after.findings].map((list) => Map.groupBy(list, identityOf));
+  let remaining = 0;
+  for (const [identity, { length }] of wanted ?? []) {
+    const gone = (had?.get(identity)?.length ?? 0) - (has?.get(identity)?.length ?? 0);
+    remaining += Math.max(0, length - gone);
+  }
+  return remaining;
 }
 
 async function loadIntoEditor(

@@ -39,6 +39,7 @@ function candidates(before: string, partial: string, known: Known): Candidate[] 
   const words = before.split(/[\s=]+/).filter(Boolean);
   if (words.length === 0 && !partial.startsWith("-")) return subcommands();
   if (words[0] === "history") return historyWords(words.slice(1), known);
+  if (before.trim() === "undo") return [["skip", "Keep the last write, to reach the one before it"]];
   if (before.trim() === "coverage") return [["analyze"]];
   const call = callOf(before);
   if (!call) return [];

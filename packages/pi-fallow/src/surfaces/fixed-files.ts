@@ -2,7 +2,6 @@ import { resolve } from "node:path";
 import type { SessionBeforeCompactEvent } from "@earendil-works/pi-coding-agent";
 import { displayPath } from "pi-workbench-core/host";
 import { fromVersioned } from "pi-workbench-core/reports";
-import type { Report } from "../reports/model.ts";
 import type { Invocation } from "../session.ts";
 
 // An entry of its own, because a fix by `/fallow` or by a script leaves no tool result in the session.
@@ -13,9 +12,9 @@ interface FixedFiles {
   files: string[];
 }
 
-export function recordFixedFiles({ session, ctx }: Invocation, { writtenFiles = [], run }: Report): void {
+export function recordFixedFiles({ session, ctx }: Invocation, root: string, writtenFiles: readonly string[]): void {
   if (writtenFiles.length === 0 || session.ending.aborted) return;
-  const files = writtenFiles.map((path) => displayPath(ctx.cwd, resolve(run.root, path)));
+  const files = writtenFiles.map((path) => displayPath(ctx.cwd, resolve(root, path)));
   session.pi.appendEntry<FixedFiles>(ENTRY_TYPE, { version: 1, files });
 }
 

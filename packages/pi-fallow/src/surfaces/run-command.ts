@@ -1,10 +1,13 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { lazy } from "pi-workbench-core/entry";
 import { messageOf, resolveUserPath, setExitStatus } from "pi-workbench-core/host";
+import { CancelledError } from "pi-workbench-core/ui";
 import { discoverBranches } from "../commands/branches.ts";
 import { specOf } from "../commands/registry.ts";
-import { buildRequest, type FallowCall } from "../commands/request.ts";
+import { buildRequest, type CheckedCall, type FallowCall } from "../commands/request.ts";
 import { helpText, parseSlash, type SlashCommand } from "../commands/slash.ts";
+import { assertHasSources, NothingToAnalyse } from "../commands/sources.ts";
+import { detailsOfNothing } from "../render/data.ts";
 import { isFiltered, parsePaging } from "../render/paging.ts";
 import type { Report } from "../reports/model.ts";
 import { loadReport } from "../reports/store.ts";
@@ -15,6 +18,8 @@ import { presentReport, say } from "./present.ts";
 
 const loadBrowse = lazy(() => import("./browse.ts"));
 const loadHistory = lazy(() => import("./history.ts"));
+const loadWrite = lazy(() => import("./write.ts"));
+const loadPanel = lazy(() => import("../optional/panel.ts"));
 const loadAbout = lazy(() => import("./about.ts"));
 
 export async function runCommand(session: Session, input: string, ctx: ExtensionContext): Promise<void> {
@@ -26,7 +31,7 @@ export async function runCommand(session: Session, input: string, ctx: Extension
     if (session.ending.aborted) return;
     await say(invocation, {
       text: messageOf(error),
-      level: "error",
+      level: error instanceof CancelledError ? "warning" : "error",
       data: { version: 1, kind: "error", message: messageOf(error) },
     });
     setExitStatus(ctx, FAILED_RUN);
@@ -42,6 +47,11 @@ async function dispatch(invocation: Invocation, command: SlashCommand): Promise<
       return (await loadAbout()).showAbout(invocation);
     case "history":
       return (await loadHistory()).runHistory(invocation, command.args);
+    case "undo": {
+      const { undoLast, skipLast } = await loadWrite();
+      await (command.skips ? skipLast : undoLast)(invocation);
+      return;
+    }
     case "rerun":
       if (!lastCall) throw new Error("There is nothing to rerun in this session yet. Run /fallow first.");
       return runCall(invocation, lastCall);
@@ -51,8 +61,28 @@ async function dispatch(invocation: Invocation, command: SlashCommand): Promise<
 }
 
 async function runCall(invocation: Invocation, call: FallowCall): Promise<void> {
+  try {
+    const request = await requestFor(invocation, call);
+    if (request) await runRequest(invocation, request);
+  } catch (error) {
+    if (!(error instanceof NothingToAnalyse)) throw error;
+    const text = error.message;
+    const empty = { verdict: text, answer: [], warnings: [text], findings: [], records: [] };
+    await say(invocation, { text, forModel: text, data: { ...detailsOfNothing(call.command), ...empty } });
+  }
+}
+
+/** Undefined when the user backs out. */
+async function requestFor(invocation: Invocation, call: FallowCall): Promise<CheckedCall | undefined> {
+  const { mode, cwd } = invocation.ctx;
+  if (mode !== "tui" || call.command !== "coverage-analyze" || call.args.length > 0) return buildRequest(call, cwd);
+  await assertHasSources(cwd);
+  return (await loadPanel()).runtimeCoveragePanel(invocation);
+}
+
+async function runRequest(invocation: Invocation, request: CheckedCall): Promise<void> {
   const { ctx, session } = invocation;
-  const request = await buildRequest(call, ctx.cwd);
+  const call = { command: request.command, args: request.args };
   session.lastCall = call;
   const { report, id } = await execute(invocation, request);
   if (session.ending.aborted) return;
@@ -77,6 +107,7 @@ async function showSaved(invocation: Invocation, { args }: FallowCall): Promise<
   await (await loadBrowse()).browse(invocation, {
     ...report,
     showRecords: report.showRecords || paging.context === true,
+    isUnfolded: report.isUnfolded || paging.unfold === true,
   });
 }
 

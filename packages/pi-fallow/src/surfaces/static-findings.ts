@@ -1,6 +1,7 @@
 import { messageOf } from "pi-workbench-core/host";
 import type { StaticFinding, StaticFindingsAnswer, StaticFindingsRequest } from "pi-workbench-core/protocol";
 import { buildRequest, type FallowCall } from "../commands/request.ts";
+import { NothingToAnalyse } from "../commands/sources.ts";
 import { Locator } from "../render/locator.ts";
 import { warningsOf } from "../render/warnings.ts";
 import { distinct } from "../reports/degradations.ts";
@@ -10,7 +11,14 @@ import { analyse } from "../runner/analyse.ts";
 import type { Session } from "../session.ts";
 
 /** What the working tree introduced against a commit, untracked files included. */
-export async function staticFindings(
+export function staticFindings(session: Session, request: StaticFindingsRequest): Promise<StaticFindingsAnswer> {
+  return analyseChange(session, request).catch((error) => {
+    if (!(error instanceof NothingToAnalyse)) throw error;
+    return { source: "Fallow", findings: [], degraded: [error.message] };
+  });
+}
+
+async function analyseChange(
   session: Session,
   { cwd, base, signal }: StaticFindingsRequest,
 ): Promise<StaticFindingsAnswer> {

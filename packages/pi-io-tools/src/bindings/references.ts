@@ -175,14 +175,18 @@ export function opaqueFor({ opaque }: Query, { relation }: Account): Query["opaq
   return relation.isLocal ? [] : opaque;
 }
 
-function provenSites({ members, aliases }: Relation, cwd: string): Site[] {
+function provenSites({ members, aliases, declarations }: Relation, cwd: string): Site[] {
   const files = new Map([...members].map(({ source }): [string, Site["file"] | undefined] => [source.real, source]));
   const renamed = [...aliases.values()].flatMap((place) => {
     if (!files.has(place.path)) files.set(place.path, siteAt(cwd, place)?.file);
     const file = files.get(place.path);
     return file ? { file, line: place.line + 1, column: place.character + 1 } : [];
   });
-  return [...[...members].map((token) => siteOf(token)), ...renamed];
+  const roleOf = (token: Token): Site["role"] => {
+    if (token.role === "import" || token.role === "export") return "import";
+    return declarations.has(token) ? "declaration" : undefined;
+  };
+  return [...[...members].map((token) => ({ ...siteOf(token), role: roleOf(token) })), ...renamed];
 }
 
 function declaredAt({ declarations, outside }: Relation, root: string): string {

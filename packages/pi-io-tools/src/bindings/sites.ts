@@ -12,6 +12,8 @@ export interface Site {
   column: number;
   /** Where a call that starts here ends. */
   last?: number | undefined;
+  /** Absent for a use. */
+  role?: "declaration" | "import" | undefined;
   /** Said above the line. */
   note?: string | undefined;
 }
