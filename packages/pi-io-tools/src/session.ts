@@ -150,7 +150,6 @@ export class Session {
     return { ...result, details: { ...details, anchors, searchReads, errorReport: report.block } };
   }
 
-  // fallow-ignore-next-line unused-class-member -- index.ts gets the session through a lazy import.
   async references(request: ReferencesRequest): Promise<ReferencesAnswer> {
     const { cwd } = this.#project;
     const signal = AbortSignal.any([this.#closing.signal, request.signal ?? this.#closing.signal]);
@@ -158,6 +157,7 @@ export class Session {
     return (await referencesModule()).answerReferences(request, context);
   }
 
+  // fallow-ignore-next-line unused-class-member -- index.ts gets the session through a lazy import.
   async close(): Promise<void> {
     this.#closing.abort();
     await (await this.#servers)?.stopAll();
