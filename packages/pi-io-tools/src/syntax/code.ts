@@ -20,7 +20,10 @@ export async function parseCode(syntax: Syntax, document: TextDocument): Promise
     outline: () => outlineOf(declarations, root, document),
     errors: () => [...syntaxErrors(root), ...(layoutErrors?.(root, document) ?? [])],
     isKnownGap:
-      isKnownGap && (({ line, last = line }) => last - line < MAX_GAP_LINES && isKnownGap(document.line(line))),
+      isKnownGap &&
+      (({ line, last = line }) =>
+        last - line < MAX_GAP_LINES &&
+        isKnownGap(document.line(line), document.slice({ first: line + 1, last: last + 1 }).join("\n"))),
     commentOpening: declarations.commentOpening,
   };
 }

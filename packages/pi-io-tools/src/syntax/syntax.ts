@@ -8,7 +8,7 @@ export interface Syntax {
   grammar: Grammar;
   declarations: DeclarationRules | DeclarationScanner;
   /** Whether a line holds valid code that the grammar is known to reject. */
-  isKnownGap?(line: string): boolean;
+  isKnownGap?(line: string, following: string): boolean;
   patterns: PatternRules;
   /** Errors that the grammar lets through. */
   layoutErrors?(root: SgNode, document: TextDocument): SyntaxProblem[];

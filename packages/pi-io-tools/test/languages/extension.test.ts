@@ -135,7 +135,9 @@ test("an untrusted project's code is not run", { ...needs("rust-analyzer", "carg
     ["bash", { command: "touch Cargo.toml" }, /./],
     ["refs", { path: "src/lib.rs", name: "open" }, /2 name match[\s\S]*would run what \.cargo\/config\.toml names/],
   ];
-  await expectThroughPi(mavenProject({ ...RUST, ...JAVA, ...BUILD_SCRIPT(marker) }), steps, ["src/lib.rs", ".cargo/"]);
+  const files = mavenProject({ ...RUST, ...JAVA, ...BUILD_SCRIPT(marker) });
+  // As on a new machine that is offline.
+  await expectThroughPi(files, steps, ["src/lib.rs", ".cargo/"], { env: { CARGO_HOME: testdir() } });
   expect(existsSync(marker)).toBe(false);
 });
 

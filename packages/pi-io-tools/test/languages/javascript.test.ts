@@ -79,6 +79,10 @@ conforms({
       { "a.js": "var res = Object.create(null);\nres.§ = function §() {};\nexports.f = (x) => x.§() + res.§();\n" },
     ],
     [
+      "a class's method, and the untyped calls that can be nothing else",
+      { "a.js": "export class A { §() {} }\nexport const f = (x) => x.§();\n" },
+    ],
+    [
       "a prototype's method with its declaration file",
       {
         "a.js": `${PROTOTYPE}module.exports = () => new A();\n`,
@@ -229,7 +233,7 @@ conforms({
     ],
     [
       "a use that the server cannot place",
-      { "a.js": "export class A { §() {} }\nexport const f = (x) => x.foo();\n" },
+      { "a.ts": "export class A { §() {} }\nexport const f = (x: any) => x.foo();\n" },
       /1 token unresolved[\s\S]*\n2:/,
     ],
     [

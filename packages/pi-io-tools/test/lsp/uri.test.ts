@@ -7,7 +7,7 @@ it.each([
   ["file:///d%3A/lib/a.ts", "C:\\shop", "D:\\lib\\a.ts"],
   ["file://server/share/a.ts", "\\\\server\\share", "\\\\server\\share\\a.ts"],
   ["file:///home/c%3A/a%23.ts", "/home", "/home/c:/a#.ts"],
-  ["bundled:///libs/lib.d.ts", "C:\\shop", "bundled:///libs/lib.d.ts"],
+  ["bundled:///libs/lib.d.ts", "C:\\shop", "/(library)/libs/lib.d.ts"],
 ])("reads %s in a project at %s", (uri, root, path) => {
   expect(pathOf(uri, root)).toBe(path);
 });

@@ -23,7 +23,7 @@ const FILES = {
   "lib/loose.js":
     "export class A { foo() {} } export class B { foo() {} }\nexport const f = (x) => x.foo();\nexport const g = (y) => y.foo();\n",
   "lib/log.ts": "console.log();\nexport function log() {}\n",
-  "lib/only.js": "export class A { findChild() {} }\nexport const f = (node) => node.findChild();\n",
+  "lib/only.js": "export class A { pickOnlyChild() {} }\nexport const f = (node) => node.pickOnlyChild();\n",
   "lib/query.ts":
     'import type { Result } from "./result";\nexport class Query {\n  isStale(result: Result) { return result.isStale; }\n}\n',
   "lib/result.ts": "export interface Result { isStale: boolean }\n",
@@ -58,7 +58,11 @@ test("through Pi, maps are worth their tokens and a rename has a way forward", a
       { path: "lib/query.ts", name: "isStale", newName: "isOld" },
       /^Dry run.*1 occurrence[\s\S]*-> isOld\(result/,
     ],
-    ["rename", { path: "lib/only.js", name: "findChild", newName: "child" }, /^Dry run.*2 occ[\s\S]*By elimination: 1/],
+    [
+      "rename",
+      { path: "lib/only.js", name: "pickOnlyChild", newName: "child" },
+      /^Dry run.*2 occ[\s\S]*By elimination: 1/,
+    ],
     ["rename", loose, /^Rename blocked[\s\S]*2 tokens unresolved/],
     [
       "rename",

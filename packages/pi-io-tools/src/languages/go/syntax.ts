@@ -5,7 +5,7 @@ import { kindOf } from "../../syntax/tree.ts";
 
 const TYPE_KINDS: Record<string, string> = { struct_type: "struct", interface_type: "interface" };
 const TEST_FUNCTION = /^(?:Test|Benchmark|Fuzz)(?![a-z])/;
-/** Valid, and unknown to the grammar: generic aliases, `new` of a value, and an empty statement before another. */
+/** Valid, and unknown to the grammar: generic aliases, `new` of a value, and an empty statement. */
 const UNKNOWN_SYNTAX = /^\s*(?:type\s+)?\w+\[.*\]\s*=|\bnew\(|(?:^|[;{])\s*;/;
 
 const PATTERNS: PatternRules = {
@@ -53,7 +53,7 @@ export function goSyntax(grammar: Grammar): Syntax {
       commentKinds: ["comment"],
       ...C_COMMENTS,
     },
-    isKnownGap: (line) => UNKNOWN_SYNTAX.test(line),
+    isKnownGap: (line, following) => UNKNOWN_SYNTAX.test(line) || /^\s*;/m.test(following),
     patterns: PATTERNS,
   };
 }

@@ -179,7 +179,7 @@ function keyFacts(node: SgNode, container: SgNode | null): Facts {
     role: "key",
     scope: container ? startOf(container) : undefined,
     isLiteralKey,
-    isMethod: kindOf(node.parent()) === "method_signature",
+    isMethod: kindOf(node.parent()).startsWith("method_"),
     isAttached: isLiteralKey && isPrototypeLiteral(container),
     isOptional: kindOf(node.next()) === "?",
     reflects: isMocked ? "member" : undefined,

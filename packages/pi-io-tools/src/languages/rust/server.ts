@@ -15,6 +15,8 @@ interface Status {
 }
 
 const STATUS = "experimental/serverStatus";
+/** Offline, it cannot fetch what the standard library depends on. No name in a project leads there. */
+const HARMLESS = "Failed to read Cargo metadata with dependencies for sysroot";
 const RUST_ANALYZER = {
   name: "rust-analyzer",
   probe: ["--version"],
@@ -43,8 +45,10 @@ export const RUST_ANALYZER_SERVER: ServerSpec = {
   ready: (events) => events.notified(STATUS, ({ quiescent }: Status) => quiescent),
   watchHealth(events, report) {
     events.listen(STATUS, ({ health, message }: Status) => {
-      const problem = `rust-analyzer has not loaded the whole project (${oneLine(message?.trim() ?? "", 400)}). Make \`cargo check\` pass, with rust-src installed.`;
-      report(health === "ok" ? undefined : problem);
+      const complaints = (message ?? "").trim().split("\n\n");
+      const serious = complaints.filter((complaint) => !complaint.startsWith(HARMLESS));
+      const problem = `rust-analyzer has not loaded the whole project (${oneLine(serious.join(" "), 400)}). Make \`cargo check\` pass, with rust-src installed.`;
+      report(health === "ok" || serious.length === 0 ? undefined : problem);
     });
   },
   refusesUnknownCode: true,
