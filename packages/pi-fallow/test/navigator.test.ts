@@ -32,6 +32,14 @@ describe("keys", () => {
     ]);
   });
 
+  test("a page key scrolls long details before it moves on", () => {
+    const long = [unusedExport("a", { message: "word ".repeat(400) }), unusedExport("b")];
+    const start = initialState(list(reportOf({ check: { unused_exports: long } })));
+    const cursorAfter = (...keys: string[]) => after([ENTER, ...keys], start).state.cursor;
+    const [down, up] = ["\x1b[6~", "\x1b[5~"];
+    expect([cursorAfter(down), cursorAfter(down, up), cursorAfter(...Array(6).fill(down))]).toEqual([0, 0, 1]);
+  });
+
   test("Enter and Space expand", () => {
     expect([[ENTER], [" "], [" ", ENTER]].map((keys) => after(keys).state.expanded.size)).toEqual([1, 1, 0]);
   });

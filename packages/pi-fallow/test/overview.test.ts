@@ -129,6 +129,16 @@ describe("the navigator", () => {
     expect(after(keys).visible).toEqual(expected);
   });
 
+  test("brings a fold's members into sight when it opens", () => {
+    const many = (path: string) => Array.from({ length: 30 }, (_, n) => unusedExport(`e${n}`, { path }));
+    const long = reportOf({ check: { unused_exports: [...many("a.ts"), ...many("test/a.ts")] } });
+    expect(
+      open(initialState(listFor(long)), `G${ENTER}`)
+        .lines()
+        .join(),
+    ).toMatch(/▾ +30 in tests.*test\/a\.ts:1 +e5/);
+  });
+
   test("selects nothing that is out of sight, and takes a fold for no finding", () => {
     expect(after("A").selected).toEqual(["./gone", "own"]);
     expect([after("Gs").selected, after("Ge").exit, after("Gt").exit]).toEqual([[], undefined, undefined]);

@@ -34,7 +34,7 @@ describe("the navigator in a terminal", needs("tmux"), () => {
     await pi.submit("/fallow");
     const opened = (await pi.waitFor("0 selected")).split("\n");
     const top = opened.find((line) => line.includes("╭")) ?? "";
-    expect([top.indexOf("╭"), top.indexOf("╮") + 1]).toEqual([columns * 0.05, columns * 0.95]);
+    expect([top.indexOf("╭"), top.indexOf("╮") + 1]).toEqual(columns === 80 ? [0, 80] : [10, 190]);
 
     expect(opened.join("\n")).toMatch(
       /Faults +circular dependencies 1[\s\S]*Unverified +security[\s\S]*› .*src\/a\.ts/,

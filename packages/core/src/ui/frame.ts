@@ -25,7 +25,8 @@ export interface Scrolled {
   maxScroll: number;
 }
 
-export const OVERLAY: OverlayOptions = { anchor: "center", width: "90%", maxHeight: "95%" };
+// A narrow terminal has no columns to spare for a margin.
+export const OVERLAY: OverlayOptions = { anchor: "center", width: "90%", minWidth: 100, maxHeight: "95%" };
 
 /** The columns that the frame takes. */
 export const FRAME_COLUMNS = 4;

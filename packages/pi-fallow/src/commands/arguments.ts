@@ -35,11 +35,13 @@ export function parseArguments(command: CommandName, words: readonly string[]): 
       parsed.refusals.push(refusal(command, name));
       break;
     }
-    const value = checkedValue(flag, attached ?? (flag.value ? rest.next().value : undefined));
-    if (flag !== FORMAT) parsed.options.push({ name, value });
-    else if (value !== "json") parsed.refusals.push(refusal(command, name));
+    parsed.options.push({ name, value: checkedValue(flag, attached ?? (flag.value ? rest.next().value : undefined)) });
   }
-  return parsed;
+  const { format = [], others = [] } = Object.groupBy(parsed.options, ({ name }) =>
+    name === FORMAT.name ? "format" : "others",
+  );
+  if (format.some(({ value }) => value !== "json")) parsed.refusals.unshift(refusal(command, FORMAT.name));
+  return { ...parsed, options: others };
 }
 
 /** The value of the last of the named options. */

@@ -29,7 +29,8 @@ const FILE_ACTIONS: FileAction[] = [
     label: "Suppress with a comment",
     help: "suppress the selection, or this finding, with a comment",
     obstacle: (entry) =>
-      suppressionsFor(entry).length === 0 && `No comment can silence this. ${entry.doubt?.settle ?? ""}`,
+      suppressionsFor(entry).length === 0 &&
+      `No comment can silence this.${entry.doubt ? " Enter shows the setting that can." : ""}`,
   },
   {
     key: "F",

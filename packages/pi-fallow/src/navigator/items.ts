@@ -67,5 +67,5 @@ function shortestName({ path }: Place, places: readonly Place[]): string {
   const isShared = (name: string): boolean =>
     places.some((other) => other.path !== path && `/${other.path}`.endsWith(`/${name}`));
   const names = segments.map((_, index) => segments.slice(-index - 1).join("/"));
-  return names.find((name) => !isShared(name)) ?? path;
+  return names.find((name) => !isShared(name) && !/^index\.\w+$/.test(name)) ?? path;
 }

@@ -46,32 +46,37 @@ interface Position {
   informational: boolean;
 }
 
+interface List extends Omit<Position, "parent"> {
+  name: string;
+  items: JsonObject[];
+}
+
 /**
  * Gathers every list of objects in a document. A list counts as findings unless it is known to be something else,
  * so that a kind which a later Fallow adds is shown rather than lost.
  */
 export function collectEntries(document: JsonObject, kind: string): { findings: Entry[]; records: Entry[] } {
-  const found = { findings: [] as Entry[], records: [] as Entry[] };
-  const visit = (node: JsonObject, at: Position): void => {
-    for (const [key, value] of Object.entries(node)) {
-      if (SKIPPED.has(key)) continue;
-      const informational = at.informational || INFORMATIONAL.has(key);
-      if (key === "groups") {
-        // Grouped dead code is listed nowhere else. Other groups repeat the lists beside them.
-        if (at.category === "dead code") for (const group of objects(value)) visit(group, at);
-      } else if (isObject(value)) {
-        visit(value, {
-          parent: key === "data" ? at.parent : key,
-          category: CATEGORIES[key] ?? at.category,
-          informational,
-        });
-      } else {
-        const name = VAGUE.has(key) ? `${at.parent}_${key}` : key;
-        const list = informational ? found.records : found.findings;
-        for (const raw of objects(value)) list.push(readEntry(RENAMED[name] ?? name, at.category, raw));
-      }
-    }
+  const lists = listsIn(document, { parent: kind, category: CATEGORIES[kind] ?? "other", informational: false });
+  const read = ({ name, category, items }: List): Entry[] =>
+    items.map((raw) => readEntry(RENAMED[name] ?? name, category, raw));
+  return {
+    findings: lists.filter((list) => !list.informational).flatMap(read),
+    records: lists.filter((list) => list.informational).flatMap(read),
   };
-  visit(document, { parent: kind, category: CATEGORIES[kind] ?? "other", informational: false });
-  return found;
+}
+
+function listsIn(node: JsonObject, at: Position): List[] {
+  return Object.entries(node).flatMap(([key, value]): List[] => {
+    if (SKIPPED.has(key)) return [];
+    // Grouped dead code is listed nowhere else. Other groups repeat the lists beside them.
+    if (key === "groups")
+      return at.category === "dead code" ? objects(value).flatMap((group) => listsIn(group, at)) : [];
+    const informational = at.informational || INFORMATIONAL.has(key);
+    if (isObject(value)) {
+      const parent = key === "data" ? at.parent : key;
+      return listsIn(value, { parent, category: CATEGORIES[key] ?? at.category, informational });
+    }
+    const name = VAGUE.has(key) ? `${at.parent}_${key}` : key;
+    return [{ name, category: at.category, informational, items: objects(value) }];
+  });
 }

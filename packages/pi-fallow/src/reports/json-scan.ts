@@ -25,6 +25,7 @@ function outranks(found: FoundJson, best: FoundJson): boolean {
 }
 
 /** Balanced top-level `{…}` spans. They never overlap, and nothing nested in a cut-off object is among them. */
+// fallow-ignore-next-line complexity -- One pass over one state, which helpers would only have to share.
 function* objectSpans(text: string): Generator<string> {
   let start = 0;
   let depth = 0;

@@ -80,6 +80,8 @@ export function createNavigator<Value, Result>(
         return screen.requestRender();
       }
       const transition = press(state, readKey(data, keybindings), last);
+      // A fold that was just opened goes to the top, so that its members are in sight.
+      if (transition.state.filters.unfolded.size > state.filters.unfolded.size) last = { ...last, top: state.cursor };
       state = transition.state;
       if (transition.exit) return done({ ...transition.exit, state });
       if (state.mode.name === "search") {

@@ -29,7 +29,7 @@ export function press<Value, Result>(
   if (mode.name === "menu") return pressInMenu(state, mode, key);
   const step = stepOf(key, viewport.pageRows);
   const isText = mode.name === "help" || list.items.length === 0;
-  const lines = SCROLL_LINES[key] ?? (isText ? step : 0);
+  const lines = SCROLL_LINES[key] ?? (isText || pagesDetails(state, key, viewport) ? step : 0);
   if (lines) return { state: { ...state, scroll: clamp(state.scroll + lines, viewport.maxScroll) } };
   if (mode.name === "help") return { state: { ...state, mode: LIST, scroll: 0 } };
   if (step) return { state: moved(state, step) };
@@ -38,6 +38,11 @@ export function press<Value, Result>(
   if (command && (findingCount > 0 || !command.needsFindings)) return runCommand(state, command, key);
   const handler = LIST_KEYS[key] ?? (findingCount > 0 ? SELECTION_KEYS[key] : undefined);
   return { state: handler?.(state, state.visible[state.cursor]) ?? state };
+}
+
+/** A page key goes through long details under the cursor before it leaves them. */
+function pagesDetails({ scroll }: NavigatorState, key: string, { maxScroll }: Viewport): boolean {
+  return key === "pageDown" ? scroll < maxScroll : key === "pageUp" && scroll > 0;
 }
 
 function runCommand<Value, Result>(
