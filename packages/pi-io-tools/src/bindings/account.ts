@@ -16,6 +16,8 @@ export interface Account {
   mentions: Token[];
 }
 
+const IN_EXAMPLE = "it is in a doc test, which the server does not read";
+
 export async function accountFor(
   resolver: Resolver,
   seed: Token,
@@ -34,7 +36,7 @@ export async function accountFor(
   const rest = resolver.tokens.filter((token) => !relation.members.has(token));
   for (const token of rest) {
     if (token.reflects === "member" ? isMember || isExposed : token.reflects === "parameter" && isParameter)
-      unresolved.set(token, "the name is looked up at run time");
+      unresolved.set(token, token.isInExample ? IN_EXAMPLE : "the name is looked up at run time");
   }
   const settled = rest.filter((token) => !unresolved.has(token));
   return { relation, unresolved, others: settled.filter((token) => !isText(token)), mentions: settled.filter(isText) };

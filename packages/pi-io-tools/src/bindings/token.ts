@@ -40,6 +40,10 @@ export interface Occurrence {
   isInMacro?: boolean;
   /** If the server cannot place it, it is safe to take for the only thing of its name that is in reach. */
   canBeInferred?: boolean;
+  /** It brings a name of the project into scope, and declares nothing new. */
+  isReused?: boolean;
+  /** It stands in an example that the tests compile. */
+  isInExample?: boolean;
   /** The syntax alone shows that it belongs to something outside the project. */
   isForeign?: boolean;
   /** A variable that holds a module. The server gives the module as its definition. */

@@ -84,7 +84,7 @@ async function inferredFor(resolver: Resolver, relation: Relation): Promise<Toke
   const isAlike = ({ role }: Token): boolean => (role === "member" || role === "key") === isMember;
   const rivals = [
     ...placed.flatMap(([, { tokens }]) => tokens),
-    ...unplaced.filter(({ scope }) => scope !== undefined && !home.isLocal),
+    ...unplaced.filter(({ scope, isReused }) => scope !== undefined && !isReused && !home.isLocal),
   ];
   const hasForeignRival = placed.some(([token, { tokens }]) => tokens.length === 0 && isAlike(token));
 

@@ -54,6 +54,12 @@ conforms({
       { "src/M0.rs": `#[cfg(unix)]\n${FUNCTION}#[cfg(windows)]\n${FUNCTION}#[cfg(feature = "off")]\nfn g() { §() }\n` },
     ],
     [
+      "with its imports behind cfg",
+      {
+        "src/M0.rs": `${FUNCTION}#[cfg(windows)]\nmod a { use super::§; }\n#[cfg(windows)]\nmod b { use m::M0::§; }\n`,
+      },
+    ],
+    [
       "in a macro's body and a doc test",
       { "src/M0.rs": `${FUNCTION}/// \`\`\`\n/// m::M0::§();\n/// \`\`\`\nmacro_rules! m { () => { §() }; }\n` },
     ],
@@ -67,6 +73,16 @@ conforms({
       "a use that the server cannot place",
       { "src/M0.rs": `${METHOD}#[cfg(windows)]\nfn f(t: T) { t.foo() }\n` },
       /1 token unresolved[\s\S]*\n4:/,
+    ],
+    [
+      "another crate's import of the name behind cfg",
+      { "src/M0.rs": `${FUNCTION}#[cfg(windows)]\nmod a { use other::foo; fn f() { foo() } }\n` },
+      /unresolved[\s\S]*use other::/,
+    ],
+    [
+      "a method's call in a doc test",
+      { "src/M0.rs": `/// \`\`\`\n/// t.foo();\n/// \`\`\`\n${METHOD}` },
+      /in a doc test/,
     ],
     [
       "a lookup by its name",

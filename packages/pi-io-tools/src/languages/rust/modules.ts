@@ -15,15 +15,18 @@ export interface Module {
 export function moduleAt(file: string, layout: Layout): Module | undefined {
   const folder = foldersUpFrom(dirname(file)).find((parent) => layout.kindOf(join(parent, "Cargo.toml")));
   if (!folder) return undefined;
-  const manifest = layout.textOf(join(folder, "Cargo.toml"));
-  const nameIn = (table: string): string | undefined =>
-    new RegExp(`^\\[${table}\\](?:(?!\\n\\[)[\\s\\S])*?^name\\s*=\\s*"(.*?)"`, "m").exec(manifest)?.[1];
-  const crate = (nameIn("lib") ?? nameIn("package") ?? basename(folder)).replaceAll("-", "_");
+  const crate = crateNameIn(layout.textOf(join(folder, "Cargo.toml"))) ?? basename(folder).replaceAll("-", "_");
   const source = join(folder, "src");
   const parts = relative(source, file).replace(/\.rs$/, "").split(sep);
   if (["..", "bin"].includes(parts[0] ?? "")) return { source, crate, path: undefined };
   const isRoot = parts.length === 1 && ["lib", "main"].includes(parts[0] ?? "");
   return { source, crate, path: isRoot || parts.at(-1) === "mod" ? parts.slice(0, -1) : parts };
+}
+
+export function crateNameIn(manifest: string): string | undefined {
+  const nameIn = (table: string): string | undefined =>
+    new RegExp(`^\\[${table}\\](?:(?!\\n\\[)[\\s\\S])*?^name\\s*=\\s*"(.*?)"`, "m").exec(manifest)?.[1];
+  return (nameIn("lib") ?? nameIn("package"))?.replaceAll("-", "_");
 }
 
 /** The files that hold a module. A package may have two roots. */

@@ -1,16 +1,22 @@
+import { dirname } from "node:path";
 import type { SgNode } from "@ast-grep/napi";
 import type { TokenRules } from "../../bindings/bindings.ts";
 import type { Facts, Occurrence } from "../../bindings/token.ts";
+import { findUp } from "../../files/find-up.ts";
+import { textOnDisk } from "../../files/layout.ts";
 import type { Grammar } from "../../syntax/grammar.ts";
 import { around, isIn, nearest, outermost, startOf } from "../../syntax/nodes.ts";
 import { kindOf } from "../../syntax/tree.ts";
+import { crateNameIn } from "./modules.ts";
 import { holderOf } from "./syntax.ts";
+
+type PathTest = (path: SgNode | null) => boolean;
 
 const BODY = /^(?:function_item|function_signature_item|const_item|static_item|macro_definition)$/;
 const ITEM = /_item$|^(?:macro_definition|associated_type)$/;
 const SCOPE = /^(?:block|declaration_list)$/;
 const PATTERN = /_pattern$/;
-const OWN_ROOT = /^(?:crate|super|self|Self)\b/;
+const OWN_ROOTS = ["crate", "super", "self", "Self"];
 const DERIVES_NAMES =
   /^#\[.*derive\(.*\b(?:Serialize|Deserialize|Parser|Args|Subcommand|ValueEnum|FromRow|EnumString)\b/s;
 
@@ -23,8 +29,10 @@ export function rustTokenRules(grammar: Grammar): TokenRules {
     inLongerNames: inFormatWidths,
     describerFor(_root, path, text) {
       const inExample = exampleTester(text);
+      const isOwn = ownPathTester(path);
       return {
-        name: (node) => describeName(node, path).map((facts) => ({ body: startOf(outermost(node, BODY)), ...facts })),
+        name: (node) =>
+          describeName(node, path, isOwn).map((facts) => ({ body: startOf(outermost(node, BODY)), ...facts })),
         text: (node, name, offset) => [
           kindOf(node) === "string_content"
             ? describeString(node, name, offset)
@@ -35,15 +43,23 @@ export function rustTokenRules(grammar: Grammar): TokenRules {
   };
 }
 
-function importFacts(node: SgNode, use: SgNode): Facts {
+/** Tells whether a path starts in the file's own package, which its tests know by the crate's name. */
+function ownPathTester(file: string): PathTest {
+  const manifest = findUp(dirname(file), "Cargo.toml");
+  const roots = new Set([...OWN_ROOTS, crateNameIn((manifest && textOnDisk(manifest)) ?? "")]);
+  return (path) => roots.has(/^\w*/.exec(path?.text() ?? "")?.[0]);
+}
+
+function importFacts(node: SgNode, use: SgNode, isOwn: PathTest): Facts {
   const binds = [node.next(), node.parent()?.next()].every((next) => !/^(?:::|as)$/.test(kindOf(next)));
-  const canBeInferred = OWN_ROOT.test(use.field("argument")?.text() ?? "");
+  const canBeInferred = isOwn(use.field("argument"));
   const scope = binds ? scopeOf(use) : undefined;
-  return { role: "variable", scope, isExposed: true, mayBeMember: true, canBeInferred };
+  const isReused = canBeInferred && kindOf(node.prev()) !== "as";
+  return { role: "variable", scope, isExposed: true, mayBeMember: true, canBeInferred, isReused };
 }
 
 // fallow-ignore-next-line complexity -- A flat list: one guard for each kind of node.
-function describeName(node: SgNode, path: string): Facts[] {
+function describeName(node: SgNode, path: string, isOwn: PathTest): Facts[] {
   const parent = node.parent() as SgNode;
   const kind = kindOf(parent);
   if (kind === "lifetime" || kind === "label") return [];
@@ -60,10 +76,10 @@ function describeName(node: SgNode, path: string): Facts[] {
   if (isIn("name", node) && ITEM.test(kind)) return [itemFacts(parent, node.text(), path)];
   if (kindOf(node).endsWith("field_identifier")) return [{ role: "member", mayBeMember: true }];
   const use = nearest(node, /^use_declaration$/);
-  if (use) return [importFacts(node, use)];
+  if (use) return [importFacts(node, use, isOwn)];
   if (isBinding(node)) return [localFacts(node)];
   const isQualified = kind.startsWith("scoped_") && isIn("name", node);
-  return [{ role: "variable", mayBeMember: true, canBeInferred: !isQualified || OWN_ROOT.test(parent.text()) }];
+  return [{ role: "variable", mayBeMember: true, canBeInferred: !isQualified || isOwn(parent) }];
 }
 
 function scopeOf(item: SgNode): number {
@@ -169,6 +185,7 @@ function describeComment(node: SgNode, name: string, offset: number, inExample: 
   return {
     role: "comment",
     reflects: "member",
+    isInExample: true,
     canBeInferred: /^\p{Lu}/u.test(name) || (!before.endsWith(".") && after.startsWith("(")),
   };
 }
