@@ -95,7 +95,7 @@ export class Session {
       noteWrite: (path, before) => watch?.noteWrite(path, before),
       isCheckedWithOthers: () => {
         const { before, after } = writesAround(id, ctx.sessionManager.getBranch());
-        return watch !== undefined && before + after > 0;
+        return watch !== undefined && before.length + after.length > 0;
       },
       undoKey: currentUndoKey(ctx.sessionManager),
       signal,

@@ -45,7 +45,8 @@ async function play(project: TypedProject, task: Task, side: "ours" | "bare"): P
   const { requests, toolResults } = await runPi({ provider: "anthropic", packages, cwd, prompt: task.prompt, script });
   const transcript = toolResults.map(({ text }) => text).join("\n");
   if (OPTIONS.verbose) console.error(`${task.name}, ${side}:\n${transcript}\n`);
-  if (toolResults.at(-1)?.isError !== false || (await project.typeErrors()).length > 0) {
+  const hasEnded = toolResults.at(-1)?.isError === false && !transcript.includes("still being checked");
+  if (!hasEnded || (await project.typeErrors()).length > 0) {
     throw new Error(`${task.name} went wrong (${side}):\n${transcript}`);
   }
   git(cwd, "add", "--all");

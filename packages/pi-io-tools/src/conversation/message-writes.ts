@@ -5,13 +5,17 @@ export function isPartialWrite(name: string, { apply }: Record<string, unknown>)
   return name === "edit" || name === "write" || (name === "rewrite" && apply === true);
 }
 
-/** How many such writes stand before and after a call in the model's last message. None for a script's call. */
-export function writesAround(toolCallId: string, branch: readonly SessionEntry[]): { before: number; after: number } {
+/** The tools of such writes before and after a call in the model's last message. None for a script's call. */
+export function writesAround(
+  toolCallId: string,
+  branch: readonly SessionEntry[],
+): Record<"before" | "after", string[]> {
   const message = branch
     .flatMap((entry) => (entry.type === "message" ? [entry.message] : []))
     .findLast((candidate) => candidate.role === "assistant");
   const calls = message?.content.filter((block) => block.type === "toolCall") ?? [];
   const own = calls.findLastIndex(({ id }) => id === toolCallId);
-  const count = (some: typeof calls): number => some.filter((call) => isPartialWrite(call.name, call.arguments)).length;
-  return own < 0 ? { before: 0, after: 0 } : { before: count(calls.slice(0, own)), after: count(calls.slice(own + 1)) };
+  const among = (some: typeof calls): string[] =>
+    own < 0 ? [] : some.filter((call) => isPartialWrite(call.name, call.arguments)).map(({ name }) => name);
+  return { before: among(calls.slice(0, own)), after: among(calls.slice(own + 1)) };
 }

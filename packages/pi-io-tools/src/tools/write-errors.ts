@@ -24,6 +24,7 @@ interface Report {
 }
 
 const MAX_ERRORS = 20;
+const REWRITE_DEADLINE_MS = 600_000;
 
 /** Adds to the result of any call what there is to say of the errors that writes have caused. */
 export async function reportOnWrites(
@@ -31,12 +32,15 @@ export async function reportOnWrites(
   ctx: ExtensionContext,
   { watch, ledger, settings }: Watcher,
 ): Promise<Report | undefined> {
+  const { before, after } = writesAround(event.toolCallId, ctx.sessionManager.getBranch());
   // Halfway through a change, errors are to be expected.
-  if (writesAround(event.toolCallId, ctx.sessionManager.getBranch()).after > 0) return undefined;
+  if (after.length > 0) return undefined;
   const isFresh = watch.hasUncheckedWrites;
   if (isFresh) {
     watch.start();
-    await watch.wait(settings.errorCheck.deadlineMs, ctx.signal);
+    // A rewrite waits for its check when it is alone, too.
+    const hasRewrite = [...before, event.toolName].includes("rewrite");
+    await watch.wait(hasRewrite ? REWRITE_DEADLINE_MS : settings.errorCheck.deadlineMs, ctx.signal);
   }
   const news = watch.takeNews();
   if (!news) return undefined;

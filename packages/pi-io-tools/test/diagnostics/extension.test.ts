@@ -68,7 +68,7 @@ test("through Pi, a message's writes are reported once, with anchors that edit t
 
 test("through Pi, a rewrite among other writes is checked together with them", async () => {
   const rewrite = (pattern, replacement) => call("rewrite", { pattern, replacement, path: "b.ts", apply: true });
-  const results = await run({ deadlineMs: 60_000 }, [
+  const results = await run({ deadlineMs: 0 }, [
     [rewrite("size()", "size(1)"), edit("a.ts", "()", "(n: number)")],
     [edit("a.ts", "n: number", "n: string"), rewrite("size(1)", 'size("")')],
     [rewrite("$A.toFixed()", "$A.trim()"), edit("a.ts", "=> 1", "=> 2")],
