@@ -42,47 +42,68 @@ async function reviewCase(
   return { report, said: report?.problems[0] ?? output?.text ?? stderr.trim() };
 }
 
-async function main(): Promise<number> {
+interface Evaluation {
+  cases: Case[];
+  command: string;
+  flags: string[];
+  proves: boolean;
+  isScripted: boolean;
+}
+
+function parseEvaluation(): Evaluation {
   const { values, positionals } = parseArgs({
     allowPositionals: true,
     options: {
       effort: { type: "string", default: "medium" },
       model: { type: "string" },
-      extension: { type: "string", multiple: true },
-      prove: { type: "boolean" },
-      scripted: { type: "boolean" },
+      extension: { type: "string", multiple: true, default: [] },
+      prove: { type: "boolean", default: false },
+      scripted: { type: "boolean", default: false },
     },
   });
   const names = CASES.map(({ name }) => name);
   const unknown = positionals.find((name) => !names.includes(name));
   if (unknown) throw new Error(`There is no case named ${unknown}. Choose from: ${names.join(", ")}.`);
-  const flags = [
-    ...(values.model ? ["--model", values.model] : []),
-    ...(values.extension ?? []).flatMap((path) => ["-e", resolve(path)]),
-  ];
-
+  const flags = values.extension.flatMap((path) => ["-e", resolve(path)]);
+  if (values.model) flags.push("--model", values.model);
   const proves = values.prove || values.scripted;
-  const command = `/code-review ${values.scripted ? "low" : values.effort}${proves ? " --prove" : ""}`;
+  return {
+    cases: CASES.filter(({ name }) => positionals.length === 0 || positionals.includes(name)),
+    command: `/code-review ${values.scripted ? "low" : values.effort}${proves ? " --prove" : ""}`,
+    flags,
+    proves,
+    isScripted: values.scripted,
+  };
+}
 
+/** Prints a line for each case as it ends. */
+async function scoreCases({ cases, command, flags, isScripted }: Evaluation): Promise<Score[]> {
   const scores: Score[] = [];
-  for (const each of CASES.filter(({ name }) => positionals.length === 0 || positionals.includes(name))) {
-    const environment = values.scripted ? await scriptedEnvironment(each) : process.env;
+  for (const each of cases) {
+    const environment = isScripted ? await scriptedEnvironment(each) : process.env;
     const { report, said } = await reviewCase(each, command, flags, environment);
     if (scores.length === 0 && !report?.coverage.finders.some(({ status }) => status === "done")) {
       throw new Error(`No reviewer finished the first case, so nothing was measured. ${said}`);
     }
     const result = score(each, report);
     scores.push(result);
-    const line = values.scripted && report ? describeProof(each, report) : describeScore(result);
-    console.log(line + (result.complete ? "" : `: ${said}`));
+    const line = isScripted && report ? describeProof(each, report) : describeScore(result);
+    console.log(result.complete ? line : `${line}: ${said}`);
   }
-  if (values.scripted) {
+  return scores;
+}
+
+async function main(): Promise<number> {
+  const evaluation = parseEvaluation();
+  const scores = await scoreCases(evaluation);
+  if (evaluation.isScripted) {
     console.log(
       `\n${summariseProofs(scores)}\nThe tests were scripted, so this measures the machinery and not a model.`,
     );
     return scores.every(({ planted, reproduced, complete }) => complete && planted === reproduced) ? 0 : 1;
   }
-  console.log(`\n${summarise(scores)}${proves ? `\n${summariseProofs(scores)}` : ""}`);
+  console.log(`\n${summarise(scores)}`);
+  if (evaluation.proves) console.log(summariseProofs(scores));
   return scores.every(({ complete }) => complete) ? 0 : 1;
 }
 

@@ -50,21 +50,33 @@ export async function listWorkingFiles(
   const files: WorkingFile[] = [];
   for (const listed of new Set([...index.keys(), ...loose])) {
     const entry = index.get(listed);
-    // A repository nested in ours is listed with a final slash.
-    const name = listed.replace(/\/$/, "");
-    const isUnchanged = trustIndex && !loose.has(listed);
-    const stats = isUnchanged ? undefined : statIfPresent(pathBytes(root, name));
-    if (!stats) {
-      if (entry && (isUnchanged || entry.sparse)) files.push({ name, mode: entry.mode, id: entry.id });
-    } else if (stats.isFile() || stats.isSymbolicLink()) {
-      const mode = keepsModes && stats.isFile() && entry?.mode.startsWith("100") ? entry.mode : gitMode(stats);
-      files.push({ name, mode, stats, indexed: entry?.id });
-    } else if (entry?.mode === SUBMODULE_MODE || name !== listed) {
-      const id = (await nestedHead(join(root, decodeName(name)), options)) ?? entry?.id;
-      if (id) files.push({ name, mode: SUBMODULE_MODE, id });
-    }
+    const isUnchanged = trustIndex && entry && !loose.has(listed);
+    const file = isUnchanged ? fromIndex(listed, entry) : await fromDisk(listed, entry, { root, keepsModes, options });
+    if (file) files.push(file);
   }
   return withoutPathsThroughLinks(files);
+}
+
+function fromIndex(name: string, { mode, id }: IndexEntry): WorkingFile {
+  return { name, mode, id };
+}
+
+async function fromDisk(
+  listed: string,
+  entry: IndexEntry | undefined,
+  { root, keepsModes, options }: { root: string; keepsModes: boolean; options: GitOptions },
+): Promise<WorkingFile | undefined> {
+  // A repository nested in ours is listed with a final slash.
+  const name = listed.replace(/\/$/, "");
+  const stats = statIfPresent(pathBytes(root, name));
+  if (!stats) return entry?.sparse ? fromIndex(name, entry) : undefined;
+  if (stats.isFile() || stats.isSymbolicLink()) {
+    const mode = keepsModes && stats.isFile() && entry?.mode.startsWith("100") ? entry.mode : gitMode(stats);
+    return { name, mode, stats, indexed: entry?.id };
+  }
+  if (entry?.mode !== SUBMODULE_MODE && name === listed) return undefined;
+  const id = (await nestedHead(join(root, decodeName(name)), options)) ?? entry?.id;
+  return id ? { name, mode: SUBMODULE_MODE, id } : undefined;
 }
 
 async function ignoresFileModes(root: string): Promise<boolean> {

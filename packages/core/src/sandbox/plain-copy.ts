@@ -1,6 +1,6 @@
 import { constants, existsSync } from "node:fs";
 import { copyFile, lstat, mkdir, readdir, readFile, readlink, rm, symlink, utimes, writeFile } from "node:fs/promises";
-import { basename, delimiter, dirname, join, relative, resolve } from "node:path";
+import { basename, delimiter, dirname, join, posix, relative, resolve } from "node:path";
 import { decodeName, statIfPresent } from "../git/working-files.ts";
 import { isInside } from "../host/paths.ts";
 import { deletionsOf } from "./deletions.ts";
@@ -61,22 +61,25 @@ async function copyFolder(copying: Copying, top: string, folder: string, skipped
   if (folder && names.has("CMakeCache.txt")) return;
   const target = join(copying.copy, folder);
   await mkdir(target, { recursive: true });
-  if ((names.has("pyproject.toml") || names.has("setup.py")) && !/site-packages|node_modules/.test(folder)) {
+  if (isPythonProject(folder, names))
     copying.pythonRoots.push(...["src", "lib", "."].map((name) => join(target, name)));
-  }
 
-  const wanted = entries.filter(({ name }) => !NEVER_COPIED.has(name));
-  const files: Promise<void>[] = [];
-  const folders: string[] = [];
-  for (const entry of wanted) {
-    const path = folder ? `${folder}/${entry.name}` : entry.name;
-    if (skipped.has(path) || join(top, path) === dirname(dirname(copying.copy))) continue;
-    if (entry.isDirectory()) folders.push(path);
-    else if (entry.isFile()) files.push(copyOneFile(copying, top, path));
-    else if (entry.isSymbolicLink()) files.push(copyLink(copying, top, path));
-  }
-  await Promise.all(files);
-  for (const path of folders) await copyFolder(copying, top, path, skipped);
+  const ownScratch = dirname(dirname(copying.copy));
+  const wanted = entries
+    .map((entry) => ({ entry, path: posix.join(folder, entry.name) }))
+    .filter(({ entry, path }) => !NEVER_COPIED.has(entry.name) && !skipped.has(path) && join(top, path) !== ownScratch);
+  const pathsOf = (kind: "isFile" | "isSymbolicLink" | "isDirectory"): string[] =>
+    wanted.filter(({ entry }) => entry[kind]()).map(({ path }) => path);
+  await Promise.all([
+    ...pathsOf("isFile").map((path) => copyOneFile(copying, top, path)),
+    ...pathsOf("isSymbolicLink").map((path) => copyLink(copying, top, path)),
+  ]);
+  for (const path of pathsOf("isDirectory")) await copyFolder(copying, top, path, skipped);
+}
+
+function isPythonProject(folder: string, names: Set<string>): boolean {
+  const isInstalled = /site-packages|node_modules/.test(folder);
+  return !isInstalled && (names.has("pyproject.toml") || names.has("setup.py"));
 }
 
 async function copyOneFile({ copy, repoint }: Copying, top: string, path: string): Promise<void> {

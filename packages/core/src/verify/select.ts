@@ -2,7 +2,7 @@ import { dirname, join } from "node:path";
 import { foldersUpFrom } from "../entry/index.ts";
 import { isInside } from "../host/paths.ts";
 import type { VerificationCommand } from "./command.ts";
-import { isSource, kindOf, type Language } from "./languages.ts";
+import { type FileKind, isSource, kindOf, type Language } from "./languages.ts";
 import type { Project } from "./projects.ts";
 
 /** All that a choice goes by. Plain JSON. */
@@ -34,14 +34,10 @@ export function select(survey: Survey, changed: readonly string[] = []): Selecti
   // Beside code, a change of prose needs no check of its own.
   const code = changed.filter((path) => kindOf(path) !== "prose");
   for (const path of code.length > 0 ? code : changed) {
-    const kind = kindOf(path);
-    const candidates = above(dirname(join(survey.root, path)));
-    const voucher = isSource(kind) ? vouching(candidates, kind) : undefined;
-    if (isSource(kind) && !voucher?.commands.length) uncovered.push(path);
-    const projects = voucher ? [voucher] : isSource(kind) ? lastResort(candidates) : nearest(candidates);
+    const { projects, isUncovered } = projectsFor(kindOf(path), above(dirname(join(survey.root, path))));
+    if (isUncovered) uncovered.push(path);
     for (const project of projects) chosen.add(project);
   }
-
   // A set visits what is added to it, so the users of users come too.
   for (const project of chosen) for (const user of usersOf(project, survey)) chosen.add(user);
   const projects = [...chosen].flatMap((project) => withWorkspace(project, survey, above));
@@ -49,6 +45,13 @@ export function select(survey: Survey, changed: readonly string[] = []): Selecti
   const distinct = new Map(commands.map((command) => [`${command.cwd}\0${command.display}`, command]));
   const problems = new Set(projects.flatMap(({ problem }) => problem ?? []));
   return { commands: [...distinct.values()], uncovered, problems: [...problems] };
+}
+
+/** Those of the `candidates` above a file whose checks run for it. */
+function projectsFor(kind: FileKind, candidates: Project[]): { projects: Project[]; isUncovered: boolean } {
+  if (!isSource(kind)) return { projects: nearest(candidates), isUncovered: false };
+  const voucher = vouching(candidates, kind);
+  return { projects: voucher ? [voucher] : lastResort(candidates), isUncovered: !voucher?.commands.length };
 }
 
 function vouching(candidates: Project[], language: Language): Project | undefined {

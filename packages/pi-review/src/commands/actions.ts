@@ -108,7 +108,7 @@ const post: Action = async (run, { memory, record }, chosen) => {
     const pull = await findPullRequest(report.root, record.pull, signal).catch((cause: unknown) => {
       throw new Error(`Nothing was posted, as no pull request was found. ${messageOf(cause)}`, { cause });
     });
-    return postReview(chosen.length > 0 ? { ...report, findings: chosen } : report, pull, signal);
+    return postReview(report, chosen.length > 0 ? chosen : standing(report), pull, signal);
   });
   await say(run, posting);
   return undefined;

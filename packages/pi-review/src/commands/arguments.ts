@@ -60,26 +60,31 @@ export function parseReviewArguments(input: string): ReviewArguments {
   };
   const words = splitArguments(input);
   for (let word = words.shift(); word !== undefined; word = words.shift()) {
-    const effort = EFFORTS.find((name) => name === word?.toLowerCase());
-    const [, name, attached] = /^--(\w+)(?:=(.*))?$/s.exec(word) ?? [];
-    if (effort) {
-      if (parsed.effort && parsed.effort !== effort)
-        throw usageError(`Give one effort, not ${parsed.effort} and ${effort}.`);
-      parsed.effort = effort;
-    } else if (name === "focus" || name === "sarif") {
-      const value = attached ?? (words[0]?.startsWith("--") ? undefined : words.shift());
-      if (!value?.trim()) throw usageError(`--${name} needs ${name === "focus" ? "some text" : "a file"} after it.`);
-      if (parsed[name]) throw usageError(`Give --${name} once.`);
-      parsed[name] = value.trim();
-    } else if (isSwitch(name, parsed) && attached === undefined) {
-      parsed[name] = true;
-    } else if (word.startsWith("-")) {
-      throw usageError(`There is no option ${word}.`);
-    } else if (word) {
-      parsed.targets.push(word);
-    }
+    if (word.startsWith("-")) takeOption(parsed, word, words);
+    else if (word) takeWord(parsed, word);
   }
   return parsed;
+}
+
+/** An option's value is attached with `=`, or else taken from the front of `rest`. */
+function takeOption(parsed: ReviewArguments, word: string, rest: string[]): void {
+  const [, name, attached] = /^--(\w+)(?:=(.*))?$/s.exec(word) ?? [];
+  if (isSwitch(name, parsed) && attached === undefined) {
+    parsed[name] = true;
+    return;
+  }
+  if (name !== "focus" && name !== "sarif") throw usageError(`There is no option ${word}.`);
+  const value = attached ?? (rest[0]?.startsWith("--") ? undefined : rest.shift());
+  if (!value?.trim()) throw usageError(`--${name} needs ${name === "focus" ? "some text" : "a file"} after it.`);
+  if (parsed[name]) throw usageError(`Give --${name} once.`);
+  parsed[name] = value.trim();
+}
+
+function takeWord(parsed: ReviewArguments, word: string): void {
+  const effort = EFFORTS.find((name) => name === word.toLowerCase());
+  if (!effort) parsed.targets.push(word);
+  else if ((parsed.effort ?? effort) === effort) parsed.effort = effort;
+  else throw usageError(`Give one effort, not ${parsed.effort} and ${effort}.`);
 }
 
 export function parseSimplifyTargets(input: string): string[] {

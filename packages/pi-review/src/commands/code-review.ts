@@ -1,6 +1,5 @@
-import { realpathSync } from "node:fs";
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
-import { countOf, messageOf, resolveUserPath } from "pi-workbench-core/host";
+import { countOf, messageOf } from "pi-workbench-core/host";
 import { CancelledError } from "pi-workbench-core/ui";
 import { standing } from "../findings/finding.ts";
 import type { Draft, ReviewReport } from "../findings/report.ts";
@@ -9,13 +8,14 @@ import { rememberEdits } from "../safety/edit-steps.ts";
 import { findPullRequest, type PullRequest } from "../scope/github.ts";
 import type { ReviewScope } from "../scope/scope.ts";
 import { proverFor } from "../session/prover.ts";
-import { publish, writeSarif } from "../session/publish.ts";
+import { publish } from "../session/publish.ts";
 import type { Wishes } from "../session/recall.ts";
 import { reviewRemembering } from "../session/remembered-review.ts";
+import { claimSarifFile, writeSarif } from "../session/sarif-file.ts";
 import type { ReviewSession } from "../session/state.ts";
 import type { Remembered } from "../store/memory.ts";
 import { chooseEffort } from "../store/preferences.ts";
-import { parseReviewArguments, REVIEW_HELP } from "./arguments.ts";
+import { parseReviewArguments, REVIEW_HELP, type ReviewArguments } from "./arguments.ts";
 import { browse } from "./browse.ts";
 import { withChecks } from "./checks.ts";
 import { fixable, fixFindings } from "./fix.ts";
@@ -35,40 +35,43 @@ type Destination = { pull: PullRequest } | { missing: string };
 /** `draft` may say more than the record does, such as why a fix fell short. */
 type Reviewed = { opened: Remembered; draft: Draft };
 
-const NOT_FINISHED = { findings: [], problems: ["The review did not finish."] };
-
 export function codeReview(session: ReviewSession, ctx: ExtensionCommandContext, input: string): Promise<void> {
-  return runCommand(session, ctx, { name: "/code-review", input, help: REVIEW_HELP }, async (run) => {
-    const { fix, prove, comment, share, focus, targets, ...typed } = parseReviewArguments(input);
-    if (fix) await refuseWhilePlanning(run, "--fix");
-    const { effort, warning } = await chooseEffort(typed.effort);
-    if (warning) await run.warn(warning);
-    const sarifPath = typed.sarif && resolveUserPath(realpathSync(ctx.cwd), typed.sarif);
-    const isExcluded = (path: string): boolean => path === sarifPath;
-    // Written first, so that a bad path costs nothing and an old file never passes for this run's.
-    if (sarifPath) await writeSarif(sarifPath, NOT_FINISHED);
-    const scope = await findScope(run, {
-      targets,
-      isExcluded,
-      isStaged: typed.staged,
-      writer: fix ? "--fix" : undefined,
-    });
-    if (!scope && sarifPath) await writeSarif(sarifPath, { findings: [], problems: [] });
-    if (!scope) return;
-    const destination = comment ? await findDestination(run, scope) : undefined;
-    const prover = prove ? await proverFor(run, scope) : undefined;
+  const command = { name: "/code-review", input, help: REVIEW_HELP };
+  return runCommand(session, ctx, command, (run) => reviewAsTyped(run, parseReviewArguments(input)));
+}
 
-    const wishes = { effort, prover, focus, mustVerify: fix, isFull: typed.full };
-    const { opened, draft } = await (fix ? reviewAndFix : reviewOnly)(run, scope, wishes);
-    const published = await publish(session, { draft, share });
-    if (sarifPath) await writeSarif(sarifPath, published.report);
-    await showReport(run, { ...published, sarifPath });
-    if (run.signal.aborted) return;
-    if (destination) await post(run, published.report, destination);
-    const hasWorkLeft = standing(draft).some(({ outcome }) => outcome !== "fixed");
-    // The keys of someone who is typing would be taken for commands.
-    if (ctx.mode === "tui" && hasWorkLeft && !draft.edits && !ctx.ui.getEditorText()) await browse(run, opened);
+async function reviewAsTyped(run: CommandRun, typed: ReviewArguments): Promise<void> {
+  const { fix, share, focus, targets } = typed;
+  if (fix) await refuseWhilePlanning(run, "--fix");
+  const { effort, warning } = await chooseEffort(typed.effort);
+  if (warning) await run.warn(warning);
+  const sarifPath = typed.sarif && (await claimSarifFile(run.ctx.cwd, typed.sarif));
+  const isExcluded = (path: string): boolean => path === sarifPath;
+  const scope = await findScope(run, {
+    targets,
+    isExcluded,
+    isStaged: typed.staged,
+    writer: fix ? "--fix" : undefined,
   });
+  if (!scope) return writeSarif(sarifPath, { findings: [], problems: [] });
+
+  const destination = typed.comment ? await findDestination(run, scope) : undefined;
+  const prover = typed.prove ? await proverFor(run, scope) : undefined;
+  const wishes = { effort, prover, focus, mustVerify: fix, isFull: typed.full };
+  const { opened, draft } = await (fix ? reviewAndFix : reviewOnly)(run, scope, wishes);
+
+  const published = await publish(run.session, { draft, share });
+  await writeSarif(sarifPath, published.report);
+  await showReport(run, { ...published, sarifPath });
+  if (run.signal.aborted) return;
+  if (destination) await post(run, published.report, destination);
+  if (opensNavigator(run, draft)) await browse(run, opened);
+}
+
+function opensNavigator({ ctx }: CommandRun, draft: Draft): boolean {
+  const hasWorkLeft = standing(draft).some(({ outcome }) => outcome !== "fixed");
+  // The keys of someone who is typing would be taken for commands.
+  return ctx.mode === "tui" && hasWorkLeft && !draft.edits && !ctx.ui.getEditorText();
 }
 
 async function reviewOnly(run: CommandRun, scope: ReviewScope, wishes: Wishes): Promise<Reviewed> {
@@ -97,9 +100,9 @@ function reviewAndFix(run: CommandRun, scope: ReviewScope, wishes: Wishes): Prom
 }
 
 async function post(run: CommandRun, report: ReviewReport, destination: Destination): Promise<void> {
-  if ("missing" in destination) return say(run, unposted(report, destination.missing));
+  if ("missing" in destination) return say(run, unposted(standing(report), destination.missing));
   const posting = await showProgress(run, "Posting the review", ({ signal }) =>
-    postReview(report, destination.pull, signal),
+    postReview(report, standing(report), destination.pull, signal),
   );
   await say(run, posting);
 }

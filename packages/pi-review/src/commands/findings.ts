@@ -11,7 +11,13 @@ import type { ReviewSession } from "../session/state.ts";
 import type { BranchMemory, Remembered } from "../store/memory.ts";
 import { ACTIONS, openMemory, undoOrRedo } from "./actions.ts";
 import { browse } from "./browse.ts";
-import { FINDINGS_HELP, findingsNamed, parseFindingsArguments } from "./findings-arguments.ts";
+import {
+  FINDINGS_HELP,
+  type FindingsArguments,
+  findingsNamed,
+  parseFindingsArguments,
+  type Subcommand,
+} from "./findings-arguments.ts";
 import { type CommandRun, runCommand, say } from "./run.ts";
 
 export function findings(session: ReviewSession, ctx: ExtensionCommandContext, input: string): Promise<void> {
@@ -29,14 +35,23 @@ export function findings(session: ReviewSession, ctx: ExtensionCommandContext, i
       return say(run, { text: absence });
     }
 
-    const opened = { memory, record };
-    if (!subcommand && ctx.mode === "tui") return void (await browse(run, opened));
-    if (!subcommand || subcommand === "list") return list(run, opened, text);
-    const chosen = findingsNamed(ids, memory.reportOf(record).findings);
-    if (subcommand === "show") return show(run, opened, chosen);
-    const result = await ACTIONS[subcommand](run, opened, chosen, text);
-    if (result) await say(run, { text: result, forModel: subcommand === "keep" ? result : undefined });
+    await actOnReview(run, { memory, record }, { subcommand, ids, text });
   });
+}
+
+type ReviewSubcommand = Exclude<Subcommand, "history" | "undo" | "redo">;
+
+async function actOnReview(
+  run: CommandRun,
+  opened: Remembered,
+  { subcommand, ids, text }: FindingsArguments & { subcommand?: ReviewSubcommand },
+): Promise<void> {
+  if (!subcommand && run.ctx.mode === "tui") return void (await browse(run, opened));
+  if (!subcommand || subcommand === "list") return list(run, opened, text);
+  const chosen = findingsNamed(ids, opened.memory.reportOf(opened.record).findings);
+  if (subcommand === "show") return show(run, opened, chosen);
+  const result = await ACTIONS[subcommand](run, opened, chosen, text);
+  if (result) await say(run, { text: result, forModel: subcommand === "keep" ? result : undefined });
 }
 
 async function list(run: CommandRun, { memory, record }: Remembered, query: string): Promise<void> {

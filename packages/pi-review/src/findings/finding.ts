@@ -61,6 +61,8 @@ export interface Finding extends FoundClaim, CitedPlace {
   /** The user does not want it. It never blocks. */
   dismissed?: { reason: string };
   outcome: FindingOutcome;
+  /** No check has passed the edit that fixed it. */
+  isUnchecked?: boolean;
   /** Why it has that outcome. */
   note?: string;
 }
@@ -102,6 +104,11 @@ export function numbered(findings: Unnumbered[]): Finding[] {
 
 export function isStanding({ verdict, dismissed }: Unnumbered): boolean {
   return verdict !== "refuted" && !dismissed;
+}
+
+/** It was put to the vote, but its verifiers failed. */
+export function hasLostVotes({ verdict, votes }: Unnumbered): boolean {
+  return verdict === "unverified" && votes !== undefined;
 }
 
 export function standing({ findings }: { findings: Finding[] }): Finding[] {

@@ -61,6 +61,8 @@ export interface Draft {
   warning?: string;
   /** What was taken over from an earlier review, or why nothing was. */
   memory?: string;
+  /** How many earlier findings lie in files that a new base has taken out of the change. */
+  leftBehind?: number;
   /** The repository's name, and the commit that was checked out or reviewed. */
   source?: { repository: string; branch?: string; commit?: string; hasUncommittedWork: boolean };
   /** Claims that cite a file or line that does not exist. */
@@ -113,8 +115,9 @@ export function reportOf(draft: Draft): ReviewReport {
 }
 
 /** Whether edits are in place that no check has passed. */
-export function isUnverified({ edits }: Draft): boolean {
-  return edits?.result === "unchecked" || Boolean(edits?.uncovered?.length);
+export function isUnverified({ edits, findings }: Pick<Draft, "edits" | "findings">): boolean {
+  if (edits?.result === "unchecked" || edits?.uncovered?.length) return true;
+  return findings.some(({ outcome, isUnchecked }) => outcome === "fixed" && isUnchecked);
 }
 
 export const EXIT_UNFINISHED = 2;

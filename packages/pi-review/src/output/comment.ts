@@ -30,22 +30,27 @@ const MAX_BODY_CHARACTERS = 60_000;
 const UNPROCESSABLE = 422;
 
 /** Posts the findings that the pull request does not have yet, as one review. Where it cannot, it returns them as text. */
-export async function postReview(report: ReviewReport, pull: PullRequest, signal: AbortSignal): Promise<Posting> {
+export async function postReview(
+  report: ReviewReport,
+  chosen: Finding[],
+  pull: PullRequest,
+  signal: AbortSignal,
+): Promise<Posting> {
   try {
-    return await post(report, pull, signal);
+    return await post(report, chosen, pull, signal);
   } catch (error) {
-    return unposted(report, messageOf(error));
+    return unposted(chosen, messageOf(error));
   }
 }
 
-export function unposted(report: ReviewReport, reason: string): Posting {
-  const comments = standing(report).map(commentText);
+export function unposted(findings: Finding[], reason: string): Posting {
+  const comments = findings.map(commentText);
   return { level: "warning", text: [`Nothing was posted to a pull request. ${reason}`, ...comments].join("\n\n") };
 }
 
-async function post(report: ReviewReport, pull: PullRequest, signal: AbortSignal): Promise<Posting> {
+async function post(report: ReviewReport, chosen: Finding[], pull: PullRequest, signal: AbortSignal): Promise<Posting> {
   const { root } = report;
-  const comments = standing(report).map((finding) => {
+  const comments = chosen.map((finding) => {
     const fingerprint = fingerprintOf(finding);
     return { finding, fingerprint, body: `${commentText(finding)}\n\n${markerText(fingerprint)}` };
   });
@@ -56,10 +61,18 @@ async function post(report: ReviewReport, pull: PullRequest, signal: AbortSignal
   const heldBack = known.length > 0 ? ` ${known.length} had been posted before (${ids}).` : "";
   if (fresh.length === 0) return { text: `There is nothing new to post to ${pull.url}.${heldBack}` };
 
+  const selection =
+    chosen.length < standing(report).length
+      ? ` ${chosen.length} of the findings ${chosen.length === 1 ? "was" : "were"} chosen for posting.`
+      : "";
   const submit = async (inline: InlineComment[], commit?: string): Promise<string> => {
     const loose = fresh.filter((comment) => !inline.some((placed) => placed.comment === comment));
     const fitting = asManyAsFit(loose);
-    const parts = [`**${headline(report)}**`, inert(coverageSentence(report)), ...fitting.map(({ body }) => body)];
+    const parts = [
+      `**${headline(report)}**`,
+      inert(coverageSentence(report) + selection),
+      ...fitting.map(({ body }) => body),
+    ];
     const review = { commit_id: commit, event: "COMMENT", body: parts.join("\n\n"), comments: inline.map(atItsLine) };
     await createReview(root, pull, review, signal);
     const leftOut = loose.length - fitting.length;

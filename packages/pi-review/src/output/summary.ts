@@ -19,44 +19,78 @@ export const GROUPS = [
 const PROOF_LABELS = { reproduced: "reproduced", "not-reproduced": "not reproduced", "not-run": "not run" };
 
 export function headline(report: ReviewReport): string {
-  const findings = standing(report);
-  const count = (label: string, test: (finding: Finding) => boolean, among = findings): string | false => {
-    const matching = among.filter(test).length;
-    return matching > 0 && `${matching} ${label}`;
-  };
   const isSimplify = report.level === "simplify";
-  const noun = isSimplify ? "clean-up" : "finding";
-  const counts = present([
-    findings.length > 0
-      ? countOf(findings.length, noun)
-      : `no ${noun}s${report.edits?.result === "unchanged" || !report.edits ? "" : " reported"}`,
-    count("blocking", blocks),
-    count("reproduced", isReproduced),
-    ...(["fixed", "reverted", "skipped"] as const).map((name) => count(name, ({ outcome }) => outcome === name)),
-    isUnverified(report) && "edits unverified",
-  ]);
-  const dismissed = count("dismissed", (finding) => groupOf(finding) === "Dismissed", report.findings);
-  const news = present([
-    count("new", ({ history }) => history === "new"),
-    count("still open", ({ history, outcome }) => history === "still-open" && outcome !== "fixed"),
-    count("resolved", ({ history }) => history === "resolved", report.findings),
-    dismissed,
-  ]);
-  const undone = report.edits?.restored.length ?? 0;
-  const statics = report.staticEvidence?.findings.length ?? 0;
   const subject = isSimplify ? "Simplify" : "Review";
+  const tail = present([tally(report), undoneCount(report), news(report), ...caveats(report)]).join("; ");
+  if (report.status === "incomplete") return `${subject} incomplete: ${tail} so far`;
+  return `${subject}${!isSimplify && isClean(report) ? " clean" : ""}: ${tail}`;
+}
+
+function isClean({ status, coverage, findings, staticEvidence, leftBehind }: ReviewReport): boolean {
+  const isInDoubt = findings.some((finding) => groupOf(finding) === "Dismissed" || isRefutedDespiteTest(finding));
+  return (
+    status === "clean" && coverage.files.length > 0 && !isInDoubt && !leftBehind && !staticEvidence?.findings.length
+  );
+}
+
+function isRefutedDespiteTest(finding: Finding): boolean {
+  return groupOf(finding) === "Refuted" && isReproduced(finding);
+}
+
+/** Such as `2 blocking`, or false for none. */
+function count(findings: Finding[], label: string, test: (finding: Finding) => boolean): string | false {
+  const matching = findings.filter(test).length;
+  return matching > 0 && `${matching} ${label}`;
+}
+
+/** The findings that stand, and what became of them. */
+function tally(report: ReviewReport): string {
+  const findings = standing(report);
+  const noun = report.level === "simplify" ? "clean-up" : "finding";
+  const hasEdits = report.edits !== undefined && report.edits.result !== "unchanged";
+  const none = hasEdits ? `no ${noun}s reported` : `no ${noun}s`;
+  return present([
+    findings.length > 0 ? countOf(findings.length, noun) : none,
+    count(findings, "blocking", blocks),
+    ...["reproduced", "reproduced earlier"].map((label) =>
+      count(findings, label, ({ proof }) => proofLabel(proof) === label),
+    ),
+    ...["fixed", "reverted", "skipped"].map((name) => count(findings, name, ({ outcome }) => outcome === name)),
+    isUnverified(report) && "edits unverified",
+  ]).join(", ");
+}
+
+function undoneCount({ level, edits }: ReviewReport): string | false {
+  const undone = edits?.restored.length ?? 0;
+  return level === "simplify" && undone > 0 && `${countOf(undone, "file")} undone`;
+}
+
+/** How the findings stand to the review before, and those that are closed but must be counted. */
+function news(report: ReviewReport): string | false {
+  const { findings, leftBehind } = report;
+  const parts = present([
+    count(standing(report), "new", ({ history }) => history === "new"),
+    count(standing(report), "still open", ({ history, outcome }) => history === "still-open" && outcome !== "fixed"),
+    count(findings, "resolved", ({ history }) => history === "resolved"),
+    leftBehind !== undefined && `${leftBehind} no longer in scope`,
+    count(findings, "dismissed", (finding) => groupOf(finding) === "Dismissed"),
+    count(findings, "refuted although reproduced", isRefutedDespiteTest),
+  ]);
+  return parts.length > 0 && parts.join(", ");
+}
+
+function caveats(report: ReviewReport): string[] {
   const { files, skipped } = report.coverage;
-  const asides = present([
-    isSimplify && undone > 0 && `${countOf(undone, "file")} undone`,
-    news.length > 0 && news.join(", "),
+  const statics = report.staticEvidence?.findings.length ?? 0;
+  return present([
     statics > 0 && countOf(statics, "static finding"),
     skipped.length > 0 && `${countOf(skipped.length, "file")} skipped`,
-    files.length === 0 && findings.length === 0 && "no file was named as examined",
+    files.length === 0 && standing(report).length === 0 && "no file was named as examined",
   ]);
-  const tail = [counts.join(", "), ...asides].join("; ");
-  if (report.status === "incomplete") return `${subject} incomplete: ${tail} so far`;
-  const isClean = report.status === "clean" && !isSimplify && statics === 0 && files.length > 0 && !dismissed;
-  return `${subject}${isClean ? " clean" : ""}: ${tail}`;
+}
+
+function proofLabel(proof: Proof | undefined): string | undefined {
+  return proof?.isEarlier ? "reproduced earlier" : proof && PROOF_LABELS[proof.status];
 }
 
 /** As at `low`. Saying so once spares each line of a list the label. */
@@ -86,7 +120,7 @@ export function labels(finding: Finding): string[] {
     blocks(finding) && "blocking",
     preExisting && "pre-existing",
     verdict,
-    proof && PROOF_LABELS[proof.status],
+    proofLabel(proof),
     dismissed && "dismissed",
     isStanding(finding) && outcome !== "fixed" && history?.replace("-", " "),
     outcome !== "open" && outcome,

@@ -10,6 +10,8 @@ import { isChanged } from "./claims.ts";
 export interface Earlier {
   /** Those that were not refuted. */
   findings: Unnumbered[];
+  /** Those that its change held. */
+  files: string[];
   isSameState: boolean;
   isSameBase: boolean;
   /** What has changed since. Absent when finders must see the whole change. */
@@ -26,6 +28,7 @@ export async function carryOver(earlier: Earlier, scope: ReviewScope, code: Cita
       outcome: "open",
       note: undefined,
       isPastCeiling: undefined,
+      isUnchecked: undefined,
     };
     const now = earlier.isSameState ? open : await followed(open, { earlier, scope, code });
     if (now) carried.push(now);
@@ -50,8 +53,12 @@ async function followed(
   const isInChange = [...scope.files, ...scope.skipped].some(({ path }) => path === file);
   // On another base its code may have been merged, defect and all, which is no resolution.
   if (!isInChange && !earlier.isSameBase) return undefined;
+  // It concerns a file that the change added and then deleted, which neither end holds.
+  if (!source && finding.deleted) return finding;
   if (!source || (source.deleted && !finding.deleted)) return resolved("Its file has been deleted.");
-  if (!isInChange && !finding.preExisting) return resolved("Its file is again as it was before the change.");
+  // An edit that puts a file back can itself be the defect, and then the file was no part of the earlier change.
+  const isPutBack = !isInChange && earlier.files.includes(file);
+  if (isPutBack && !finding.preExisting) return resolved("Its file is again as it was before the change.");
 
   const place = { ...followPlace(finding, source.lines), file, deleted: source.deleted };
   const mayBeInBase = finding.preExisting || (!earlier.isSameBase && citesSameCode(finding, place));
@@ -73,7 +80,10 @@ export function withCarried(fresh: Unnumbered[], carried: Unnumbered[]): Unnumbe
     const twin = [...unmatched].find((other) => isReportedAgain(other, finding));
     if (!twin) return { ...finding, history: "new" };
     unmatched.delete(twin);
-    return { ...finding, history: "still-open", proof: finding.proof ?? twin.proof };
+    // A finder who rates it more mildly this time has not mended it.
+    const blocking = finding.blocking || twin.blocking;
+    const preExisting = finding.preExisting && twin.preExisting;
+    return { ...finding, blocking, preExisting, history: "still-open", proof: finding.proof ?? twin.proof };
   });
   return [...marked, ...unmatched];
 }

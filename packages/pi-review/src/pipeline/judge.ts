@@ -1,7 +1,7 @@
 import type { Agents } from "../agents/agents.ts";
 import { type Dismissal, disputedDismissals } from "../findings/dismissal.ts";
 import { type Ballot, byAttention, type Unnumbered } from "../findings/finding.ts";
-import { isReproduced } from "../findings/proof.ts";
+import { isReproduced, type Proof } from "../findings/proof.ts";
 import { SEVERITIES } from "../findings/schemas.ts";
 import type { Chunk } from "../scope/chunks.ts";
 import type { ReviewScope } from "../scope/scope.ts";
@@ -39,7 +39,7 @@ export async function judgeAll(court: Court, findings: Unnumbered[]): Promise<Ma
     return true;
   };
   const unjudged = (finding: Unnumbered, reason: string): Unnumbered => {
-    const proof = prover ? { status: "not-run" as const, reason } : finding.proof;
+    const proof = prover && !isReproduced(finding) ? { status: "not-run" as const, reason } : finding.proof;
     return { ...finding, verdict: "unverified", votes: undefined, proof };
   };
 
@@ -66,7 +66,7 @@ function byGravity(first: Unnumbered, second: Unnumbered): number {
 
 async function judge(court: Court, finding: Unnumbered, mayBreakTie: () => boolean): Promise<Judgement> {
   const { agents, shown, votes, thinking, prover } = court;
-  const attempts = prover?.status === "ready" ? new Attempts(prover.runTrials) : undefined;
+  const attempts = prover?.status === "ready" ? new Attempts(prover.runTrials, finding.proof) : undefined;
   const disputed = finding.repeats === undefined ? disputedDismissals(finding, court.dismissals) : [];
   const vote = await verify(agents, finding, {
     votes,
@@ -76,9 +76,22 @@ async function judge(court: Court, finding: Unnumbered, mayBreakTie: () => boole
     background: [...(await backgroundOf(finding, court.objection)), ...(await questionOn(disputed))],
     proving: attempts && { tool: attempts.tool, instructions: await provingInstructions(finding) },
   });
-  const judgement = { ...vote, repeats: repeatedBy(vote.votes, disputed) ?? finding.repeats };
-  if (prover?.status === "unavailable") return { ...judgement, proof: { status: "not-run", reason: prover.reason } };
-  return { ...judgement, proof: attempts?.proof ?? finding.proof };
+  const proof = proofAfter(finding, prover, attempts);
+  // A defect is not gone while the test that showed it still does. An objection may argue that the test is wrong.
+  const isStillShown = finding.history === "still-open" && isReproduced(finding) && !finding.proof?.isEarlier;
+  const isOverruled = vote.verdict === "refuted" && isStillShown && attempts !== undefined && !court.objection;
+  const verdict = isOverruled ? "plausible" : vote.verdict;
+  return { ...vote, verdict, proof, repeats: repeatedBy(vote.votes, disputed) ?? finding.repeats };
+}
+
+/** A test that has reproduced the finding is never given up for none. */
+function proofAfter(
+  finding: Unnumbered,
+  prover: Prover | undefined,
+  attempts: Attempts | undefined,
+): Proof | undefined {
+  if (!prover || (isReproduced(finding) && !attempts?.proof.test)) return finding.proof;
+  return prover.status === "unavailable" ? { status: "not-run", reason: prover.reason } : attempts?.proof;
 }
 
 async function questionOn(disputed: Dismissal[]): Promise<string[]> {
@@ -99,9 +112,12 @@ async function backgroundOf({ history }: Unnumbered, objection: string | undefin
   return [await readInstructions("code-review", "recheck"), ...section("implementer_says", objection)];
 }
 
-async function provingInstructions(finding: Unnumbered): Promise<string[]> {
-  const earlier = isReproduced(finding) ? JSON.stringify(finding.proof?.test) : undefined;
-  return [await readInstructions("code-review", "prover"), ...section("test_that_reproduced_it_before", earlier)];
+async function provingInstructions({ proof }: Unnumbered): Promise<string[]> {
+  const result = proof?.isEarlier
+    ? "It reproduced the claim before the code changed."
+    : `On this code, ${proof?.reason}.`;
+  const earlier = proof?.test && `${JSON.stringify(proof.test)}\n${result}`;
+  return [await readInstructions("code-review", "prover"), ...section("earlier_test", earlier)];
 }
 
 /** The chunk that shows the finding's line, or else its file. Any will do for a file that did not change. */

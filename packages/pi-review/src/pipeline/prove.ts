@@ -1,4 +1,5 @@
 import type { ParentTool } from "pi-workbench-core/agents";
+import { isStanding, type Unnumbered } from "../findings/finding.ts";
 import { type Proof, type ProofRun, RUN_PLACES } from "../findings/proof.ts";
 import { type Reproduction, reproductionParameters } from "../findings/schemas.ts";
 
@@ -11,13 +12,33 @@ export type Prover = { status: "ready"; runTrials: RunTrials } | { status: "unav
 const MAX_ATTEMPTS = 4;
 const SHOWN_CHARACTERS = 3000;
 
+/** Runs again, one at a time, the tests that reproduced findings before the code changed. */
+export async function withTestsRerun(
+  findings: Unnumbered[],
+  prover: Prover | undefined,
+  signal: AbortSignal,
+): Promise<Unnumbered[]> {
+  if (prover?.status !== "ready") return findings;
+  const result: Unnumbered[] = [];
+  for (const finding of findings) {
+    const test = isStanding(finding) && finding.proof?.isEarlier ? finding.proof.test : undefined;
+    // One that can no longer be run keeps its earlier result, which is marked as such.
+    const proof = test && (await prover.runTrials(test, signal).catch(() => undefined));
+    result.push(proof ? { ...finding, proof } : finding);
+  }
+  return result;
+}
+
 /** One verifier's attempts to reproduce one finding. */
 export class Attempts {
-  proof: Proof = { status: "not-run", reason: "the verifier made no attempt" };
+  proof: Proof;
   readonly #runTrials: RunTrials;
   #used = 0;
 
-  constructor(runTrials: RunTrials) {
+  /** `known` stands until an attempt shows more. */
+  constructor(runTrials: RunTrials, known?: Proof) {
+    this.proof =
+      known?.test && !known.isEarlier ? known : { status: "not-run", reason: "the verifier made no attempt" };
     this.#runTrials = runTrials;
   }
 
@@ -33,7 +54,7 @@ export class Attempts {
   async #attempt(test: Reproduction, signal: AbortSignal): Promise<string> {
     if (this.#used === MAX_ATTEMPTS) throw new Error(`All ${MAX_ATTEMPTS} attempts are used. Call submit_verdict.`);
     const proof = await this.#runTrials(test, signal).catch((error: Error) => {
-      if (this.#used === 0 && !signal.aborted)
+      if (!this.proof.test && !signal.aborted)
         this.proof = { status: "not-run", reason: `its test was refused: ${error.message}` };
       throw error;
     });

@@ -1,7 +1,7 @@
 import type { EventBus } from "@earendil-works/pi-coding-agent";
 import type { Agents } from "../agents/agents.ts";
 import { type Dismissal, disputedDismissals, withDismissals } from "../findings/dismissal.ts";
-import { isStanding, numbered, type Unnumbered } from "../findings/finding.ts";
+import { hasLostVotes, isStanding, numbered, type Unnumbered } from "../findings/finding.ts";
 import { costOf, type Draft } from "../findings/report.ts";
 import type { Effort } from "../findings/schemas.ts";
 import { reviewedCode } from "../scope/code.ts";
@@ -12,7 +12,7 @@ import { locateClaims } from "./claims.ts";
 import { harderThinking, RECIPES, recipeFor } from "./effort.ts";
 import { find, type Hunt, huntAgain } from "./find.ts";
 import { judgeAll } from "./judge.ts";
-import type { Prover } from "./prove.ts";
+import { type Prover, withTestsRerun } from "./prove.ts";
 import { withShownChanges } from "./shown-changes.ts";
 import { analyse } from "./static-evidence.ts";
 
@@ -48,7 +48,7 @@ export async function review(
   const { cwd, signal } = agents.setting;
   const thinking = thinksHarder ? harderThinking(agents.setting.thinking) : undefined;
   const since = earlier?.since;
-  const carried = withDismissals(earlier ? await carryOver(earlier, scope, reviewedCode(scope, cwd)) : [], dismissals);
+  const open = withDismissals(earlier ? await carryOver(earlier, scope, reviewedCode(scope, cwd)) : [], dismissals);
   const hunt: Hunt = {
     agents,
     scope: since ?? scope,
@@ -57,10 +57,14 @@ export async function review(
     focus,
     finished,
     isVerified: takesVotes(options),
-    dismissed: carried.filter(({ dismissed }) => dismissed),
+    dismissed: open.filter(({ dismissed }) => dismissed),
   };
 
-  const [results, staticEvidence] = await Promise.all([find(hunt, finderOf), analyse(events, scope, signal)]);
+  const [results, staticEvidence, carried] = await Promise.all([
+    find(hunt, finderOf),
+    analyse(events, scope, signal),
+    withTestsRerun(open, options.prover, signal),
+  ]);
   if (secondHunt && !signal.aborted) {
     results.push(...(await huntAgain(hunt, (await locateClaims(scope, results, cwd, since)).findings)));
   }
@@ -97,6 +101,7 @@ export async function review(
       ? ["The review was cancelled. Run it again to go on.", ...located.problems]
       : located.problems,
     findings: numbered(withShownChanges(findings, scope)),
+    leftBehind: (earlier?.findings.length ?? 0) - carried.length || undefined,
     staticEvidence,
     cost: costOf(agents.usage, agents.size),
   };
@@ -108,7 +113,7 @@ function needsVote(finding: Unnumbered, options: ReviewOptions, isCarried: boole
   if (!isCarried) return takesVotes(options) && !finding.votes;
   const isOnlyAddingVotes = earlier?.isSameState && earlier.since && !objection;
   if (!isOnlyAddingVotes) return true;
-  return !finding.votes || (prover !== undefined && finding.proof?.test === undefined);
+  return !finding.votes || hasLostVotes(finding) || (prover !== undefined && finding.proof?.test === undefined);
 }
 
 /** A finding that verifiers no longer uphold is resolved, provided that the code has changed. */

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import type { TreeSource } from "pi-workbench-core/git";
+import { readTreeFile, type TreeSource } from "pi-workbench-core/git";
 import { displayPath, isInside, messageOf } from "pi-workbench-core/host";
 import { runInView } from "pi-workbench-core/sandbox";
 import { type Proof, type ProofRun, proofFrom } from "../findings/proof.ts";
@@ -23,7 +23,7 @@ export async function runTrials(
   signal: AbortSignal,
 ): Promise<Proof> {
   const test = withPlainPaths(given, scope);
-  refuseUnfit(test, scope);
+  await refuseUnfit(test, scope);
   const runs: ProofRun[] = [];
   for (let count = 0; count < 2; count++) {
     const run = await runTrial(site, test, { on: "change", tree: scope.to, signal });
@@ -75,15 +75,16 @@ function withPlainPaths({ files, command, fix }: Reproduction, { root, directory
 }
 
 // Either of the last two would make a test fail and then pass whatever the change does.
-function refuseUnfit({ files, command, fix = [] }: Reproduction, scope: ReviewScope): void {
+async function refuseUnfit({ files, command, fix = [] }: Reproduction, scope: ReviewScope): Promise<void> {
   if (JSON.stringify([files, command, fix]).length > MAX_TEST_CHARACTERS) {
     throw new Error(`A reproduction may hold ${MAX_TEST_CHARACTERS} characters. Write a smaller one.`);
   }
-  const replaced = files.find(({ path }) => scope.files.some((file) => file.path === path));
-  if (replaced)
-    throw new Error(
-      `${replaced.path} is part of the change, so a test may not replace it. Put the test in a new file.`,
-    );
+  for (const { path, content } of files.filter(({ path }) => scope.files.some((file) => file.path === path))) {
+    // A test that the user has kept is part of the change, and replaces only itself.
+    const present = await readTreeFile(scope.to, path).catch(() => undefined);
+    if (present?.toString() === content) continue;
+    throw new Error(`${path} is part of the change, so a test may not replace it. Put the test in a new file.`);
+  }
   const selfFix = fix.find(({ path }) => files.some((file) => file.path === path));
   if (selfFix)
     throw new Error(`The fix edits ${selfFix.path}, which is the test itself. It must mend the project's code.`);

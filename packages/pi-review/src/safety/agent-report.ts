@@ -1,6 +1,6 @@
 import type { Finding } from "../findings/finding.ts";
 import { isSameFinding, wordingFingerprint } from "../findings/fingerprint.ts";
-import type { Draft, Edits } from "../findings/report.ts";
+import { type Draft, type Edits, isUnverified } from "../findings/report.ts";
 import type { Claim, ReportInput } from "../findings/schemas.ts";
 import { type CitableCode, locateAll } from "../scope/code.ts";
 import { outcomeOf, type ReportedOutcome } from "./outcomes.ts";
@@ -52,8 +52,11 @@ export class AgentReport {
   /** All the findings, with an outcome for each that the agent had in hand. */
   findingsAfter(edits: Edits): Finding[] {
     const inHand = new Set([...this.#handed, ...this.#added].map(({ id }) => id));
-    return [...this.#draft.findings, ...this.#added].map((finding) =>
-      inHand.has(finding.id) ? { ...finding, ...outcomeOf(finding, this.#outcomes.get(finding.id), edits) } : finding,
-    );
+    // Kept with the finding, since the next fix replaces the report's account of the edits.
+    const isUnchecked = isUnverified({ edits, findings: [] }) || undefined;
+    return [...this.#draft.findings, ...this.#added].map((finding) => {
+      if (!inHand.has(finding.id)) return finding;
+      return { ...finding, ...outcomeOf(finding, this.#outcomes.get(finding.id), edits), isUnchecked };
+    });
   }
 }

@@ -31,28 +31,33 @@ export async function withUserChanges(
   if (changes.length === 0) return { baseline, collisions };
   const agentEdits = new Map((await changedFiles(baseline.snapshot, from.snapshot)).map((edit) => [edit.path, edit]));
   const entries = new Map<string, TreeEntry | undefined>();
-  for (const { path, before, after } of changes) {
+  for (const change of changes) {
+    const { path, after } = change;
     entries.set(path, after);
     const edit = agentEdits.get(path);
     // The user may have taken the agent's edit back themselves.
     if (!edit || edit.before?.id === after?.id) continue;
-
-    const read = ({ snapshot }: Checkpoint): Promise<Buffer> => readTreeFile(snapshot, path);
-    const original = isPlainFile(edit.before) ? await read(baseline) : undefined;
-    const merged =
-      original && isPlainFile(before) && isPlainFile(after)
-        ? await applyChange(original, { from: await read(from), to: await read(to) }, to.snapshot.objectDirectory)
-        : undefined;
-    if (merged && edit.before && after) {
-      const mode = after.mode === before?.mode ? edit.before.mode : after.mode;
-      entries.set(path, { mode, id: await inStore(to.snapshot, ["hash-object", "-w", "--stdin"], merged) });
-    } else {
-      const copy = original && (await saveFile(original, "original"));
-      collisions.push({ path, reason: "changed-by-user", copy });
-    }
+    const content = isPlainFile(edit.before) ? await readTreeFile(baseline.snapshot, path) : undefined;
+    const merged = content && edit.before && (await mergedEntry({ ...edit.before, content }, change, { from, to }));
+    if (merged) entries.set(path, merged);
+    else collisions.push({ path, reason: "changed-by-user", copy: content && (await saveFile(content, "original")) });
   }
   const snapshot = { ...baseline.snapshot, tree: await treeWith(baseline.snapshot, entries) };
   return { baseline: { ...baseline, snapshot }, collisions };
+}
+
+/** A file as it was before the agent's edit, with the user's change. Undefined where the two collide. */
+async function mergedEntry(
+  original: TreeEntry & { content: Buffer },
+  { path, before, after }: TreeChange,
+  { from, to }: Omit<UserChanges, "changes">,
+): Promise<TreeEntry | undefined> {
+  if (!after || !isPlainFile(before) || !isPlainFile(after)) return undefined;
+  const change = { from: await readTreeFile(from.snapshot, path), to: await readTreeFile(to.snapshot, path) };
+  const merged = await applyChange(original.content, change, to.snapshot.objectDirectory);
+  if (!merged) return undefined;
+  const mode = after.mode === before?.mode ? original.mode : after.mode;
+  return { mode, id: await inStore(to.snapshot, ["hash-object", "-w", "--stdin"], merged) };
 }
 
 async function treeWith(snapshot: TreeSnapshot, entries: Map<string, TreeEntry | undefined>): Promise<string> {

@@ -15,7 +15,9 @@ const MAX_STEPS = 20;
 /** Adds to a review's record what came of handing the findings `ids` to the agent. */
 export async function rememberEdits(opened: Remembered, { edits, findings }: Draft, ids: string[]): Promise<void> {
   if (!edits) return;
-  const { memory, record } = opened;
+  const { memory } = opened;
+  // Another Pi may have added steps of its own meanwhile.
+  const record = memory.records().find(({ id }) => id === opened.record.id) ?? opened.record;
   const patches: Record<string, Buffer> = {};
   const stepOf = async (
     path: string | undefined,
@@ -30,8 +32,9 @@ export async function rememberEdits(opened: Remembered, { edits, findings }: Dra
     ];
   };
   const withOutcome = (finding: Finding): Finding => {
-    const { outcome, note, proof } = findings.find(({ id }) => id === finding.id) ?? finding;
-    return { ...finding, outcome, note, proof };
+    const handed = findings.find(({ id }) => id === finding.id && ids.includes(id));
+    const { outcome, note, proof, isUnchecked } = handed ?? finding;
+    return { ...finding, outcome, note, proof, isUnchecked };
   };
   try {
     opened.record = {

@@ -39,7 +39,7 @@ async function keepWhatPasses(
   work: AgentEdits,
   { command, keepsUnverified, signal, onProgress, onPatch }: SettleOptions,
 ): Promise<Edits> {
-  const { before, after, edits, irreversible } = work;
+  const { edits, irreversible } = work;
   const allKept = { command: command?.display, runs: 0, kept: pathsOf(edits), restored: [] };
   if (edits.length === 0 && irreversible.length === 0) return { ...allKept, result: "unchanged" };
   if (!command) return { ...allKept, result: "unchecked" };
@@ -58,11 +58,22 @@ async function keepWhatPasses(
     const summary = `${first.summary}, and it failed before the edits too`;
     return { ...allKept, runs: 1, result: "unchecked", failure: { ...failure, summary } };
   }
+  const blamed = await undoTheGuilty(work, check, { cannotStart: first.cannotStart, signal, onPatch });
+  return { ...blamed, command: command.display, runs, failure };
+}
+
+/** Given that all the edits fail together, leaves in place a set of them that has passed. */
+async function undoTheGuilty(
+  work: AgentEdits,
+  check: (subset: TreeChange[][]) => Promise<Verification>,
+  { cannotStart, signal, onPatch }: Pick<SettleOptions, "signal" | "onPatch"> & { cannotStart: boolean },
+): Promise<Omit<Edits, "runs">> {
+  const { before, after, edits } = work;
   const patchOf = async (paths: string[]): Promise<string | undefined> =>
     paths.length > 0 ? savePatch(before.snapshot, after.snapshot, paths) : undefined;
 
   // Saved before any file is switched, so that the edits survive even if Pi is killed.
-  const wholePatch = await patchOf(allKept.kept);
+  const wholePatch = await patchOf(pathsOf(edits));
   if (wholePatch) await onPatch?.(wholePatch);
   const switcher = new EditSwitcher(work);
   const blame = await findInnocent(edits, async (subset) => {
@@ -77,16 +88,16 @@ async function keepWhatPasses(
   });
 
   // A check that cannot start says nothing about the edits, unless it passes without them.
-  const neverStarted = blame?.failedBeforehand && first.cannotStart;
+  const neverStarted = blame?.failedBeforehand && cannotStart;
   const innocent = blame && !blame.failedBeforehand ? blame.keep : [];
   const keep = neverStarted ? edits : innocent;
   await switcher.finishWith(keep);
-  const facts = { command: command.display, runs, failure, rescued: switcher.rescued };
-  if (neverStarted) return { ...allKept, ...facts, result: "unchecked" };
+  const { rescued } = switcher;
+  if (neverStarted) return { rescued, result: "unchecked", kept: pathsOf(edits), restored: [] };
   const restored = pathsOf(edits.filter((edit) => !keep.includes(edit)));
   const undone = keep.length > 0 ? "partly-restored" : "restored";
   return {
-    ...facts,
+    rescued,
     result: !blame ? "interrupted" : blame.failedBeforehand ? "failed-beforehand" : undone,
     kept: pathsOf(keep),
     restored,

@@ -25,17 +25,7 @@ export class EditSwitcher {
 
   async keepOnly(kept: TreeChange[][]): Promise<void> {
     for (const edit of this.#work.edits) {
-      const side = kept.includes(edit) ? "after" : "before";
-      const current = this.#sides.get(edit) ?? "after";
-      if (side === current) continue;
-      for (const change of edit) await this.#preserve(change, current);
-      // Removals come first, since a file may be in the way of a folder.
-      for (const change of edit) if (!change[side]) await this.#remove(change.path);
-      for (const change of edit) {
-        const entry = change[side];
-        if (entry) await this.#write(change.path, entry, side);
-      }
-      this.#sides.set(edit, side);
+      await this.#switch(edit, kept.includes(edit) ? "after" : "before");
     }
   }
 
@@ -47,6 +37,19 @@ export class EditSwitcher {
       await this.#preserve(change, "before");
       await this.#write(change.path, change.before, "before");
     }
+  }
+
+  async #switch(edit: TreeChange[], side: EditSide): Promise<void> {
+    const current = this.#sides.get(edit) ?? "after";
+    if (side === current) return;
+    for (const change of edit) await this.#preserve(change, current);
+    // Removals come first, since a file may be in the way of a folder.
+    for (const change of edit) if (!change[side]) await this.#remove(change.path);
+    for (const change of edit) {
+      const entry = change[side];
+      if (entry) await this.#write(change.path, entry, side);
+    }
+    this.#sides.set(edit, side);
   }
 
   /** Keeps what the user or the check wrote to a file: in the file where that is possible, and otherwise as a copy. */

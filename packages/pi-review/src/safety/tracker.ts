@@ -15,6 +15,11 @@ import {
 /** Told the baseline whenever it moves. `edited` is absent while a call runs, which may change any file. */
 type BaselineListener = (baseline: Checkpoint, edited?: string[]) => Promise<void>;
 
+interface EndedCall {
+  file?: string;
+  failed: boolean;
+}
+
 /** Tells the agent's edits from the user's, by looking at the working tree before and after each call that can write. */
 export class EditTracker {
   #baseline: Checkpoint;
@@ -24,7 +29,7 @@ export class EditTracker {
   /** The calls that are running, each with the one file that it writes, if that is known. */
   readonly #running = new Map<string, string | undefined>();
   /** The same for those that have ended since the latest checkpoint. */
-  readonly #ended: { file?: string; failed: boolean }[] = [];
+  readonly #ended: EndedCall[] = [];
   #queue = Promise.resolve();
 
   constructor(start: Checkpoint, onBaseline?: BaselineListener) {
@@ -92,11 +97,7 @@ export class EditTracker {
       if (isAgents(path) && reason) this.#irreversible.set(path, { path, reason });
       if (!isAgents(path) && !reason) byUser.push(change);
     }
-    for (const { file, failed } of calls) {
-      if (!file || failed || !isInside(root, file)) continue;
-      const path = displayPath(root, file);
-      if (!to.permissions.has(path)) this.#irreversible.set(path, { path, reason: "unwatched" });
-    }
+    for (const path of unseenWrites(calls, to)) this.#irreversible.set(path, { path, reason: "unwatched" });
 
     const { baseline, collisions } = await withUserChanges(this.#baseline, { from, to, changes: byUser });
     for (const edit of collisions) if (!this.#irreversible.has(edit.path)) this.#irreversible.set(edit.path, edit);
@@ -112,4 +113,10 @@ export class EditTracker {
     };
     this.#latest = to;
   }
+}
+
+/** The files of the working tree that calls wrote and that a checkpoint does not hold, such as ignored ones. */
+function unseenWrites(calls: EndedCall[], { snapshot: { root }, permissions }: Checkpoint): string[] {
+  const files = calls.flatMap(({ file, failed }) => (file && !failed && isInside(root, file) ? file : []));
+  return files.map((file) => displayPath(root, file)).filter((path) => !permissions.has(path));
 }

@@ -1,12 +1,10 @@
-import { mkdir, writeFile } from "node:fs/promises";
-import { dirname } from "node:path";
 import { SourceReader } from "pi-workbench-core/anchors";
 import { lazy } from "pi-workbench-core/entry";
-import { messageOf } from "pi-workbench-core/host/text";
+
 import { ask } from "pi-workbench-core/protocol";
 import { citedText, excerptLine, type Finding } from "../findings/finding.ts";
 import { type Draft, type Published, reportOf } from "../findings/report.ts";
-import { sarifText } from "../output/sarif.ts";
+
 import { saveFile } from "../store/files.ts";
 import type { ReviewSession } from "./state.ts";
 
@@ -22,15 +20,6 @@ export async function publish(
   const path = await saveFile(`${JSON.stringify(report, null, 2)}\n`, "json");
   const pagePath = share ? await saveFile((await loadPage()).reportPage(report), "html") : undefined;
   return { report, path, pagePath };
-}
-
-export async function writeSarif(path: string, report: Pick<Draft, "findings" | "problems">): Promise<void> {
-  try {
-    await mkdir(dirname(path), { recursive: true });
-    await writeFile(path, sarifText(report));
-  } catch (cause) {
-    throw new Error(`--sarif cannot write ${path}: ${messageOf(cause)}`, { cause });
-  }
 }
 
 /** Gives an anchor to each finding whose line is still as it was reviewed, and tells `edit` about them. */

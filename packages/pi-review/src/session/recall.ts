@@ -1,6 +1,9 @@
 // Decides how much of a review the memory can answer.
+
 import { changedFiles } from "pi-workbench-core/git";
 import { countOf } from "pi-workbench-core/host/text";
+import { type Finding, hasLostVotes, isStanding, standing } from "../findings/finding.ts";
+import { citesSameCode } from "../findings/place.ts";
 import { EFFORTS } from "../findings/schemas.ts";
 import { projectRules } from "../pipeline/briefing.ts";
 import type { Earlier } from "../pipeline/carry.ts";
@@ -30,40 +33,80 @@ interface Place {
 
 type Examination = ReviewRecord & { examined: Examined };
 
+const NOTHING_CHANGED = "Nothing has changed since the last review, so no reviewer ran. --full runs them.";
+const RESUMED = "It went on from where the incomplete review had stopped.";
+const LEFT_OVER = "What an incomplete review had found was taken over.";
+
 export async function recall(scope: ReviewScope, wishes: Wishes, place: Place): Promise<Recollection> {
   const examined = await examinedBy(scope, wishes);
   const records = place.memory
     .records()
     .filter((record): record is Examination => record.examined?.subject === scope.subject);
-  const complete = records.filter(({ finished }) => !finished);
-  const isOfThisState = (record: Examination): boolean => record.examined.state === examined.state;
-  const last = complete.find(isOfThisState) ?? complete[0];
+  const last = basisAmong(records, examined);
   const obstacle = last && (wishes.isFull ? "a full review was asked for" : whyNoBasis(last.examined, examined));
-  if (last && !obstacle && isOfThisState(last) && !wishes.objection && hasEveryVote(last, examined)) {
-    return {
-      kind: "same",
-      examined,
-      record: last,
-      sentence: "Nothing has changed since the last review, so no reviewer ran.",
-    };
+
+  const incomplete = incompleteSince(records, last, examined);
+  const isAnswered = last && !obstacle && !wishes.objection && incomplete.length === 0;
+  if (isAnswered && last.examined.state === examined.state && hasEveryVote(last, examined)) {
+    return { kind: "same", examined, record: last, sentence: NOTHING_CHANGED };
   }
 
   const [latest] = records;
-  const isSameJob = latest?.examined.brief === examined.brief && latest.examined.effort === examined.effort;
-  const canResume = isSameJob && isOfThisState(latest) && (!wishes.isFull || latest.examined.isFull);
-  const finished = (canResume ? latest.finished : undefined) ?? { claims: {}, judgements: {} };
-  const answers = Object.keys({ ...finished.claims, ...finished.judgements }).length;
-  const resumed = answers > 0 ? "It went on from where the incomplete review had stopped." : undefined;
-  if (!last) return { kind: "work", examined, finished, sentence: resumed };
+  const resumed = latest && isSameJob(latest.examined, examined) ? latest.finished : undefined;
+  const finished = resumed ?? { claims: {}, judgements: {} };
+  // Answers that are given again bring their findings with them.
+  const leftovers = incomplete.filter((record) => !resumed || !isSameJob(record.examined, examined));
+  const hasAnswers = Object.keys({ ...finished.claims, ...finished.judgements }).length > 0;
+  const extent = last && (obstacle ? inFull(obstacle) : await followUp(scope, last, examined, place));
+  const sentences = [extent?.sentence, hasAnswers && RESUMED, leftovers.length > 0 && LEFT_OVER].filter(Boolean);
+  const earlier = earlierOf(last ? [last, ...leftovers] : leftovers, examined, extent?.since);
+  return { kind: "work", examined, finished, earlier, sentence: sentences.join(" ") || undefined };
+}
 
-  const facts = {
-    findings: last.report.findings.filter(({ verdict }) => verdict !== "refuted"),
-    isSameState: isOfThisState(last),
-    isSameBase: last.examined.base === examined.base,
+/** The complete review of this very tree, or else the latest from this base, or else the latest. */
+function basisAmong(records: Examination[], now: Examined): Examination | undefined {
+  const complete = records.filter(({ finished }) => !finished);
+  return (
+    complete.find(({ examined }) => examined.state === now.state) ??
+    complete.find(({ examined }) => examined.base === now.base) ??
+    complete[0]
+  );
+}
+
+function isSameJob(then: Examined, now: Examined): boolean {
+  const isSameQuestion = then.brief === now.brief && then.effort === now.effort;
+  return isSameQuestion && then.state === now.state && (then.isFull === true || !now.isFull);
+}
+
+/** The incomplete reviews that found something which no complete one has had before it, with only those findings. */
+function incompleteSince(records: Examination[], last: Examination | undefined, now: Examined): Examination[] {
+  const firstComplete = records.findIndex(({ finished }) => !finished);
+  const isNews = (finding: Finding): boolean => isStanding(finding) && finding.history !== "still-open";
+  return records
+    .slice(0, firstComplete < 0 ? undefined : firstComplete)
+    .filter(({ examined }) => last?.examined.state !== now.state || examined.state === now.state)
+    .map((record) => ({ ...record, report: { ...record.report, findings: record.report.findings.filter(isNews) } }))
+    .filter(({ report }) => report.findings.length > 0);
+}
+
+function earlierOf(sources: Examination[], now: Examined, since: ReviewScope | undefined): Earlier | undefined {
+  if (sources.length === 0) return undefined;
+  const findings: Finding[] = [];
+  for (const { report } of sources) {
+    const open = report.findings.filter(({ verdict }) => verdict !== "refuted");
+    findings.push(...open.filter((finding) => !findings.some((other) => isTwin(other, finding))));
+  }
+  return {
+    findings,
+    files: sources.flatMap(({ report }) => report.coverage.files),
+    isSameState: sources.every(({ examined }) => examined.state === now.state),
+    isSameBase: sources.every(({ examined }) => examined.base === now.base),
+    since,
   };
-  const { since, sentence } = obstacle ? inFull(obstacle) : await followUp(scope, last, facts, place);
-  const earlier = { ...facts, since };
-  return { kind: "work", examined, finished, earlier, sentence: resumed ? `${sentence} ${resumed}` : sentence };
+}
+
+function isTwin(first: Finding, second: Finding): boolean {
+  return first.file === second.file && first.title === second.title && citesSameCode(first, second);
 }
 
 async function examinedBy(scope: ReviewScope, wishes: Wishes): Promise<Examined> {
@@ -94,6 +137,7 @@ function whyNoBasis(last: Examined, now: Examined): string | undefined {
 
 function hasEveryVote({ examined: last, report }: Examination, now: Examined): boolean {
   if ((now.isVerified && !last.isVerified) || (now.isProved && !last.isProved)) return false;
+  if (now.isVerified && standing(report).some(hasLostVotes)) return false;
   const isRaised = (now.ceiling ?? Number.POSITIVE_INFINITY) > (last.ceiling ?? Number.POSITIVE_INFINITY);
   return !(isRaised && report.findings.some(({ isPastCeiling }) => isPastCeiling));
 }
@@ -105,12 +149,14 @@ function inFull(reason: string): { since?: ReviewScope; sentence: string } {
 async function followUp(
   scope: ReviewScope,
   last: Examination,
-  { isSameState, isSameBase }: Omit<Earlier, "since">,
+  now: Examined,
   { memory, scratch, signal }: Place,
 ): Promise<{ since?: ReviewScope; sentence: string }> {
-  const reviewed = isSameState
-    ? scope.to
-    : await treeWithPatch(scope.from, memory.pathOf(last.id, CHANGE_PATCH), scratch);
+  const isSameBase = last.examined.base === now.base;
+  const reviewed =
+    last.examined.state === now.state
+      ? scope.to
+      : await treeWithPatch(scope.from, memory.pathOf(last.id, CHANGE_PATCH), scratch);
   if (!reviewed && isSameBase) return inFull("the last review's copy of it is lost");
   if (!reviewed) return inFull("the last review no longer fits its base, which a rebase or a commit has moved");
   const since = await scopeSince(scope, reviewed, signal);

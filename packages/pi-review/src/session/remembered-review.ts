@@ -86,7 +86,7 @@ function asBefore({ report }: ReviewRecord, scope: ReviewScope, { prover }: Wish
     const isUnproved = prover?.status === "unavailable" && isStanding(finding) && !finding.proof?.test;
     const proof = isUnproved ? { status: "not-run" as const, reason: prover.reason } : finding.proof;
     const runs = proof?.runs?.filter(({ on }) => on !== "edits");
-    return { ...finding, outcome: "open", note: undefined, proof: proof && { ...proof, runs } };
+    return { ...finding, outcome: "open", note: undefined, isUnchecked: undefined, proof: proof && { ...proof, runs } };
   };
   const findings = report.findings.map(reopened);
   return {
@@ -95,6 +95,7 @@ function asBefore({ report }: ReviewRecord, scope: ReviewScope, { prover }: Wish
     warning: scope.warning,
     findings,
     problems: [],
+    coverage: { ...report.coverage, skipped: scope.skipped },
     cost: costOf(NO_USAGE, 0),
   };
 }

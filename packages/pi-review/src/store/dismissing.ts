@@ -8,8 +8,7 @@ export async function dismissAll(
   chosen: Finding[],
   { reason, review }: { reason: string; review: Finding[] },
 ): Promise<void> {
-  const others = review.filter(({ id }) => !chosen.some((finding) => finding.id === id));
-  for (const finding of chosen) await memory.dismiss(dismissalOf(finding, reason, others));
+  for (const finding of chosen) await memory.dismiss(dismissalOf(finding, reason, review));
 }
 
 export function reopenAll(memory: BranchMemory, chosen: Finding[]): Promise<void> {

@@ -84,6 +84,10 @@ it("works through a review in a later session, by subcommands", async () => {
   await say("/findings ask F2 Is that so?");
   expect(messageText(sandbox.requests.at(-1).messages.at(-1))).toMatch(/F2 Guests crash.*Is that so\?$/s);
   expect((await say("/findings history")).match(/Review: /g)).toHaveLength(2);
+  expect([await say("/code-review --sarif src/cart.js"), read(cwd, "src/cart.js")]).toEqual([
+    expect.stringContaining("--sarif would replace src/cart.js"),
+    "mine\n",
+  ]);
   expect(await say("/code-review low --help")).toContain("--sarif FILE");
   git(cwd, "checkout", "-b", "other");
   expect(await say("/findings")).toContain("no review yet");

@@ -1,4 +1,4 @@
-import { readdirSync, renameSync, writeFileSync } from "node:fs";
+import { readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { captureTree } from "pi-workbench-core/git";
 import { commitFiles, git, testdir, testRepo } from "pi-workbench-tooling/testkit";
@@ -66,6 +66,66 @@ it("shows finders only the latest edits, and marks each finding new, still open 
   review.write({ "src/cart.js": CART });
   const third = await review();
   expect([third.headline, third.calls, third.code]).toEqual(["Review clean: no findings; 2 resolved", [1, 0], 0]);
+});
+
+it("asks again for a vote that failed, and for nothing else", async () => {
+  const review = reviewer(buggyRepo());
+  await review({ effort: "medium", finds, votes: "failed" });
+  const { calls, report } = await review({ effort: "medium" });
+  expect([calls, report.findings[0].verdict]).toEqual([[0, 1], "confirmed"]);
+  expect((await review({ effort: "medium" })).calls).toEqual([0, 0]);
+});
+
+it("does not call a finding resolved for the very edit that it is about", async () => {
+  const cwd = buggyRepo();
+  const review = reviewer(cwd);
+  review.write({ "helper.js": "export {};\n", "user.js": "one\n" });
+  await review();
+  review.write({ "src/cart.js": CART });
+  rmSync(join(cwd, "helper.js"));
+  const putBack = { ...OFF_BY_ONE, title: "user.js needs the edit that was taken back" };
+  await review({ finds: [putBack, { file: "helper.js", line: 1, title: "user.js imports it" }] });
+  review.write({ "user.js": "two\n" });
+  expect(await review()).toMatchObject({ calls: [1, 2], headline: "Review: 2 findings, 2 blocking; 2 still open" });
+});
+
+it("keeps a finding blocking when a finder repeats it more mildly", async () => {
+  const review = reviewer(buggyRepo());
+  await review({ finds });
+  expect((await review({ isFull: true, finds: [{ ...OFF_BY_ONE, blocking: false }] })).code).toBe(1);
+});
+
+it("counts the findings that another base leaves out, and has them again on its own", async () => {
+  const cwd = testRepo({ "src/cart.js": CART });
+  const review = reviewer(cwd);
+  git(cwd, "checkout", "-b", "feature");
+  commitFiles(cwd, { "src/cart.js": BUGGY_CART });
+  await review({ finds });
+  review.write({ "other.js": "new\n" });
+  expect((await review({ targets: ["HEAD"] })).headline).toBe("Review: no findings; 1 no longer in scope");
+  expect((await review()).headline).toBe("Review: 1 finding, 1 blocking; 1 still open");
+});
+
+it("runs an earlier reproduction again, and resolves nothing while it still fails", async () => {
+  const review = reviewer(buggyRepo());
+  const test = { files: [], command: "check" };
+  const proving = (status) => ({ status: "ready", runTrials: async () => ({ status, reason: status, test }) });
+  const attempting = (verdict) => (job) => job.parentTools[0].execute(test).then(() => verdict);
+  await review({ finds, prover: proving("reproduced"), votes: attempting("confirmed") });
+  const after = (text, wishes) => {
+    review.write({ "other.js": text });
+    return review(wishes).then(({ headline }) => headline);
+  };
+  expect(await after("1\n", {})).toBe("Review: 1 finding, 1 blocking, 1 reproduced earlier; 1 still open");
+  expect(await after("2\n", { prover: proving("reproduced"), votes: "refuted" })).toBe(
+    "Review: 1 finding, 1 blocking, 1 reproduced; 1 still open",
+  );
+  expect(await after("3\n", { prover: proving("not-reproduced"), votes: "refuted" })).toBe(
+    "Review clean: no findings; 1 resolved",
+  );
+  expect(await after("4\n", { finds, prover: proving("reproduced"), votes: attempting("refuted") })).toBe(
+    "Review: no findings; 1 refuted although reproduced",
+  );
 });
 
 it("gives a few edited lines fewer finders, with every angle", async () => {
@@ -153,6 +213,21 @@ describe("an incomplete review", () => {
       0,
       ["confirmed", "confirmed"],
     ]);
+  });
+
+  it("hands on what it had found, past an edit and past an earlier clean review", async () => {
+    const review = reviewer(buggyRepo());
+    await review();
+    await review({ effort: "medium", finds: failing("failed") });
+    expect(await review()).toMatchObject({ code: 1, calls: [0, 0], headline: expect.stringContaining("1 still open") });
+
+    const edited = reviewer(buggyRepo());
+    await edited({ effort: "medium", finds: failing("failed") });
+    edited.write({ "src/cart.js": `\n${BUGGY_CART}` });
+    await edited({ effort: "medium", finds: () => "failed" });
+    edited.write({ "src/cart.js": `\n\n${BUGGY_CART}` });
+    const { report } = await edited({ effort: "medium" });
+    expect(report.findings).toMatchObject([{ line: 5, history: "still-open", verdict: "confirmed" }]);
   });
 
   it("is no basis for a changed tree", async () => {
