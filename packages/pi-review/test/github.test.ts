@@ -78,6 +78,7 @@ describe("with a pull request", needs("gh"), () => {
       script: reviewing([another, told, { ...OFF_BY_ONE, line: 4, title: "Not chosen", severity: "low" }]),
     });
     expect(third.text).toMatch(/1 inline comment.*1 had been posted before \(F\d\)/);
+    expect(gh.reviews[1].body).toMatch(/Review: \d findings.*2 of the findings were chosen/s);
     expect(gh.reviews[1].comments).toMatchObject([{ line: 3, body: expect.stringContaining(another.title) }]);
   });
 
@@ -110,7 +111,12 @@ describe("with a pull request", needs("gh"), () => {
     for (const [name, value] of Object.entries(gh.env)) vi.stubEnv(name, value);
     onTestFinished(() => vi.unstubAllEnvs());
     const report = { ...JSON.parse(read(fixture("released"), "report.json")), root: cwd };
-    const { text } = await postReview(report, await findPullRequest(cwd, "7"), new AbortController().signal);
+    const { text } = await postReview(
+      report,
+      report.findings,
+      await findPullRequest(cwd, "7"),
+      new AbortController().signal,
+    );
     expect(text).toMatch(new RegExp(`Nothing was posted.*${status}: Refused; It is locked.*${OFF_BY_ONE.title}`, "s"));
   });
 

@@ -57,7 +57,8 @@ async function run(editor: string, args: string[], cwd: string): Promise<number 
   // As in git, the editor is the user's own shell line, and the file is an argument that no shell reads.
   const child =
     process.platform === "win32"
-      ? spawn([editor, ...args.map((arg) => `"${arg}"`)].join(" "), { ...options, shell: true })
+      ? // fallow-ignore-next-line security-sink -- the line is the user's own, and no Windows path holds the quote that would end it
+        spawn([editor, ...args.map((arg) => `"${arg}"`)].join(" "), { ...options, shell: true })
       : spawn("/bin/sh", ["-c", `${editor} "$@"`, "sh", ...args], options);
   const [code, signal] = await once(child, "exit");
   return code ?? signal;

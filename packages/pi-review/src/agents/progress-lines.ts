@@ -22,7 +22,8 @@ const NEWS_COLOURS = {
   unverified: "warning",
   refuted: "dim",
 } as const;
-const MAX_ROWS = 12;
+// With the headline and the count of the rest, as many as a screen of 24 rows shows.
+const MAX_ROWS = 11;
 const MAX_FINDING_ROWS = 7;
 
 /** A headline, a line for each agent that matters most, and then the latest findings. */

@@ -139,7 +139,7 @@ export const ACTIONS = { fix, dismiss, reopen, open, ask, post, keep };
 
 export async function undoOrRedo(run: CommandRun, memory: BranchMemory, direction: "undo" | "redo"): Promise<string> {
   await refuseWhilePlanning(run, `/findings ${direction}`);
-  const files = (await applyLastStep(memory, direction)).join(", ");
+  const files = (await applyLastStep(memory, direction, run.scratch)).join(", ");
   if (direction === "undo") return `Took back the edits to ${files}. /findings redo brings them back.`;
   return `Brought back the edits to ${files}, unverified. /findings undo takes them back.`;
 }

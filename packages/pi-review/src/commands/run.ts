@@ -21,6 +21,7 @@ export interface CommandRun extends Audience {
 
 // Pi's editor and footer, with the space around them.
 const ROWS_OF_PI = 6;
+const MARGINS = 2;
 
 /** Answers `--cancel` and `--help`, and otherwise runs the command once the agent is idle. */
 export async function runCommand(
@@ -142,11 +143,12 @@ export function withAgents<T>(run: CommandRun, title: string, work: (team: Agent
 export async function showReport(run: CommandRun, published: Published): Promise<void> {
   const { ctx } = run;
   const status = exitStatus(published.report);
-  const rows = (process.stdout.rows ?? 0) - ROWS_OF_PI;
+  const { rows = 0, columns = 80 } = process.stdout;
+  const room = { rows: rows - ROWS_OF_PI, columns: columns - MARGINS };
   await say(run, {
     level: status === 0 && !isUnverified(published.report) ? "info" : "warning",
     text: reportText(published, ctx.cwd),
-    brief: ctx.mode === "tui" ? briefLines(published, ctx.cwd, rows) : undefined,
+    brief: ctx.mode === "tui" ? briefLines(published, ctx.cwd, room) : undefined,
     forModel: reportForModel(published, ctx.cwd),
     data: published,
   });

@@ -10,7 +10,7 @@ export function editsSentence(edits: Edits): string {
   return resultSentence(edits) + gap;
 }
 
-function resultSentence({ result, command, failure, runs, irreversible = [] }: Edits): string {
+function resultSentence({ result, command, failure, runs, restored, irreversible = [] }: Edits): string {
   const all = irreversible.length > 0 ? "all that could be" : "all the edits";
   switch (result) {
     case "unchanged":
@@ -22,6 +22,7 @@ function resultSentence({ result, command, failure, runs, irreversible = [] }: E
     case "partly-restored":
       return `${failure?.summary}, so the edits to blame were undone. The rest pass together (${countOf(runs, "run")}).`;
     case "restored":
+      if (restored.length === 1 && irreversible.length === 0) return `${failure?.summary}, so the edit was undone.`;
       return `${failure?.summary}, and no set of the edits was found to pass together, so ${all} were undone.`;
     case "failed-beforehand":
       return irreversible.length > 0

@@ -1,14 +1,13 @@
 // The patches of each run of the safety net are remembered, so that a later session can undo and redo it.
+
 import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
-import { runGit } from "pi-workbench-core/git";
-import { messageOf, oneLine } from "pi-workbench-core/host/text";
-import { succeeded } from "pi-workbench-core/process";
+import { messageOf } from "pi-workbench-core/host/text";
 import type { Finding } from "../findings/finding.ts";
 import type { Draft } from "../findings/report.ts";
-import { APPLY } from "../store/files.ts";
 import type { BranchMemory, Remembered } from "../store/memory.ts";
 import type { EditStep } from "../store/record.ts";
+import { applyPatch } from "./apply-patch.ts";
 
 const MAX_STEPS = 20;
 
@@ -51,18 +50,16 @@ export async function rememberEdits(opened: Remembered, { edits, findings }: Dra
 }
 
 /** Applies the branch's latest step of that kind, whole or not at all, and returns the files that it changed. */
-export async function applyLastStep(memory: BranchMemory, direction: "undo" | "redo"): Promise<string[]> {
+export async function applyLastStep(
+  memory: BranchMemory,
+  direction: "undo" | "redo",
+  scratch: string,
+): Promise<string[]> {
   const record = memory.lastEdited(direction);
   const step = record?.[direction].at(-1);
   if (!record || !step) throw new Error(`There is nothing to ${direction} on this branch.`);
   const { report } = record;
-  const patch = memory.pathOf(record.id, step.patch);
-  const { outcome, stderr } = await runGit(report.root, [...APPLY, ...(step.isReversed ? ["--reverse"] : []), patch]);
-  if (!succeeded(outcome)) {
-    const cause = oneLine(stderr.trim().replaceAll("\n", "; "), 300);
-    throw new Error(`Nothing was changed, as those lines have been edited since (${cause}). The patch is ${patch}.`);
-  }
-
+  await applyPatch(report.root, { ...step, path: memory.pathOf(record.id, step.patch) }, scratch);
   const news =
     direction === "undo"
       ? { outcome: "reverted" as const, note: "You took its edit back." }

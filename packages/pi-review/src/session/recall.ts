@@ -143,7 +143,7 @@ function hasEveryVote({ examined: last, report }: Examination, now: Examined): b
 }
 
 function inFull(reason: string): { since?: ReviewScope; sentence: string } {
-  return { sentence: `The whole change was reviewed, as ${reason}.` };
+  return { sentence: `Finders were given the whole change, as ${reason}.` };
 }
 
 async function followUp(
@@ -163,7 +163,7 @@ async function followUp(
   if (!since) return inFull("most of it has changed since the last review");
   const told =
     since.files.length > 0
-      ? `Finders saw only the edits since the last review, in ${countOf(since.files.length, "file")}.`
+      ? `Finders were given only the edits since the last review, in ${countOf(since.files.length, "file")}.`
       : "The diff is as it was at the last review, so no finder ran.";
   return { since, sentence: isSameBase ? told : `The base has moved, as by a rebase. ${told}` };
 }

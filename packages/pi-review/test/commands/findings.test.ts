@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { chmodSync, existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import {
   answerReviewer,
@@ -7,6 +7,7 @@ import {
   messageText,
   reviewerOf,
   startRpc,
+  submitVerdict,
   writeFiles,
 } from "pi-workbench-tooling/testkit";
 import { expect, it } from "vitest";
@@ -18,7 +19,8 @@ const findings = [
 ];
 
 it("works through a review in a later session, by subcommands", async () => {
-  const cwd = buggyRepo();
+  const cwd = buggyRepo({ ".gitattributes": "*.js text eol=crlf\n" });
+  chmodSync(join(cwd, "src/cart.js"), 0o600);
   const steps = [
     { tool: "write", args: { path: "src/cart.js", content: CART } },
     { tool: "review_report", args: { level: "low", findings: [], outcomes: [{ id: "F1", outcome: "fixed" }] } },
@@ -72,6 +74,7 @@ it("works through a review in a later session, by subcommands", async () => {
     BUGGY_CART,
     "There is nothing to undo on this branch.",
   ]);
+  expect(statSync(join(cwd, "src/cart.js")).mode & 0o777).toBe(0o600);
   await say("/findings redo");
   expect(read(cwd, "src/cart.js")).toBe(CART);
   writeFiles(cwd, { "src/cart.js": "mine\n" });
@@ -91,6 +94,29 @@ it("works through a review in a later session, by subcommands", async () => {
   expect(await say("/code-review low --help")).toContain("--sarif FILE");
   git(cwd, "checkout", "-b", "other");
   expect(await say("/findings")).toContain("no review yet");
+});
+
+it("follows up on an edit, and calls an unchecked fix unverified for as long as it stands", async () => {
+  const cwd = buggyRepo();
+  const report = (id, outcome) => ({
+    tool: "review_report",
+    args: { level: "low", findings: [], outcomes: [{ id, outcome }] },
+  });
+  const edit = { tool: "write", args: { path: "src/cart.js", content: `// cart\n${CART}` } };
+  const steps = [edit, report("F1", "fixed"), "Done.", report("F2", "skipped"), "Done."];
+  const script = (request) => {
+    const { role, title, prompt } = reviewerOf(request) ?? {};
+    if (role === "verifier") return submitVerdict(title === OFF_BY_ONE.title ? "refuted" : "confirmed");
+    return answerReviewer(request, { findings: prompt?.includes("+// cart") ? [] : findings }) ?? steps.shift();
+  };
+  const prompts = ["/code-review low", "/findings fix F1", "/findings fix F2", "/code-review low"];
+  const { outputs } = await run(prompts, { cwd, script });
+  expect(outputs.map(({ text }) => text.split("\n")[0]).filter((line) => line.startsWith("Review"))).toEqual([
+    "Review: 2 findings, 2 blocking",
+    "Review: 2 findings, 1 blocking, 1 fixed, edits unverified",
+    "Review: 2 findings, 1 blocking, 1 fixed, 1 skipped, edits unverified",
+    "Review: 1 finding, 1 blocking; 1 still open, 1 resolved",
+  ]);
 });
 
 it("keeps what was found when it is cancelled, goes on from there, and reviews only what is staged", async () => {

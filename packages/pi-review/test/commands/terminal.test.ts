@@ -1,4 +1,4 @@
-import { answerReviewer, needs, reviewerOf, startTerminal } from "pi-workbench-tooling/testkit";
+import { answerReviewer, needs, reviewerOf, startTerminal, writeFiles } from "pi-workbench-tooling/testkit";
 import { describe, expect, it } from "vitest";
 import { buggyRepo, CART, never, OFF_BY_ONE, read, turnOf } from "../helpers.ts";
 
@@ -13,6 +13,7 @@ describe("in the terminal", needs("tmux"), () => {
       cwd,
       columns: 80,
       rows: 24,
+      env: { EDITOR: `sh -c 'echo "editing $*"; read line' vim` },
       script: (request) => {
         if (hang && reviewerOf(request).name === "runtime") return never();
         return answerReviewer(request, { findings }) ?? steps[turnOf(request)];
@@ -36,6 +37,10 @@ describe("in the terminal", needs("tmux"), () => {
     await terminal.waitFor("Why dismiss F2 (No price)?");
     await terminal.submit("meant");
     await terminal.waitFor(/1 dismissed.*Dismissed F2/s);
+    await terminal.press("e");
+    await terminal.waitFor(/editing \+3 .*cart.js/);
+    await terminal.press("Enter");
+    await terminal.waitFor("Findings on main");
     await terminal.press("F");
     await terminal.waitFor("No check was found");
     await terminal.submit("false");
@@ -45,6 +50,15 @@ describe("in the terminal", needs("tmux"), () => {
     await terminal.press("Down", "Enter");
     await terminal.waitFor(/edits unverified.*\/findings undo/s);
     expect(read(cwd, "src/cart.js")).toBe(CART);
+
+    writeFiles(cwd, { "new.js": "one\n" });
+    writeFiles(terminal.agentDir, { "review/settings.json": '{"maxAgents":3}' });
+    const before = terminal.requests.length;
+    await terminal.submit("/code-review high");
+    await terminal.waitFor(/Go past the ceiling of 3 agents.*needs 8 agents.*tokens/s);
+    await terminal.press("Escape");
+    await terminal.waitFor("/code-review was cancelled");
+    expect(terminal.requests).toHaveLength(before);
   });
 
   it("shows each sub-agent, and Esc ends the batch", async () => {
