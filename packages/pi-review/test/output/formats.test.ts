@@ -24,7 +24,8 @@ const reportWith = (findings, rest) =>
     cost: { tokens: 0, dollars: 0 },
     ...rest,
   });
-const brief = (report, rows = 17) => briefLines({ report }, "/project", rows).map((line) => line.text ?? line);
+const brief = (report, rows = 17) =>
+  briefLines({ report }, "/project", { rows, columns: 78 }).map((line) => line.text ?? line);
 const provedBy = (fix, result = "passed") => ({ proof: { test: { fix }, runs: [{ on: "fix", result }] } });
 const edit = (oldText, newText, path = "src/cart.js") => ({ path, oldText, newText });
 
@@ -32,6 +33,13 @@ it("fits fifteen findings on a small screen, and counts those that do not fit", 
   const many = (length) => reportWith(Array.from({ length }, () => ({})));
   expect(brief(many(15))).toHaveLength(17);
   expect(brief(many(40)).slice(-2)).toEqual([expect.stringMatching(/^F15 ! high/), expect.stringMatching(/^25 more/)]);
+});
+
+it("wraps a headline that is wider than the screen, so that its warning is not cut off", () => {
+  const outcomes = ["fixed", "reverted", "skipped", "open"].map((outcome) => ({ outcome, isUnchecked: true }));
+  const lines = brief(reportWith(outcomes));
+  expect(lines.slice(0, 2).join(" ")).toMatch(/1 skipped, edits unverified$/);
+  expect(lines[0].length).toBeLessThanOrEqual(78);
 });
 
 it("leads a clean-up's result with what was undone", () => {

@@ -11,7 +11,8 @@ const notice = (pi, start) => pi.waitFor(({ method, message }) => method === "no
 /** A clean-up that breaks the user's uncommitted file, and then hangs in the agent or in the search for blame. */
 function stalling(phase) {
   const log = testdir();
-  const check = `grep -r BROKEN src && exit 1; touch "${log}/stalled"; sleep 600`;
+  // Its first run is the one before any edit.
+  const check = `mkdir "${log}/first" && exit 0; grep -r BROKEN src && exit 1; touch "${log}/stalled"; sleep 600`;
   const cwd = buggyRepo({ "package.json": JSON.stringify({ scripts: { check } }) });
   const script = (request) => {
     if (turnOf(request) === 0) return { tool: "write", args: { path: "src/cart.js", content: "BROKEN" } };
@@ -110,7 +111,7 @@ it("--cancel stops the reviewers in RPC mode", async () => {
   await waitUntil(() => pi.requests.length > 0);
   await pi.send({ type: "prompt", message: "/code-review --cancel" });
   await reviewing;
-  expect((await notice(pi, "/code-review")).message).toBe("/code-review was cancelled.");
+  expect((await notice(pi, "Review incomplete")).message).toContain("The review was cancelled.");
 });
 
 describe("in the terminal", needs("tmux"), () => {
