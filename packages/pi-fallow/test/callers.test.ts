@@ -55,12 +55,19 @@ test("a trace asks refs about what Fallow calls unused, and a saved one keeps th
 
 test.each([
   [{ failure: "the server crashed" }, /refs could not check A\.m: the server crashed/],
+  [{ isPublic: true }, /no use in this project, but check first/],
   [{ gaps: ["1 lookup by a computed name may reach it"] }, /no proven use, but check first.*computed name/],
   [{ references: [{ path: "b.js", line: 1, role: "use", isProven: false }] }, /check first: 1 line may use it/],
   [{ references: [{ path: "b.ts", line: 1, role: "declaration", isProven: true }] }, /another declaration is tied/],
 ])("an answer that proves nothing never reads as unused: %j", (answer, expected) => {
   const callers = [{ label: "A.m", references: [], omitted: 0, gaps: [], ...answer }];
-  const trace = { file: "a.ts", member_name: "m", owner_export: "A", owner_is_used: true };
+  const trace = {
+    file: "a.ts",
+    member_name: "m",
+    owner_export: "A",
+    owner_is_used: true,
+    owner_is_entry_point: answer.isPublic,
+  };
   const { headline, answer: lines } = readTrace(trace, { callers });
   expect([headline, ...lines].join("\n")).toMatch(expected);
   expect([headline, ...lines].join("\n")).not.toContain("NOT used");

@@ -104,6 +104,16 @@ describe.each(VERSIONS)("with Fallow %s", (_version, FALLOW_BIN) => {
   });
 });
 
+test("a fix that Fallow withholds is refused with its reason", async () => {
+  vi.stubEnv("FALLOW_BIN", NATIVE["3.54.0"]);
+  const cwd = shop({ "src/lib.ts": LIB.replace("\n", "\r\n") });
+  const { request, report: preview } = await run(cwd, "fix-preview");
+  const finding = (await run(cwd, "dead-code", "--unused-exports")).report.findings[0];
+  await expect(planOneFix(new Runner(), { request, preview }, { finding, findings: [] })).rejects.toThrow(
+    "mixed line endings",
+  );
+});
+
 describe("a suppression", () => {
   const suppress = (path: string, text: string | Buffer, line: number) => {
     const raw = { actions: [{ comment: "// fallow-ignore-next-line rule" }] };

@@ -103,6 +103,16 @@ test("a trace that the first release saved opens, and claims no more than was ex
   expect(report.headline).toBe("src/lib.ts:helper is not imported; its own file was not searched");
 });
 
+test("an analysis that the first release saved opens whole, ranked and folded", async () => {
+  const path = join(import.meta.dirname, "fixtures/version-1/c3d138-cd565e75.json");
+  const { report } = await loadReport({ path }, "/p");
+  expect(report.findings.map(({ type, fold }) => [type, fold])).toEqual([
+    ["unresolved-import", undefined],
+    ["unused-export", undefined],
+    ["unused-file", "tests"],
+  ]);
+});
+
 test("a long page abbreviates, and a narrowed one gives every copy", async () => {
   const group = (n: number) => ({
     line_count: 9,

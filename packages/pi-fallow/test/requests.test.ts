@@ -23,6 +23,7 @@ test("the older flat arguments, the brief, the two new traces and a bare coverag
       path: "trace --path src/index.ts src/b.ts",
       noPath: "trace --path src/b.ts src/one.ts",
       dependency: "trace --dependency express --sites",
+      idle: "trace --dependency left-pad",
       coverage: "coverage-analyze",
     },
     { cwd, env },
@@ -38,6 +39,7 @@ test("the older flat arguments, the brief, the two new traces and a bare coverag
   );
   expect(results.noPath.text).toContain("src/b.ts does NOT reach src/one.ts");
   expect(results.dependency.text).toMatch(/default \(1 file, 1 call\)[\s\S]*src\/index\.ts:8:\w{3} default \(call\)/);
+  expect(results.idle.text).toMatch(/left-pad is not imported, nor run by a script\nCheck before removing/);
   expect(results.coverage.text).toMatch(
     /Found here: coverage-analyze --runtime-coverage coverage\/coverage-final\.json/,
   );

@@ -185,6 +185,13 @@ describe("the navigator in a terminal", needs("tmux"), () => {
     await pi.waitFor("Restored src/lib.ts, package.json");
     expect([lib(), git(cwd, "diff", "package.json")]).toEqual([edited, ""]);
 
+    // A configuration outside the project cannot be copied, so the fixes are listed instead.
+    await pi.submit(`/fallow fix-apply --config ${join(testdir({ "rc.json": "{}" }), "rc.json")}`);
+    await pi.waitFor(/No diff can be shown[\s\S]*src\/lib\.ts: remove export unused[\s\S]*› Cancel/);
+    await pi.press("j", "Enter");
+    await waitUntil(() => lib() !== edited);
+    await pi.waitFor((screen) => isClosed(screen) && !screen.includes("Applying"));
+
     await pi.submit("/fallow coverage analyze");
     await pi.waitFor(/NODE_V8_COVERAGE[\s\S]*› Runtime Coverage: Status/);
     await pi.close();

@@ -1,5 +1,6 @@
 // Control characters, and the marks that reorder text on screen.
-const UNSAFE = /(?![\n\t])[\p{Cc}\u202A-\u202E\u2066-\u2069]/gu;
+const UNSAFE = /[^\P{Cc}\n\t]|[\u202A-\u202E\u2066-\u2069]/gu;
+const PRINTABLE_ASCII = /^[ -~]*$/;
 
 /** Makes outside text safe for a terminal: control characters other than newline and tab become visible escapes. */
 export function plainText(text: string): string {
@@ -11,6 +12,7 @@ export function plainText(text: string): string {
 
 /** Safe text on one line, of at most `maxLength` characters. A cut is marked with an ellipsis. */
 export function oneLine(text: string, maxLength = Number.POSITIVE_INFINITY): string {
+  if (text.length <= maxLength && PRINTABLE_ASCII.test(text)) return text;
   const line = plainText(text.slice(0, 2 * maxLength + 2))
     .replace(/[\n\u2028\u2029]/g, "\\n")
     .replaceAll("\t", " ");

@@ -11,6 +11,8 @@ export interface RunOptions extends Omit<StartOptions, "stdio"> {
   keep?: "head" | "tail";
   /** Sends standard output to this file, created for its owner only, instead of memory. */
   stdoutFile?: string;
+  /** Also returns standard output as it came, for a caller that would otherwise encode a large text again. */
+  keepBytes?: boolean;
   /** Given all of both streams, as it arrives. */
   onData?(chunk: Buffer): void;
 }
@@ -19,6 +21,8 @@ export interface ProcessResult {
   outcome: ProcessOutcome;
   stdout: string;
   stderr: string;
+  /** With `keepBytes`. */
+  stdoutBytes?: Buffer;
   /** Bytes dropped from each stream because of `maxBytes`. */
   omitted: { stdout: number; stderr: number };
 }
@@ -31,7 +35,15 @@ export async function runProcess(
   args: readonly string[],
   options: RunOptions = {},
 ): Promise<ProcessResult> {
-  const { input, maxBytes = DEFAULT_MAX_BYTES, keep = "head", stdoutFile, onData, ...startOptions } = options;
+  const {
+    input,
+    maxBytes = DEFAULT_MAX_BYTES,
+    keep = "head",
+    stdoutFile,
+    keepBytes,
+    onData,
+    ...startOptions
+  } = options;
   const file = stdoutFile === undefined ? undefined : openSync(stdoutFile, "w", 0o600);
   const { child, done } = startProcess(command, args, {
     ...startOptions,
@@ -46,8 +58,9 @@ export async function runProcess(
   const [stdout, stderr] = [readStdout(), readStderr()];
   return {
     outcome,
-    stdout: stdout.text,
-    stderr: stderr.text,
+    stdout: stdout.bytes.toString("utf8"),
+    stderr: stderr.bytes.toString("utf8"),
+    ...(keepBytes && { stdoutBytes: stdout.bytes }),
     omitted: { stdout: stdout.omitted, stderr: stderr.omitted },
   };
 }
@@ -56,7 +69,7 @@ function collect(
   stream: Readable | null | undefined,
   maxBytes: number,
   keep: "head" | "tail",
-): () => { text: string; omitted: number } {
+): () => { bytes: Buffer; omitted: number } {
   const chunks: Buffer[] = [];
   let held = 0;
   let total = 0;
@@ -70,6 +83,6 @@ function collect(
   return () => {
     const all = Buffer.concat(chunks);
     const kept = keep === "head" ? all.subarray(0, maxBytes) : all.subarray(Math.max(0, all.length - maxBytes));
-    return { text: kept.toString("utf8"), omitted: total - kept.length };
+    return { bytes: kept, omitted: total - kept.length };
   };
 }

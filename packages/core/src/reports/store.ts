@@ -23,12 +23,13 @@ export async function saveReport(
   content: string | Uint8Array,
   extension = "json",
 ): Promise<SavedReport> {
-  const digest = sha256(content);
+  const bytes = typeof content === "string" ? Buffer.from(content) : content;
+  const digest = sha256(bytes);
   const name = `${randomBytes(3).toString("hex")}-${digest.slice(0, 8)}.${extension}`;
   const path = join(await reportDirectory(owner), name);
   // Not worth waiting for the disk: the digest exposes a report that a power cut damaged.
-  await writeFileAtomically(path, content, { flush: false }).catch(explainTemporaryFailure);
-  return { path, digest, bytes: Buffer.byteLength(content) };
+  await writeFileAtomically(path, bytes, { flush: false }).catch(explainTemporaryFailure);
+  return { path, digest, bytes: bytes.length };
 }
 
 /** Reads a report back, and checks it against `digest` or else against the digest in its name. */
@@ -46,6 +47,6 @@ export async function openReport({ path, digest }: { path: string; digest?: stri
   }
 }
 
-function sha256(content: string | Uint8Array): string {
+function sha256(content: Uint8Array): string {
   return createHash("sha256").update(content).digest("hex");
 }

@@ -17,7 +17,9 @@ export async function planOneFix(
 ): Promise<Change> {
   const { request, preview } = previewed;
   const fixFor = (entry: Entry): Entry | undefined => preview.records.find((fix) => isFixOf(entry, fix));
-  const fix = fixFor(finding);
+  // Fallow skips some files whole, such as one with mixed line endings.
+  const fix =
+    fixFor(finding) ?? preview.records.find((one) => one.raw.type === "skipped" && fileOf(one) === fileOf(finding));
   if (!fix) throw new Error("Fallow offers no fix for this finding now. Press E to edit it, or S to suppress it.");
   if (!isDone(fix.raw)) throw new Error(`Fallow withholds this fix: ${fix.note || "it is not sure that it is safe"}.`);
   // A re-export of what is no longer exported would not compile.

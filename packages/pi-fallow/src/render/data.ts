@@ -50,7 +50,7 @@ export async function dataOf(report: Report, paging: Paging, locator: Locator): 
 }
 
 export function describeForPrograms(entry: Entry, locator: Locator): object {
-  const { type, category, severity, standing, fold, subject, note, evidence, action, doubt, autoFixable } = entry;
+  const { type, category, severity, standing, fold, subject, note, evidence, action, autoFixable } = entry;
   // Programs have always had a function that grew among the inherited findings.
   const worsened = entry.status === "worsened" || undefined;
   const status = worsened ? "inherited" : entry.status;
@@ -60,6 +60,19 @@ export function describeForPrograms(entry: Entry, locator: Locator): object {
     endLine: place.endLine,
     anchor: locator.anchor(place),
   }));
-  const advice = { standing, action, doubt, autoFixable };
-  return { type, category, severity, status, worsened, fold, subject, note, evidence, ...advice, places };
+  return {
+    type,
+    category,
+    severity,
+    status,
+    worsened,
+    fold,
+    subject,
+    note,
+    evidence,
+    standing,
+    action,
+    autoFixable,
+    places,
+  };
 }

@@ -67,9 +67,10 @@ export function listEntries(
   locator: Locator,
   style: Style,
 ): string[] {
-  const totals = Map.groupBy(all, groupOf);
+  const groups = Map.groupBy(entries, groupOf);
+  const totals = entries.length === all.length ? groups : Map.groupBy(all, groupOf);
   const page = { locator, style, said: new Set([""]) };
-  return [...Map.groupBy(entries, groupOf)].flatMap(([group, members]) => [
+  return [...groups].flatMap(([group, members]) => [
     "",
     clip(headingOf(group, members, totals.get(group)?.length ?? members.length, style), style, 2 * MAX_TEXT),
     ...listDoubts(members, page),

@@ -138,7 +138,10 @@ const SPECIAL: Readonly<Record<string, (raw: JsonObject) => Partial<Entry>>> = {
   circular_dependencies: cycle,
   duplicate_exports: ({ locations }) => {
     const { length } = objects(locations);
-    return { brief: { legend: "in 2 files unless noted", note: length > 2 ? `in ${length}` : "", countsPlaces: true } };
+    return {
+      note: "",
+      brief: { legend: "in 2 files unless noted", note: length > 2 ? `in ${length}` : "", countsPlaces: true },
+    };
   },
   // Its files are sorted, so they are members and not a chain.
   duplicate_export_aliases: (raw) => ({ subject: strings(raw.export_names).join(", "), note: "" }),

@@ -2,7 +2,7 @@ import { countOf } from "pi-workbench-core/host";
 import { placeOf } from "./entries.ts";
 import { describeFields, type JsonObject, joinParts, number, object, objects, strings, text, words } from "./json.ts";
 import { createEntry, type Entry, type Reading } from "./model.ts";
-import { references, traceReading, usage } from "./trace-parts.ts";
+import { references, traceReading } from "./trace-parts.ts";
 
 /** `trace --path`. */
 export function pathTrace(trace: JsonObject): Reading {
@@ -23,11 +23,12 @@ export function pathTrace(trace: JsonObject): Reading {
 /** `trace-dependency`, and `trace --dependency`, which adds how each name is used. */
 export function dependencyTrace(trace: JsonObject): Reading {
   const importers = countOf(strings(trace.imported_by).length, "file");
+  const used = `is used: imported by ${importers}${trace.used_in_scripts ? ", and run by a script" : ""}`;
   const uses = object(trace.usage);
   const sites = object(uses.sites);
   const unfollowed = nonZero(uses.unresolved);
   return traceReading(
-    `${trace.package_name} ${usage(trace.is_used)}: imported by ${importers}${trace.used_in_scripts ? ", and run by a script" : ""}`,
+    `${trace.package_name} ${trace.is_used ? used : "is not imported, nor run by a script"}`,
     [
       !trace.is_used && "Check before removing it: Fallow does not see a package that is loaded by name.",
       unfollowed && `Uses that could not be tied to a name: ${unfollowed}.`,

@@ -43,7 +43,11 @@ export function words(identifier: unknown): string {
 
 /** Joins the parts that have something to say. */
 export function joinParts(parts: readonly unknown[], separator = ", "): string {
-  return nonEmpty(parts).join(separator);
+  let joined = "";
+  for (const part of parts) {
+    if (typeof part === "string" && part !== "") joined = joined ? joined + separator + part : part;
+  }
+  return joined;
 }
 
 export function nonEmpty(parts: readonly unknown[]): string[] {

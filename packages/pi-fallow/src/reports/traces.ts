@@ -15,7 +15,7 @@ import {
   text,
   words,
 } from "./json.ts";
-import { createEntry, type Entry, type OwnUses, type Reading, type RunRecord } from "./model.ts";
+import { type Callers, createEntry, type Entry, type OwnUses, type Reading, type RunRecord } from "./model.ts";
 import { references, traceReading, usage } from "./trace-parts.ts";
 
 const MAX_LINES_NAMED = 8;
@@ -103,7 +103,7 @@ function exportTrace(trace: JsonObject, run: RunRecord): Reading {
   if (isProvedUnused(callers)) return { ...reading, answer: [...reading.answer, "refs finds no reference either."] };
   const elsewhere = { ...callers, references: callers.references.filter(({ path }) => path !== trace.file) };
   const records = [...listCallers([elsewhere]), ...reading.records];
-  const said = `${describeCallers(callers)}.`;
+  const said = callers.failure ? `${describeCallers(callers)}.` : "refs proves uses in its own file only.";
   const isOnlyOwn = elsewhere.references.length === 0 && hasProvenUse(callers);
   if (isOnlyOwn || callers.failure) return { ...reading, answer: [...reading.answer, said] };
   const cause = "Fallow sees no use in a file that it ignores, nor one by a computed name.";
@@ -167,12 +167,15 @@ function memberTrace(trace: JsonObject, { callers = [] }: RunRecord): Reading {
   const owner = `${trace.member_name} is a member of ${trace.file}:${trace.owner_export}, which ${trace.owner_is_used ? usage(true) : "is not imported"}`;
   const typeChecked = references("Type-checked references", object(trace.semantic).references);
   if (callers.some(({ failure }) => !failure)) {
-    const [headline = "", ...others] = callers.map(describeCallers);
-    const exposure =
-      trace.owner_is_entry_point && "An entry point exports its class, so code outside the project may call it.";
+    const isPublic = trace.owner_is_entry_point === true || objects(trace.owner_re_export_chains).length > 0;
+    const describe = (found: Callers): string =>
+      isPublic && isProvedUnused(found)
+        ? `${found.label} has no use in this project, but check first: an entry point or a barrel hands its class on, perhaps to other projects`
+        : describeCallers(found);
+    const [headline = "", ...others] = callers.map(describe);
     return traceReading(
       headline,
-      [...others.map((line) => `${line}.`), `${owner}.`, exposure],
+      [...others, owner].map((line) => `${line}.`),
       listCallers(callers),
       typeChecked,
     );

@@ -35,8 +35,8 @@ export async function analyse(runner: Runner, request: CheckedCall, limits: Call
   const read = readReport(json.value, { ...run, ...scope, ownUses, callers });
   const gaps = await findGaps(request, read, base, ask);
   if ([...read.degradations, ...gaps].includes(NO_SOURCES)) await assertHasOwnSources(root);
-  const saved = await saveDocument(json.text, { ...read.run, gaps });
-  return { report: { ...withGaps(read, gaps), ...saved }, json: json.text };
+  const saved = await saveDocument(json.bytes, { ...read.run, gaps });
+  return { report: { ...withGaps(read, gaps), ...saved }, json: json.bytes };
 }
 
 /** Runs Fallow for our own information, and saves nothing. */

@@ -2,8 +2,8 @@ import { oneLine } from "pi-workbench-core/host";
 import { describeOutcome, type ProcessResult } from "pi-workbench-core/process";
 import { specOf } from "../commands/registry.ts";
 import type { CheckedCall } from "../commands/request.ts";
-import { joinParts, text } from "../reports/json.ts";
-import { type FoundJson, findJson } from "../reports/json-scan.ts";
+import { type JsonObject, joinParts, text } from "../reports/json.ts";
+import { findJson } from "../reports/json-scan.ts";
 import type { RunRecord } from "../reports/model.ts";
 import { similarCodeFailure } from "../reports/similar-code.ts";
 import { saveLog } from "../reports/store.ts";
@@ -11,9 +11,15 @@ import { writes } from "../tool.ts";
 import { enclosingProject } from "./enclosing-project.ts";
 import { MAX_REPORT_BYTES, type Runner, type RunSettings } from "./runner.ts";
 
+/** One of Fallow's documents, with the bytes that it was printed as. */
+export interface Printed {
+  value: JsonObject;
+  bytes: Buffer;
+}
+
 /** One run of Fallow. It may have a report, a failure, or both. */
 interface Part {
-  json?: FoundJson;
+  json?: Printed;
   failure?: string;
   exitCode: number;
   stderr: string;
@@ -32,7 +38,7 @@ export async function invoke(
   runner: Runner,
   request: CheckedCall,
   settings: RunSettings,
-): Promise<{ json: FoundJson; run: RunRecord }> {
+): Promise<{ json: Printed; run: RunRecord }> {
   const { command, args, root, invocations } = request;
   const startedAt = Date.now();
   const parts = await Promise.all(
@@ -62,7 +68,7 @@ export async function invoke(
 
 async function interpret(result: ProcessResult, request: CheckedCall): Promise<Part> {
   const { outcome, stdout, stderr, omitted } = result;
-  const failed = (reason: string, json?: FoundJson): Part => {
+  const failed = (reason: string, json?: Printed): Part => {
     const caution = writes(request.command) && "Some fixes may have been applied: check the working tree.";
     return { failure: joinParts([reason, caution], "\n"), json, exitCode: FAILED_RUN, stderr };
   };
@@ -71,7 +77,7 @@ async function interpret(result: ProcessResult, request: CheckedCall): Promise<P
     return failed(joinParts([`${describeOutcome("Fallow", outcome)}.`, advice], " "));
   }
   if (omitted.stdout > 0) return failed(`Fallow's report is over ${MAX_REPORT_BYTES / 2 ** 20} MiB. Narrow the scope.`);
-  const json = findJson(stdout);
+  const json = printedIn(result);
   const isReport = json && !json.value.error && isRecognised(json, request);
   if (isReport && RESULT_CODES.has(outcome.code)) return { json, exitCode: outcome.code, stderr };
   if (isReport) return failed(explainExit(request, outcome.code, "", stderr), json);
@@ -79,6 +85,17 @@ async function interpret(result: ProcessResult, request: CheckedCall): Promise<P
     ? explainExit(request, outcome.code, "", text(json.value.message) || stderr.trim() || stdout)
     : explainExit(request, outcome.code, " without a report", stderr.trim() || stdout);
   return failed(`${summary}\n${await saveLog(`${stdout}\n${stderr}`)}`);
+}
+
+// Encoding the text of a large report again would cost more than parsing it.
+function printedIn({ stdout, stdoutBytes }: ProcessResult): Printed | undefined {
+  const found = findJson(stdout);
+  if (!found) return undefined;
+  const isAlone = stdoutBytes && found.text.length === stdout.trim().length;
+  const bytes = isAlone
+    ? stdoutBytes.subarray(stdoutBytes.indexOf("{"), stdoutBytes.lastIndexOf("}") + 1)
+    : Buffer.from(found.text);
+  return { value: found.value, bytes };
 }
 
 function explainExit({ command, invocations }: CheckedCall, code: number, manner: string, output: string): string {
@@ -94,18 +111,19 @@ function explainExit({ command, invocations }: CheckedCall, code: number, manner
 }
 
 // Any other object, such as a wrapper's log line, would read as a clean result.
-function isRecognised({ value }: FoundJson, { command }: CheckedCall): boolean {
+function isRecognised({ value }: Printed, { command }: CheckedCall): boolean {
   return (
     (command === "list" && Object.keys(value).length > 0) ||
     ["kind", "schema_version", "fixes", "commands"].some((key) => key in value)
   );
 }
 
-function documentOf(parts: Part[], isAggregate: boolean): FoundJson | undefined {
+function documentOf(parts: Part[], isAggregate: boolean): Printed | undefined {
   const found = parts.flatMap(({ json }, index) => (json ? [{ name: ISSUES_PARTS[index], ...json }] : []));
   if (!isAggregate || found.length === 0) return found[0];
+  const members = found.flatMap(({ name, bytes }) => [Buffer.from(`,"${name}":`), bytes]);
   return {
     value: { kind: "issues", ...Object.fromEntries(found.map(({ name, value }) => [name, value])) },
-    text: `{"kind":"issues",${found.map((part) => `"${part.name}":${part.text}`).join(",")}}`,
+    bytes: Buffer.concat([Buffer.from('{"kind":"issues"'), ...members, Buffer.from("}")]),
   };
 }

@@ -72,7 +72,12 @@ export class Runner {
 
   async #start(installation: Installation, args: readonly string[], settings: RunSettings): Promise<ProcessResult> {
     const { launcher, native } = installation;
-    const options = { ...settings, env: settings.env ?? localEnvironment(), maxBytes: MAX_REPORT_BYTES };
+    const options = {
+      ...settings,
+      env: settings.env ?? localEnvironment(),
+      maxBytes: MAX_REPORT_BYTES,
+      keepBytes: true,
+    };
     if (native && !needsLauncher(args)) {
       const result = await runProcess(native.path, args, options);
       if (!missedCompanion(result)) return result;

@@ -95,11 +95,15 @@ async function applyWithoutDiff(
 
 /** The preview's document, with each fix marked as Fallow marks one that it has made. */
 async function reportOf({ report: preview, json }: LoadedReport, { fixes }: Rehearsed): Promise<Report> {
-  const previewed: JsonObject = JSON.parse(json);
+  const previewed: JsonObject = JSON.parse(json.toString());
   const made = preview.records.map((record) => fixes.includes(record));
   const marked = objects(previewed.fixes).map((fix, index) => ({ ...fix, applied: made[index] }));
   const document = { ...previewed, dry_run: false, fixes: marked, total_fixed: fixes.length };
   const run = { ...preview.run, command: "fix-apply", gaps: preview.degradations } as const;
   const report = withGaps(readReport(document, run), run.gaps);
-  return { ...report, ...(await saveDocument(JSON.stringify(document), run)), answer: [...report.answer, CAN_UNDO] };
+  return {
+    ...report,
+    ...(await saveDocument(Buffer.from(JSON.stringify(document)), run)),
+    answer: [...report.answer, CAN_UNDO],
+  };
 }
