@@ -1,5 +1,5 @@
 import { existsSync, rmSync } from "node:fs";
-import { git, messageText, runPi, writeFiles } from "pi-workbench-tooling/testkit";
+import { git, messageText, runPi, testdir, writeFiles } from "pi-workbench-tooling/testkit";
 import { describe, expect, test } from "vitest";
 import { outputsOf, packages, reportPathIn, slashSession } from "./support/pi.ts";
 import { LIB, makeChange, manyExports, NATIVE, shop, VERSIONS } from "./support/project.ts";
@@ -28,7 +28,8 @@ describe("print mode", () => {
 
   test("bad input exits 2, and names the way out", async () => {
     const inputs = ["pr", "init", "explain 'x", "history open", "similar-code cache clear", "explain nonsense", "help"];
-    const pi = await runPi({ packages, env, mode: "print", prompt: inputs.map((input) => `/fallow ${input}`) });
+    const cwd = testdir({ "a.js": "" });
+    const pi = await runPi({ packages, env, cwd, mode: "print", prompt: inputs.map((input) => `/fallow ${input}`) });
     expect(pi.code).toBe(2);
     expect(pi.stderr).toMatch(
       /--base REF.*\n.*\/fallow help.*\n.*unclosed.*\nUsage.*\n.*refused.*\n.*unknown issue type/,
