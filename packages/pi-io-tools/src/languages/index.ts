@@ -1,5 +1,6 @@
 import { extname } from "node:path";
 import { lazy } from "pi-workbench-core/entry";
+import { byExtension } from "../files/by-extension.ts";
 import { C, CPP, HEADER } from "./c/index.ts";
 import { GO } from "./go/index.ts";
 import { JAVA } from "./java/index.ts";
@@ -58,8 +59,4 @@ export function languageNamed(name: string): Language | undefined {
 export function listLanguages(languages: readonly Language[], by: "id" | "title" = "title"): string {
   const names = [...new Set(languages.map((language) => language[by]))];
   return [names.slice(0, -1).join(", "), names.at(-1)].filter(Boolean).join(" or ");
-}
-
-function byExtension<T extends { extensions: string[] }>(known: readonly T[], extension: string): T | undefined {
-  return known.find(({ extensions }) => extensions.includes(extension.toLowerCase()));
 }

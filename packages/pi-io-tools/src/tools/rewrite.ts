@@ -47,13 +47,7 @@ export async function rewrite(input: RewriteInput, ctx: ToolContext): Promise<To
     if (apply) throw new Error(listing.toString());
     return listing.output({ ...data, status: "blocked", errors: errorsAsData(broken, ctx.cwd) });
   }
-  const code = edits.filter(({ file }) => languageOf(file.real));
-  const textsOf = (side: "before" | "after"): Map<string, string> =>
-    new Map(code.map((edit) => [edit.file.real, edit[side].document.text]));
-  const isCheckedLater = apply && ctx.isCheckedWithOthers?.();
-  if (!isCheckedLater) await checkChange({ before: textsOf("before"), after: textsOf("after") }, findings, ctx);
-  if (apply) await commit({ title: "rewrite", files: edits }, ctx);
-  for (const { file, before } of isCheckedLater ? code : []) ctx.noteWrite?.(file.real, before.bytes);
+  await checkAndWrite(edits, apply, findings, ctx);
 
   listing.note(apply ? `Rewrote ${size}` : `Dry run: it would rewrite ${size}. Repeat with apply: true to write it.`);
   showModifications(listing, edits, { isApplied: apply, ledger: ctx.ledger, sample: SAMPLE });
@@ -66,6 +60,21 @@ export async function rewrite(input: RewriteInput, ctx: ToolContext): Promise<To
     errors: errorsAsData(findings.errors, ctx.cwd),
   });
   return { ...output, details: apply ? { diffs, modifiedFiles: files } : { diffs } };
+}
+
+async function checkAndWrite(
+  edits: Modification[],
+  apply: boolean,
+  findings: Findings,
+  ctx: ToolContext,
+): Promise<void> {
+  const code = edits.filter(({ file }) => languageOf(file.real));
+  const textsOf = (side: "before" | "after"): Map<string, string> =>
+    new Map(code.map((edit) => [edit.file.real, edit[side].document.text]));
+  const isCheckedLater = apply && ctx.isCheckedWithOthers?.();
+  if (!isCheckedLater) await checkChange({ before: textsOf("before"), after: textsOf("after") }, findings, ctx);
+  if (apply) await commit({ title: "rewrite", files: edits }, ctx);
+  if (isCheckedLater) for (const { file, before } of code) ctx.noteWrite?.(file.real, before.bytes);
 }
 
 async function newSyntaxErrors(edits: readonly Modification[], findings: Findings): Promise<FoundError[]> {

@@ -4,6 +4,7 @@ import type { Resolver } from "../../bindings/resolver.ts";
 import type { Token } from "../../bindings/sources.ts";
 import { isText } from "../../bindings/token.ts";
 import { typedFamilies } from "../../bindings/typed-families.ts";
+import { byExtension } from "../../files/by-extension.ts";
 import type { Language } from "../language.ts";
 import { clangdServer } from "./server.ts";
 import { cTokenRules } from "./tokens.ts";
@@ -48,8 +49,7 @@ function usersOfPastes(resolver: Resolver): string[] {
 }
 
 export function cBindings(dialects: readonly Language[]): Bindings {
-  const dialectOf = (path: string): Language | undefined =>
-    dialects.find(({ extensions }) => extensions.includes(extname(path).toLowerCase()));
+  const dialectOf = (path: string): Language | undefined => byExtension(dialects, extname(path));
   return {
     server: clangdServer((path) => dialectOf(path)?.id),
     tokenRules(path) {

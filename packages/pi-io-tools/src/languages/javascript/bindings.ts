@@ -1,5 +1,6 @@
 import { extname, posix } from "node:path";
 import type { Bindings, RenameRules } from "../../bindings/bindings.ts";
+import { byExtension } from "../../files/by-extension.ts";
 import type { Language } from "../language.ts";
 import { AttachedMembers } from "./attached-members.ts";
 import { declarationsBuiltFrom } from "./built-declarations.ts";
@@ -34,8 +35,7 @@ function importsIn(text: string): Map<string, string> {
 }
 
 export function bindingsFor(dialects: readonly Language[]): Bindings {
-  const dialectOf = (path: string): Language | undefined =>
-    dialects.find(({ extensions }) => extensions.includes(extname(path).toLowerCase()));
+  const dialectOf = (path: string): Language | undefined => byExtension(dialects, extname(path));
   return {
     server: typescriptServer((path) => dialectOf(path)?.id),
     tokenRules(path) {

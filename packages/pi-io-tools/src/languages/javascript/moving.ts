@@ -1,5 +1,6 @@
 import { basename, dirname, extname, join } from "node:path";
 import type { Moving, Relocation, Repairs } from "../../bindings/moving.ts";
+import { byExtension } from "../../files/by-extension.ts";
 import { layoutAfter, type PathMove, pathAfter } from "../../files/layout.ts";
 import type { Grammar } from "../../syntax/grammar.ts";
 import { applySplices } from "../../text/splice.ts";
@@ -12,8 +13,7 @@ const OWN_LOCATION = /(?<!createRequire\()\b(?:__dirname|import\.meta\.(?:url|di
 
 export function movingFor(dialects: readonly Language[]): Moving {
   // A component has none, and is searched as plain text.
-  const grammarOf = (path: string): Grammar | undefined =>
-    dialects.find(({ extensions }) => extensions.includes(extname(path).toLowerCase()))?.grammar;
+  const grammarOf = (path: string): Grammar | undefined => byExtension(dialects, extname(path))?.grammar;
   return {
     companions,
     async repair(relocation, repairs) {

@@ -11,6 +11,7 @@ export class Unnameable extends Error {
 
 /** Says what one file has to call a module after a move. */
 export class ModuleNames {
+  // fallow-ignore-next-line code-duplication -- Only the fields look like those of JavaScript's respeller; the `Modules` differ.
   readonly #moves: readonly PathMove[];
   readonly #before: Modules;
   readonly #after: Modules;
