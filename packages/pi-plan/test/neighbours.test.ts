@@ -64,12 +64,12 @@ it("takes no other package's tool on trust: a sub-agent tool asks at each call, 
     extensions: [join(other, "a.ts"), join(EXAMPLES, "subagent/index.ts"), OURS],
     args: ["--plan"],
     script: [call, call, writePlan()],
-    onUi: ({ options }) => (options.length === 2 ? { value: options[0] } : undefined),
+    onUi: ({ options }) => (options.length === 3 ? { value: options[0] } : undefined),
   });
   const events = await pi.prompt("go");
   const [first, second, third] = uiRequests(events, "select");
   expect(first).toMatchObject({
-    options: ["Allow once", "Deny"],
+    options: ["Allow once", "Deny", "Deny, and say why"],
     title: expect.stringMatching(/children .* can write/),
   });
   expect(second.options).toEqual(first.options);

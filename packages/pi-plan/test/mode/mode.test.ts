@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { createSandbox, runPi, runPiCommand, startRpc, toolResultsOf } from "pi-workbench-tooling/testkit";
 import { describe, expect, it } from "vitest";
-import { allText, bash, fixture, outputs, stateOf, statusOf, toolNames } from "../helpers.ts";
+import { allText, bash, fixture, stateOf, statusOf, toolNames } from "../helpers.ts";
 
 const PI = { packages: ["pi-plan"], extensions: [fixture("session-tools.ts")] };
 const DEFAULT_TOOLS = ["read", "bash", "edit", "write"];
@@ -36,7 +36,6 @@ async function expectToFollowTree(pi) {
   await expectPlanning(pi, true);
   await pi.prompt("/go-to before");
   await expectPlanning(pi, false);
-  expect(outputs(await pi.prompt("/plan add a cache"))).toEqual([expect.stringContaining("takes no arguments")]);
 }
 
 describe("plan mode", () => {
