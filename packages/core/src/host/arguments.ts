@@ -2,6 +2,7 @@
  * Splits a command's arguments at white space, honouring single and double quotes. Nothing is expanded.
  * A backslash escapes only a quote or a space, so Windows paths and regular expressions pass as typed.
  */
+// fallow-ignore-next-line complexity -- One branch for each thing that a character can be, over two variables.
 export function splitArguments(input: string): string[] {
   const words: string[] = [];
   let word: string | undefined;

@@ -83,6 +83,7 @@ export function faultsIn({ properties = {} }: SettingSchema, given: Overrides, p
 /** Every setting, from the last layer that gives a valid value, or else its default. Lists and maps add up. */
 export function mergeLayers<S extends TObject>(schema: S, layers: readonly { overrides: Overrides }[]): Static<S> {
   const given = layers.map(({ overrides }) => overrides);
+  // fallow-ignore-next-line security-sink -- It builds new objects from the schema's own keys, and changes none.
   return merge(schema as SettingSchema, given) as Static<S>;
 }
 
@@ -91,6 +92,7 @@ function merge(setting: SettingSchema, given: unknown[]): unknown {
     const sections = given.filter(isRecord);
     const entries = Object.entries(setting.properties).map(([name, inner]) => {
       const values = sections.map((section) => section[name]);
+      // fallow-ignore-next-line security-sink -- `name` comes from the schema, never from a file.
       return [name, merge(inner, values)];
     });
     return Object.fromEntries(entries.filter(([, value]) => value !== undefined));

@@ -12,27 +12,26 @@ export function markdownLines(text: string, width: number): string[] {
 
 /** The hunks of a unified diff as Pi draws an edit, with line numbers and the changed words marked. */
 export function diffLines(hunks: string, width: number): string[] {
-  const drawn = renderDiff(numbered(plainText(hunks)).join("\n"));
+  const drawn = renderDiff(numbered(plainText(hunks)));
   return drawn.split("\n").flatMap((line) => wrapTextWithAnsi(line, Math.max(2, width)));
 }
 
 /** Pi's form of a diff: a sign, a line number and the text. */
-function numbered(hunks: string): string[] {
+function numbered(hunks: string): string {
+  const drawn = hunks.split(/\n(?=@@ )/).map(numberedHunk);
+  return drawn.filter(Boolean).join("\n   …\n");
+}
+
+function numberedHunk(hunk: string): string {
+  const header = HUNK_HEADER.exec(hunk);
+  let before = Number(header?.[1] ?? 1);
+  let after = Number(header?.[2] ?? 1);
   const rows: string[] = [];
-  let before = 1;
-  let after = 1;
-  for (const line of hunks.split("\n")) {
-    const header = HUNK_HEADER.exec(line);
+  for (const line of hunk.split("\n").filter((each) => /^[-+ ]/.test(each))) {
     const sign = line.charAt(0);
-    if (header) {
-      before = Number(header[1]);
-      after = Number(header[2]);
-      if (rows.length > 0) rows.push("   …");
-    } else if (/^[-+ ]/.test(sign)) {
-      rows.push(`${sign}${String(sign === "-" ? before : after).padStart(3)} ${line.slice(1)}`);
-      if (sign !== "+") before++;
-      if (sign !== "-") after++;
-    }
+    rows.push(`${sign}${String(sign === "-" ? before : after).padStart(3)} ${line.slice(1)}`);
+    if (sign !== "+") before++;
+    if (sign !== "-") after++;
   }
-  return rows;
+  return rows.join("\n");
 }

@@ -64,7 +64,12 @@ export async function judgeCall(call: ToolCall, additions: Additions, pi: Extens
   const name = toolName.replace(/^mcp__(serena|munin|fff)__(?:\1_)?/, "$1_").replaceAll("-", "_");
   if (WRITING.has(name)) return block(`${toolName} makes changes`);
   if (isOwnTool(pi, toolName)) return ALLOW;
+  return judgeByOwner(call, name, additions, pi);
+}
 
+/** `name` is the tool's name without the prefix of its MCP server. */
+async function judgeByOwner(call: ToolCall, name: string, additions: Additions, pi: ExtensionAPI): Promise<Ruling> {
+  const { toolName } = call;
   const reply = await ask(pi.events, "callEffect", call);
   const { effect, reason } = (reply.status === "answered" && reply.value) || {};
   if (effect === "write") return block(reason ?? `this ${toolName} call makes changes`);

@@ -92,9 +92,7 @@ function parseStatus(output: string): Omit<Status, "unexamined"> {
   const headers = new Map<string, string>();
   const changedPaths: string[] = [];
   const submodules = new Map<string, string>();
-  const records = output.split("\0").values();
-  for (const record of records) {
-    const fields = record.split(" ");
+  for (const { fields, oldPaths } of entriesOf(output)) {
     const [kind = "", state = "", submodule = ""] = fields;
     if (kind === "#") headers.set(state, fields.slice(2).join(" "));
     if (kind === "?") counts.untracked++;
@@ -102,13 +100,21 @@ function parseStatus(output: string): Omit<Status, "unexamined"> {
     if (!pathStart) continue;
 
     const path = fields.slice(pathStart).join(" ");
-    const oldPaths = kind === "2" ? [records.next().value ?? ""] : [];
     if (submodule.startsWith("S")) submodules.set(path, submodule);
     else changedPaths.push(path, ...oldPaths);
     if (kind === "u") counts.conflicts++;
     else countChange(counts, state);
   }
   return { head: parseHead(headers), counts, changedPaths, submodules };
+}
+
+/** A rename takes two records: the second is its old path. */
+function* entriesOf(output: string): Iterable<{ fields: string[]; oldPaths: string[] }> {
+  const records = output.split("\0").values();
+  for (const record of records) {
+    const fields = record.split(" ");
+    yield { fields, oldPaths: fields[0] === "2" ? [records.next().value ?? ""] : [] };
+  }
 }
 
 function countChange(counts: Counts, [index, workingTree]: string): void {

@@ -15,7 +15,13 @@ import {
 import { showPlan } from "./component.ts";
 import { type Comments, composeFeedback } from "./feedback.ts";
 import { passagesOf, withFormerPassages } from "./passages.ts";
-import type { ScreenState } from "./state.ts";
+import type { ScreenAction, ScreenState } from "./state.ts";
+
+interface Review {
+  proposal: Proposal;
+  comments: Comments;
+  state: ScreenState;
+}
 
 /** By the plan's path, so that closing the screen loses nothing that the user wrote. A revision takes them over. */
 const unsent = new Map<string, Comments>();
@@ -36,17 +42,27 @@ export async function reviewPlan(proposal: Proposal, ctx: ExtensionContext): Pro
     const content = { title: titleOf(plan), passages, changes, notes, comments };
     const action = await showPlan(ctx, content, state);
     if (action.kind === "close") return undefined;
-    if (action.kind === "edit") await edit(path, state, ctx);
-    if (action.kind === "comment") await comment(action.passage, comments, ctx);
-    if (action.kind !== "approve" && action.kind !== "feedback") continue;
-
-    const label = action.kind === "approve" ? await chooseDestination(proposal, comments, ctx) : SEND_FEEDBACK;
-    if (label === KEEP_PLANNING) return undefined;
-    const destination = DESTINATIONS.get(label ?? "");
-    if (destination) return { kind: "approve", destination };
-    const text = label === SEND_FEEDBACK ? await takeFeedback(comments, ctx) : "";
-    if (text) return { kind: "feedback", text };
+    const decision = await perform(action, { proposal, comments, state }, ctx);
+    if (decision) return decision === KEEP_PLANNING ? undefined : decision;
   }
+}
+
+/** Undefined leads back to the screen. */
+async function perform(
+  action: ScreenAction,
+  { proposal, comments, state }: Review,
+  ctx: ExtensionContext,
+): Promise<Decision | typeof KEEP_PLANNING | undefined> {
+  if (action.kind === "edit") await edit(proposal.path, state, ctx);
+  if (action.kind === "comment") await comment(action.passage, comments, ctx);
+  if (action.kind === "feedback") return takeFeedback(comments, ctx);
+  if (action.kind !== "approve") return undefined;
+
+  const label = await chooseDestination(proposal, comments, ctx);
+  if (label === SEND_FEEDBACK) return takeFeedback(comments, ctx);
+  if (label === KEEP_PLANNING) return label;
+  const destination = DESTINATIONS.get(label ?? "");
+  return destination && { kind: "approve", destination };
 }
 
 async function edit(path: string, state: ScreenState, ctx: ExtensionContext): Promise<void> {
@@ -63,14 +79,14 @@ async function comment(passage: string, comments: Comments, ctx: ExtensionContex
   else comments.delete(passage);
 }
 
-async function takeFeedback(comments: Comments, ctx: ExtensionContext): Promise<string> {
+async function takeFeedback(comments: Comments, ctx: ExtensionContext): Promise<Decision | undefined> {
   const question =
     comments.size > 0 ? `Send ${countOf(comments.size, "comment")}. Anything to add?` : FEEDBACK_QUESTION;
   const overall = await ctx.ui.editor(question);
-  if (overall === undefined) return "";
+  if (overall === undefined) return undefined;
   const text = composeFeedback(overall.trim(), comments);
   comments.clear();
-  return text;
+  return text ? { kind: "feedback", text } : undefined;
 }
 
 function chooseDestination(

@@ -1,16 +1,13 @@
 import { ALLOW, block, confirm, type Ruling, strictest } from "../ruling.ts";
 import type { ProgramRule } from "../shell/call.ts";
 import { withOptions } from "../shell/rules.ts";
-import { Scanner } from "./scanner.ts";
+import { tokenize } from "./awk-tokens.ts";
 
 const NOT_UNDERSTOOD = confirm("the awk program is not fully understood");
 const RUNS = confirm("the awk program can run other programs");
 
-/** Words after which a slash opens a regular expression. After any other word it divides. */
-const KEYWORD = /^(?:print|printf|return|exit|else|do|in|case)$/;
-const CONDITION = /^(?:if|while|for)$/;
-/** Tokens after which the awks disagree on what a slash means. */
-const AMBIGUOUS = /^(?:\+\+|--|length|getline)$/;
+const NESTING = new Map(Object.entries({ "(": 1, "[": 1, ")": -1, "]": -1 }));
+const STREAM = /^"\/dev\/(?:stdout|stderr|null)" [;}]$/;
 
 export const awk: ProgramRule = withOptions(
   {
@@ -40,48 +37,24 @@ export const awk: ProgramRule = withOptions(
 function judgeProgram(text: string): Ruling {
   const tokens = tokenize(text);
   if (!tokens) return NOT_UNDERSTOOD;
-  const rulings: Ruling[] = [];
+  const runsPrograms = tokens.some((token) => token === "system" || token === "|" || token === "@");
+  const writesFile = outputTargets(tokens).some((target) => !STREAM.test(target));
+  if (writesFile) return block("the awk program writes to a file");
+  return runsPrograms ? RUNS : ALLOW;
+}
+
+/** The two tokens after each redirection of output. */
+function outputTargets(tokens: readonly string[]): string[] {
+  const targets: string[] = [];
   let depth = 0;
   // Only at the nesting depth of a print statement is `>` a redirection and not a comparison.
   let printDepth: number | undefined;
   for (const [index, token] of tokens.entries()) {
-    if (token === "(" || token === "[") depth++;
-    else if (token === ")" || token === "]") depth--;
-    else if (token === "print" || token === "printf") printDepth = depth;
-    else if (token === ";" || token === "}") printDepth = undefined;
-    else if (token === "system" || token === "|" || token === "@") rulings.push(RUNS);
-    else if (token === ">>" || (token === ">" && printDepth === depth)) {
-      const isStream = /^"\/dev\/(?:stdout|stderr|null)" [;}]$/.test(`${tokens[index + 1]} ${tokens[index + 2]}`);
-      rulings.push(isStream ? ALLOW : block("the awk program writes to a file"));
-    }
+    depth += NESTING.get(token) ?? 0;
+    if (token === "print" || token === "printf") printDepth = depth;
+    if (token === ";" || token === "}") printDepth = undefined;
+    const isRedirection = token === ">>" || (token === ">" && printDepth === depth);
+    if (isRedirection) targets.push(`${tokens[index + 1]} ${tokens[index + 2]}`);
   }
-  return strictest(rulings);
-}
-
-/** A line end that closes a statement becomes `;`. Undefined when the text cannot be read with certainty. */
-function tokenize(text: string): string[] | undefined {
-  const source = new Scanner(text);
-  const tokens: string[] = [];
-  const opensCondition: boolean[] = [];
-  let afterValue = false;
-  while (!source.done) {
-    if (source.take(/(?:[ \t\r]|\\\n|#[^\n]*)+/y)) continue;
-    const previous = tokens.at(-1) ?? "";
-    const token: string =
-      source.take(/"(?:\\[\s\S]|[^"\\\n])*"|[A-Za-z_]\w*|\d+\.?\d*|\|\||&&|>>|>=|\+\+|--/y) ?? source.next();
-    if (token === '"' || (token === "/" && AMBIGUOUS.test(previous))) return undefined;
-    if (token === "/" && !afterValue) {
-      if (!source.skipTo("/", "regex")) return undefined;
-      tokens.push("regex");
-      afterValue = true;
-    } else if (token === "\n") {
-      if (afterValue || previous === "print") tokens.push(";");
-      afterValue = false;
-    } else {
-      if (token === "(") opensCondition.push(CONDITION.test(previous));
-      afterValue = token === ")" ? !opensCondition.pop() : /^(?:["\w\]]|\+\+|--)/.test(token) && !KEYWORD.test(token);
-      tokens.push(token);
-    }
-  }
-  return tokens;
+  return targets;
 }

@@ -62,6 +62,7 @@ function judge(node: SyntaxNode, outer: ShellScope, input: KnownOutput = "anythi
 }
 
 /** What a node does itself, apart from its children. */
+// fallow-ignore-next-line complexity -- A flat case for each kind of node, which the switch narrows.
 function judgeNode(node: SyntaxNode, scope: ShellScope, input: KnownOutput): Ruling {
   const { variables } = scope;
   switch (node.type) {

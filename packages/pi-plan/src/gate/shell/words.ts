@@ -64,6 +64,7 @@ function piecesOf(word: Word, variables: Variables): Piece[] {
   return word.parts ? word.parts.flatMap((part) => piecesOfPart(part, variables, "fields")) : [word.value];
 }
 
+// fallow-ignore-next-line complexity -- A flat case for each kind of part, which the switch narrows.
 function piecesOfPart(part: WordPart, variables: Variables, becomes: "one" | "fields"): Piece[] {
   switch (part.type) {
     case "Literal":
