@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import {
+  isRunning,
   needs,
   reviewerOf,
   startTerminal,
@@ -81,8 +82,9 @@ describe("the flow in a terminal", needs("tmux"), () => {
     const scene = await createScene({ settings: { verifyCommand: `echo $PPID > '${pidFile}'; false` } });
     const pi = await approveInTerminal(scene);
     await pi.waitFor("keep the edits, marked unverified");
-    process.kill(Number(readFileSync(pidFile, "utf8")), "SIGTERM");
-    await pi.waitFor("Pane is dead");
+    const pid = Number(readFileSync(pidFile, "utf8"));
+    process.kill(pid, "SIGTERM");
+    await waitUntil(() => !isRunning(pid));
     expect(scene.baselines()).toHaveLength(1);
   });
 });
