@@ -39,11 +39,15 @@ export class Locator {
     for (const [path, inFile] of files) {
       if (++read % FILES_BETWEEN_PAUSES === 0) await setImmediate();
       const source = await this.source(path);
-      for (const place of inFile) {
-        const { line = 0 } = place;
-        const text = source?.line(line);
-        if (text !== undefined) this.#anchors.set(place, anchorFor(line, text));
-      }
+      if (source) this.#anchorIn(source, inFile);
+    }
+  }
+
+  #anchorIn(source: Source, places: Place[]): void {
+    for (const place of places) {
+      const { line = 0 } = place;
+      const text = source.line(line);
+      if (text !== undefined) this.#anchors.set(place, anchorFor(line, text));
     }
   }
 

@@ -40,7 +40,8 @@ export function rank(entries: readonly Entry[]): Entry[] {
 }
 
 function firstDifference(left: number[], right: number[]): number {
-  const at = left.findIndex((key, index) => key !== right[index]);
+  let at = 0;
+  while (at < left.length - 1 && left[at] === right[at]) at++;
   return (left[at] ?? 0) - (right[at] ?? 0);
 }
 

@@ -8,17 +8,18 @@ import { readReport, withGaps } from "./read.ts";
 
 const OWNER = "pi-fallow";
 
-/** A report with the JSON that it was read from. */
+/** A report with the JSON that it was read from, in pieces. */
 export interface LoadedReport {
   report: Report;
-  json: Buffer;
+  json: Buffer[];
 }
 
 /** Saves Fallow's JSON as it was printed, with the record of the run as one more key. A failure must not cost the result. */
-export function saveDocument(json: Buffer, run: RunRecord): Promise<Saved> {
+export function saveDocument(json: Buffer[], run: RunRecord): Promise<Saved> {
   // Fallow reads a similar-code report back for `inspect` and `review`, so that one stays untouched.
   const record = Buffer.from(`,"pi_fallow":${JSON.stringify(run)}}`);
-  const content = run.command === "similar-code" ? json : Buffer.concat([json.subarray(0, -1), record]);
+  const unclosed = json.map((piece, index) => (index === json.length - 1 ? piece.subarray(0, -1) : piece));
+  const content = Buffer.concat(run.command === "similar-code" ? json : [...unclosed, record]);
   return saveReport(OWNER, content).then(
     ({ path, digest }) => ({ path, digest }),
     (error) => ({ saveFailure: messageOf(error) }),
@@ -40,7 +41,7 @@ export async function loadReport({ path, digest }: Saved, root: string): Promise
   if (opened.status !== "ok") throw new Error(`${opened.reason} Run the analysis again.`);
   const document = findJson(opened.text)?.value ?? {};
   const run = await runOf(document, path, root);
-  return { report: { ...withGaps(readReport(document, run), run.gaps ?? []), path }, json: Buffer.from(opened.text) };
+  return { report: { ...withGaps(readReport(document, run), run.gaps ?? []), path }, json: [Buffer.from(opened.text)] };
 }
 
 async function runOf(document: JsonObject, path: string, root: string): Promise<RunRecord> {

@@ -11,10 +11,10 @@ import { writes } from "../tool.ts";
 import { enclosingProject } from "./enclosing-project.ts";
 import { MAX_REPORT_BYTES, type Runner, type RunSettings } from "./runner.ts";
 
-/** One of Fallow's documents, with the bytes that it was printed as. */
+/** One of Fallow's documents, with the bytes that it was printed as. Those are joined once, when they are saved. */
 export interface Printed {
   value: JsonObject;
-  bytes: Buffer;
+  bytes: Buffer[];
 }
 
 /** One run of Fallow. It may have a report, a failure, or both. */
@@ -95,7 +95,7 @@ function printedIn({ stdout, stdoutBytes }: ProcessResult): Printed | undefined 
   const bytes = isAlone
     ? stdoutBytes.subarray(stdoutBytes.indexOf("{"), stdoutBytes.lastIndexOf("}") + 1)
     : Buffer.from(found.text);
-  return { value: found.value, bytes };
+  return { value: found.value, bytes: [bytes] };
 }
 
 function explainExit({ command, invocations }: CheckedCall, code: number, manner: string, output: string): string {
@@ -121,9 +121,9 @@ function isRecognised({ value }: Printed, { command }: CheckedCall): boolean {
 function documentOf(parts: Part[], isAggregate: boolean): Printed | undefined {
   const found = parts.flatMap(({ json }, index) => (json ? [{ name: ISSUES_PARTS[index], ...json }] : []));
   if (!isAggregate || found.length === 0) return found[0];
-  const members = found.flatMap(({ name, bytes }) => [Buffer.from(`,"${name}":`), bytes]);
+  const members = found.flatMap(({ name, bytes }) => [Buffer.from(`,"${name}":`), ...bytes]);
   return {
     value: { kind: "issues", ...Object.fromEntries(found.map(({ name, value }) => [name, value])) },
-    bytes: Buffer.concat([Buffer.from('{"kind":"issues"'), ...members, Buffer.from("}")]),
+    bytes: [Buffer.from('{"kind":"issues"'), ...members, Buffer.from("}")],
   };
 }

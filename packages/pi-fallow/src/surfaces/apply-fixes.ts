@@ -95,7 +95,7 @@ async function applyWithoutDiff(
 
 /** The preview's document, with each fix marked as Fallow marks one that it has made. */
 async function reportOf({ report: preview, json }: LoadedReport, { fixes }: Rehearsed): Promise<Report> {
-  const previewed: JsonObject = JSON.parse(json.toString());
+  const previewed: JsonObject = JSON.parse(Buffer.concat(json).toString());
   const made = preview.records.map((record) => fixes.includes(record));
   const marked = objects(previewed.fixes).map((fix, index) => ({ ...fix, applied: made[index] }));
   const document = { ...previewed, dry_run: false, fixes: marked, total_fixed: fixes.length };
@@ -103,7 +103,7 @@ async function reportOf({ report: preview, json }: LoadedReport, { fixes }: Rehe
   const report = withGaps(readReport(document, run), run.gaps);
   return {
     ...report,
-    ...(await saveDocument(Buffer.from(JSON.stringify(document)), run)),
+    ...(await saveDocument([Buffer.from(JSON.stringify(document))], run)),
     answer: [...report.answer, CAN_UNDO],
   };
 }

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { lazy } from "pi-workbench-core/entry";
 import { gitOutput } from "pi-workbench-core/git/run";
 import { CancelledError } from "pi-workbench-core/ui";
@@ -19,7 +20,9 @@ export function analyseWithLoader(invocation: Invocation, request: CheckedCall):
 
 /** Runs a request that the user made, and enters it in the history. */
 export async function execute(invocation: Invocation, request: CheckedCall): Promise<{ report: Report; id: string }> {
-  const [report, head] = await Promise.all([obtain(invocation, request), currentHead(request.root)]);
+  // Starting a process holds Pi up for a moment, so git waits until Fallow is under way.
+  const askingGit = setImmediate().then(() => currentHead(request.root));
+  const [report, head] = await Promise.all([obtain(invocation, request), askingGit]);
   return { report, id: invocation.session.history.add(request, report, head).id };
 }
 

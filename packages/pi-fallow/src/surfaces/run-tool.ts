@@ -32,7 +32,7 @@ async function respond(invocation: Invocation, input: ToolInput, signal?: AbortS
   const renderers = {
     summary: () => renderSummary(report),
     findings: () => renderPage(report, locator, paging),
-    raw: () => renderRaw(report, json.toString(), paging?.offset),
+    raw: () => renderRaw(report, Buffer.concat(json).toString(), paging?.offset),
   };
   // What a fix changed is listed whatever the detail.
   const text = await renderers[writes(command) && detail === "summary" ? "findings" : detail]();
