@@ -19,7 +19,6 @@ export class Source {
   }
 
   /** One line, counted from 1. Far cheaper than `lines` when only a few are wanted. */
-  // fallow-ignore-next-line unused-class-member -- A released export, which the packages reach through a promise.
   line(number: number): string | undefined {
     const { text } = this;
     const starts = this.#starts;
