@@ -33,7 +33,7 @@ it("writes and recognises the marker of a released comment", () => {
 it("shows a released report", () => {
   expect(reportText({ report, path: "report.json" }, "/project")).toMatchInlineSnapshot(`
     "Review: 1 finding, 1 blocking, 1 reverted
-    npm run check exited 1, and no set of the edits was found to pass together, so all the edits were undone.
+    npm run check exited 1, so the edit was undone.
     Restored:
        src/cart.js
     /findings redo brings back the undone ones.
