@@ -1,4 +1,4 @@
-import type { CitedPlace, Finding, Unnumbered } from "./finding.ts";
+import { type CitedPlace, type Finding, hasLostVotes, type Unnumbered } from "./finding.ts";
 import { describesSameDefect, type Wording } from "./fingerprint.ts";
 import { citesSameCode } from "./place.ts";
 
@@ -21,7 +21,10 @@ export function dismissalOf(finding: Finding, reason: string, others: Finding[])
 export function dismisses(dismissal: Dismissal, finding: Unnumbered): boolean {
   if (!mayConcern(dismissal, finding)) return false;
   if (dismissal.title === finding.title) return true;
-  return finding.repeats === undefined ? describesSameDefect(dismissal, finding) : finding.repeats === dismissal.title;
+  if (finding.repeats !== undefined) return finding.repeats === dismissal.title;
+  // Shared words alone must not hide a finding that no verifier has seen.
+  const isUnheard = finding.isPastCeiling || hasLostVotes(finding);
+  return !isUnheard && describesSameDefect(dismissal, finding);
 }
 
 /** The dismissals that a finding may or may not restate, which shared words cannot settle as well as a verifier. */

@@ -1,5 +1,5 @@
 // Brings the findings of an earlier review up to date with the code, and pairs them with those just found.
-import type { Unnumbered } from "../findings/finding.ts";
+import type { CitedPlace, Unnumbered } from "../findings/finding.ts";
 import { describesSameDefect, fingerprintOf, isSameFinding } from "../findings/fingerprint.ts";
 import { citesSameCode, followPlace } from "../findings/place.ts";
 import type { CitableCode } from "../scope/code.ts";
@@ -60,13 +60,21 @@ async function followed(
   const isPutBack = !isInChange && earlier.files.includes(file);
   if (isPutBack && !finding.preExisting) return resolved("Its file is again as it was before the change.");
 
-  const place = { ...followPlace(finding, source.lines), file, deleted: source.deleted };
+  return movedTo({ ...followPlace(finding, source.lines), file, deleted: source.deleted }, finding, { earlier, scope });
+}
+
+/** The finding at its new place, without what held only for the code as it was. */
+function movedTo(
+  place: CitedPlace,
+  finding: Unnumbered,
+  { earlier, scope }: { earlier: Earlier; scope: ReviewScope },
+): Unnumbered {
   const mayBeInBase = finding.preExisting || (!earlier.isSameBase && citesSameCode(finding, place));
   const { proof } = finding;
   return {
     ...finding,
     ...place,
-    renamedFrom: file === finding.file ? finding.renamedFrom : finding.file,
+    renamedFrom: place.file === finding.file ? finding.renamedFrom : finding.file,
     preExisting: mayBeInBase && !isChanged(scope, place),
     replacement: citesSameCode(finding, place) ? finding.replacement : undefined,
     proof: proof?.status === "reproduced" ? { ...proof, isEarlier: true } : undefined,

@@ -298,6 +298,13 @@ describe("a dismissal", () => {
     ]);
   });
 
+  it("hides no finding by shared words when its verifier fails", async () => {
+    const review = reviewer(buggyRepo());
+    await (await review({ finds: [told] })).dismiss("F1");
+    const { code } = await review({ isFull: true, finds: [{ ...told, title: "A null item throws" }], votes: "failed" });
+    expect(code).toBe(1);
+  });
+
   it("leaves the same defect on an identical line", async () => {
     const review = reviewer(testRepo());
     review.write({ "src/cart.js": BUGGY_CART + BUGGY_CART });
