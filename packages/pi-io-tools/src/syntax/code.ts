@@ -15,15 +15,12 @@ export async function parseCode(syntax: Syntax, document: TextDocument): Promise
     const { scan, errorsIn, commentOpening } = declarations;
     return { outline: () => scan(document), errors: () => errorsIn(document), commentOpening };
   }
-  const root = await parseTree(grammar, document.text);
+  const root = await parseTree(grammar, syntax.withoutGaps?.(document.text) ?? document.text);
   return {
     outline: () => outlineOf(declarations, root, document),
     errors: () => [...syntaxErrors(root), ...(layoutErrors?.(root, document) ?? [])],
     isKnownGap:
-      isKnownGap &&
-      (({ line, last = line }) =>
-        last - line < MAX_GAP_LINES &&
-        isKnownGap(document.line(line), document.slice({ first: line + 1, last: last + 1 }).join("\n"))),
+      isKnownGap && (({ line, last = line }) => last - line < MAX_GAP_LINES && isKnownGap(document.line(line))),
     commentOpening: declarations.commentOpening,
   };
 }

@@ -8,7 +8,9 @@ export interface Syntax {
   grammar: Grammar;
   declarations: DeclarationRules | DeclarationScanner;
   /** Whether a line holds valid code that the grammar is known to reject. */
-  isKnownGap?(line: string, following: string): boolean;
+  isKnownGap?(line: string): boolean;
+  /** Blanks out valid code that would derail the grammar, for maps and the syntax check. Every offset stays. */
+  withoutGaps?(text: string): string;
   patterns: PatternRules;
   /** Errors that the grammar lets through. */
   layoutErrors?(root: SgNode, document: TextDocument): SyntaxProblem[];

@@ -54,7 +54,7 @@ func TestOpen(t *testing.T) {
     valid: [
       ["fmt.Sprint(n)", "``"],
       ["fmt.Sprint(n)", "new(n + 1)"],
-      ["const (", "func empty() {\n\tempty()\n\t; if true {}\n}\nconst ("],
+      ["const (", "func empty() {\n\tfor {\n\n\n\n\n\n\t}\n\t; if true {}\n}\nconst ("],
       ["const (", "type Set[T any] = map[T]bool\nconst ("],
     ],
   },

@@ -36,6 +36,7 @@ export async function carryOver(earlier: Earlier, scope: ReviewScope, code: Cita
   return carried;
 }
 
+// fallow-ignore-next-line complexity -- A flat list: one guard for each way in which a file can have gone.
 async function followed(
   finding: Unnumbered,
   { earlier, scope, code }: { earlier: Earlier; scope: ReviewScope; code: CitableCode },

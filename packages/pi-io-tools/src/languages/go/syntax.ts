@@ -8,6 +8,8 @@ const TEST_FUNCTION = /^(?:Test|Benchmark|Fuzz)(?![a-z])/;
 /** Valid, and unknown to the grammar: generic aliases, `new` of a value, and an empty statement. */
 const UNKNOWN_SYNTAX = /^\s*(?:type\s+)?\w+\[.*\]\s*=|\bnew\(|(?:^|[;{])\s*;/;
 
+const EMPTY_STATEMENT = /^([ \t]*);/gm;
+
 const PATTERNS: PatternRules = {
   prefersContexts: true,
   contextsFor: () => [
@@ -53,7 +55,8 @@ export function goSyntax(grammar: Grammar): Syntax {
       commentKinds: ["comment"],
       ...C_COMMENTS,
     },
-    isKnownGap: (line, following) => UNKNOWN_SYNTAX.test(line) || /^\s*;/m.test(following),
+    isKnownGap: (line) => UNKNOWN_SYNTAX.test(line),
+    withoutGaps: (text) => text.replace(EMPTY_STATEMENT, "$1 "),
     patterns: PATTERNS,
   };
 }
