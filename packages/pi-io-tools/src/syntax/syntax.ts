@@ -84,6 +84,8 @@ export interface PatternRules {
   unparsedKinds?: string[];
   /** For code that the grammar leaves unparsed: the same offsets, spelt so that patterns can see into it. */
   unfold?(text: string): string;
+  /** The starts of a line that join it to the line before, unless a semicolon parts them. */
+  continuesStatement?: RegExp;
   /** Kinds of statement that a fragment parses as by accident. */
   accidentalKinds: string[];
   nearMisses: NearMiss[];

@@ -80,6 +80,17 @@ test.each([
   ],
   ["c", "m($A)", "$A * 2", "int f(void) { return m(a + b); }", "int f(void) { return (a + b) * 2; }"],
   ["c", "g($A)", "h($A, 0)", "void f(void) { g(1); if (a) g(2); }", "void f(void) { h(1, 0); if (a) h(2, 0); }"],
+  ["c", "m($A)", "g($A); h()", "void f(void) { m(1); }", "void f(void) { g(1); h(); }"],
+  ["c", "m($A)", "*$A", "int x = a /m(p);", "int x = a /(*p);"],
+  ["rs", "m($A)", "g($A);\nh()", "fn f() {\n  m(1);\n}", "fn f() {\n  g(1);\n  h();\n}"],
+  ["rs", "m($A)", "$A.abs()", "fn f() { m(a as i8); }", "fn f() { (a as i8).abs(); }"],
+  ["java", "m($A)", "g($A); h()", "class A { void f() { m(1); } }", "class A { void f() { g(1); h(); } }"],
+  ["go", "m($A)", "-$A", "package p\nvar x = m(-a)\n", "package p\nvar x = -(-a)\n"],
+  ["js", "m($A)", "$A ?? 1", "x = m(a || b); y = m(a + b);", "x = (a || b) ?? 1; y = a + b ?? 1;"],
+  ["js", "m($A)", "$A ** 2", "x = m(-a);", "x = (-a) ** 2;"],
+  ["js", "m($A)", "$A.go()", "f()\nm(a || b)\nm(c);\nm([1])\n", "f()\n;(a || b).go()\nc.go();\n[1].go()\n"],
+  ["js", "m($A)", "n($A) // why", "m(1)\nm(2) // old\n", "n(1) // why\nn(2) // why // old\n"],
+  ["py", "m($A)", "$A", "x = m(a +\n  b)\nf(m(a or\n  b))\n", "x = (a +\n  b)\nf(a or\n  b)\n"],
   ["py", "m($A)", "not $A", "x = m(a or b) + 1\n", "x = (not (a or b)) + 1\n"],
   ["py", "return $A", "return f($A)", "def g():\n    return a, b\n", "def g():\n    return f((a, b))\n"],
   [
@@ -92,6 +103,16 @@ test.each([
   ["py", "f($A)", "g($A)\nh()", "if a:\n    f(1)\nif b: f(2)\n", "if a:\n    g(1)\n    h()\nif b: f(2)\n"],
 ])("%s: %j to %j in %j", async (extension, pattern, replacement, text, expected) => {
   expect(await rewritten(extension, pattern, replacement, text)).toBe(expected);
+});
+
+test.each([
+  ["c", "m($A);", "if ($A) go();", "void f(void) { if (a) m(b); else c(); }", "take the else"],
+  ["java", "m($A)", "if ($A) go()", "class A { void f() { if (a) m(b); else c(); } }", "take the else"],
+  ["js", "if ($C) { $A } else { $B }", "if ($C) $A else $B", "if (a) { if (b) c(); } else { d(); }", "take the else"],
+  ["py", "m($A)", "n($A)  # why", "x = m(1) + 2\n", "hide the rest"],
+  ["js", "m($A)", "n($A) // why", "m(1); save();\n", "hide the rest"],
+])("%s: %j to %j would swallow code in %j", async (extension, pattern, replacement, text, reason) => {
+  await expect(rewritten(extension, pattern, replacement, text)).rejects.toThrow(reason);
 });
 
 const FILES = {

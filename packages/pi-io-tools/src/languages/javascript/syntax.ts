@@ -72,6 +72,7 @@ function syntaxOf(grammar: Grammar, kinds: string[], nearMisses: NearMiss[]): Sy
     },
     patterns: {
       contextsFor: (pattern) => (CLAUSE.test(pattern) ? CONTEXTS : [IN_CLASS, ...CONTEXTS]),
+      continuesStatement: /^(?:[([`]|[+-](?![+-])|\/(?![/*]))/,
       accidentalKinds: ["labeled_statement"],
       nearMisses,
     },

@@ -8,7 +8,7 @@ const MISSING_EXPORT = ["1192", "2305", "2459", "2613", "2614", "2724"];
 const MISUSED_BINDING = ["2300", "2448", "2451", "2588", "2632"];
 const UNKNOWN_MODULE = ["2307", "2882"];
 const UNKNOWN_MEMBER = ["2339", "2551"];
-const SYNTAX = /^1[01]\d\d$|^1308$|^1[78]00[28]$|^80\d\d$/;
+const SYNTAX = /^1[01]\d\d$|^1308$|^1[78]00[28]$|^17006$|^5076$|^80\d\d$/;
 /** Hosts and test runners provide these without an import. */
 const AMBIENT =
   /'(?:__dirname|__filename|Buffer|process|global|module|exports|require|(?:set|clear)Immediate|describe|context|suite|it|test|expect|jest|vi|cy|(?:before|after)(?:Each|All)?|Deno|Bun|chrome|browser|\$|jQuery|define)'/;

@@ -5,8 +5,8 @@ import { kindOf, parseSnippet, parseTree } from "../../syntax/tree.ts";
 import type { TextDocument } from "../../text/document.ts";
 import { applySplices, type Splice } from "../../text/splice.ts";
 import { findMatches, type Match, type Skip, spanOf } from "./matches.ts";
-import { Parentheses } from "./precedence.ts";
-import { isInBlock, startsLine, statementOf } from "./statements.ts";
+import { findOverrun, Parentheses } from "./precedence.ts";
+import { followsOpenStatement, isInBlock, startsLine, statementOf } from "./statements.ts";
 import { type Source, Substitution, type Unit } from "./substitute.ts";
 import { type Template, textOf } from "./template.ts";
 
@@ -49,9 +49,14 @@ export async function rewriteBySyntax(document: TextDocument, recipe: Recipe): P
 
   const parentheses = new Parentheses();
   for (let round = 1; ; round++) {
-    const { splices, units, count } = substituteAll(source, matches, recipe.replacement, parentheses.wrapped);
-    const result = await parse(applySplices(document.text, splices));
-    if (!parentheses.review(result, units)) return { splices, count, skips };
+    const { splices, units, count } = substituteAll(source, matches, recipe, parentheses.wrapped);
+    const text = applySplices(document.text, splices);
+    const result = await parse(text);
+    if (!parentheses.review(result, text, units)) {
+      const overrun = findOverrun(result, text, units);
+      if (overrun) throw new Error(`is left as it is, since ${overrun}`);
+      return { splices, count, skips };
+    }
     if (round === MAX_ROUNDS) throw new Error("has matches that are nested too deeply to keep their precedence");
   }
 }
@@ -59,13 +64,17 @@ export async function rewriteBySyntax(document: TextDocument, recipe: Recipe): P
 function substituteAll(
   source: Source,
   matches: readonly Match[],
-  replacement: Template,
+  { replacement, syntax }: Recipe,
   wrapped: ReadonlySet<string>,
 ): { splices: Splice[]; units: Unit[]; count: number } {
   const substitutions = matches.map((match) => new Substitution(source, match, replacement, wrapped));
-  const owned = substitutions.flatMap((substitution: Substitution) =>
-    substitution.splices().map((splice) => ({ splice, units: splice.from < splice.to ? substitution.units : [] })),
-  );
+  const semicolonFor = ({ node, from }: Match, text: string): Splice[] =>
+    syntax.patterns.continuesStatement?.test(text) && followsOpenStatement(node) ? [{ from, to: from, text: ";" }] : [];
+  const owned = substitutions.flatMap((substitution: Substitution) => {
+    const own = substitution.splices();
+    const splices = [...own, ...semicolonFor(substitution.match, own.at(-1)?.text ?? "")];
+    return splices.map((splice) => ({ splice, units: splice.from < splice.to ? substitution.units : [] }));
+  });
   owned.sort((a, b) => a.splice.from - b.splice.from || a.splice.to - b.splice.to);
   let shift = 0;
   const units = owned.flatMap(({ splice, units: own }) => {

@@ -2,10 +2,12 @@
 import type { SgNode } from "@ast-grep/napi";
 import { kindOf } from "../../syntax/tree.ts";
 import { holds, type Span, spanOf } from "./matches.ts";
-import { IS_NO_EXPRESSION } from "./statements.ts";
+import { IS_NO_EXPRESSION, isInBlock } from "./statements.ts";
 import type { Unit } from "./substitute.ts";
 
 const GROUPING = /parenthesized|tuple|generator_expression/;
+/** Two characters that are one token once they touch. */
+const FUSED = /^(?:--|\+\+|\/\*)/;
 
 /** Decides, over several parses, which units to wrap. */
 export class Parentheses {
@@ -14,7 +16,7 @@ export class Parentheses {
   readonly #hopeless = new Set<string>();
 
   /** Returns whether anything has changed, so that the text must be made again. */
-  review(root: SgNode, units: readonly Unit[]): boolean {
+  review(root: SgNode, text: string, units: readonly Unit[]): boolean {
     const useless = units.filter(({ id, from, to }) => {
       const around = { from: from - 1, to: to + 1 };
       return this.wrapped.has(id) && !nodesAt(root, around).some((node) => GROUPING.test(kindOf(node)));
@@ -25,7 +27,7 @@ export class Parentheses {
     }
     if (useless.length > 0) return true;
     const broken = units.filter(
-      (unit) => !this.wrapped.has(unit.id) && !this.#hopeless.has(unit.id) && hasComeApart(root, unit),
+      (unit) => !this.wrapped.has(unit.id) && !this.#hopeless.has(unit.id) && hasComeApart(root, text, unit),
     );
     // An outer unit may be whole again once its inner ones are.
     const innermost = broken.filter(
@@ -36,12 +38,15 @@ export class Parentheses {
   }
 }
 
-function hasComeApart(root: SgNode, unit: Unit): boolean {
+function hasComeApart(root: SgNode, text: string, unit: Unit): boolean {
   if (unit.from >= unit.to || IS_NO_EXPRESSION.test(unit.kind)) return false;
   const innermost = nodesAt(root, unit).at(-1);
-  if (innermost) return isMisreadObject(innermost, unit);
-  const parts = (pathTo(root, unit).at(-1)?.children() ?? []).filter((node) => holds(unit, spanOf(node)));
-  const isCovered = parts[0] && spanOf(parts[0]).from === unit.from && spanOf(parts.at(-1) ?? parts[0]).to === unit.to;
+  if (FUSED.test(text.slice(unit.from - 1, unit.from + 1))) return true;
+  if (innermost) return isMisreadObject(innermost, unit) || isOnlyTolerated(innermost) || hasBareLineBreak(innermost);
+  // The last of several statements takes the semicolon that was there.
+  const span = { from: unit.from, to: unit.to + Number(text[unit.to] === ";") };
+  const parts = (pathTo(root, unit).at(-1)?.children() ?? []).filter((node) => holds(span, spanOf(node)));
+  const isCovered = parts[0] && spanOf(parts[0]).from === unit.from && spanOf(parts.at(-1) ?? parts[0]).to >= unit.to;
   // A replacement may be meant as several arguments or several statements.
   return !(
     unit.isWhole &&
@@ -54,6 +59,39 @@ function hasComeApart(root: SgNode, unit: Unit): boolean {
 function isMisreadObject(node: SgNode, { isWhole }: Unit): boolean {
   if (!/arrow/.test(kindOf(node.parent())) || !node.text().startsWith("{")) return false;
   return !isWhole || !/;|\breturn\b/.test(node.text());
+}
+
+/** The grammars read `a || b ?? c`, `-a ** b` and `a as T.b` as they were meant, but no compiler does. */
+function isOnlyTolerated(node: SgNode): boolean {
+  const follower = node.next()?.text() ?? "";
+  if (kindOf(node) === "type_cast_expression") return /^(?:[.[(?]|<<?$)/.test(follower);
+  if (/^(?:unary|await)_expression$/.test(kindOf(node))) return follower === "**";
+  const operators = [node, node.parent()].map((one) => one?.field("operator")?.text());
+  return operators.includes("??") && (operators.includes("||") || operators.includes("&&"));
+}
+
+/** Python ends a statement at a line break after an operator, unless brackets are open. Its grammar does not. */
+function hasBareLineBreak(node: SgNode): boolean {
+  const breaks = (one: SgNode): boolean =>
+    /_operator$/.test(kindOf(one)) &&
+    one.children().some((child) => breaks(child) || child.range().end.line < (child.next()?.range().start.line ?? 0));
+  return breaks(node) && !node.ancestors().some((outer) => /^[([{]$/.test(kindOf(outer.child(0))));
+}
+
+/** Says how a unit has taken in the code after it, where no parentheses can mend that. */
+export function findOverrun(root: SgNode, text: string, units: readonly Unit[]): string | undefined {
+  for (const { from, to } of units) {
+    for (const node of pathTo(root, { from: to - 1, to })) {
+      const span = spanOf(node);
+      const taken = text.slice(to, span.to).replace(/^;?\s*/, "");
+      if (span.from < from || taken === "") continue;
+      if (kindOf(node) === "if_statement" && !isInBlock(node))
+        return "an if would take the else of another; put braces in the replacement";
+      if (/comment$/.test(kindOf(node)) && !/^(?:\/\/|#)/.test(taken))
+        return "the replacement's comment would hide the rest of a line; put it elsewhere";
+    }
+  }
+  return undefined;
 }
 
 /** The nodes that have exactly this span, outermost first. */

@@ -32,7 +32,7 @@ export class Substitution {
   readonly #source: Source;
   readonly #template: Template;
   readonly #wrapped: ReadonlySet<string>;
-  readonly #match: Match;
+  readonly match: Match;
   /** It starts with what precedes the match on its line. */
   #text: string;
   readonly #leadLength: number;
@@ -42,7 +42,7 @@ export class Substitution {
     this.#source = source;
     this.#template = template;
     this.#wrapped = wrapped;
-    this.#match = match;
+    this.match = match;
     this.#text = this.#indentAt(match.from);
     this.#leadLength = this.#text.length;
     this.#replace(match, "");
@@ -51,7 +51,7 @@ export class Substitution {
   /** The offsets of `units` count from the start of the last splice's text. */
   splices(): Splice[] {
     const { document } = this.#source;
-    const { from, to, node } = this.#match;
+    const { from, to, node } = this.match;
     const own = { from, to, text: this.#text.slice(this.#leadLength) };
     if (this.#strays.length === 0) return [own];
     const line = lineOfStatement(node, document);
