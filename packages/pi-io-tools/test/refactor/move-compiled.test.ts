@@ -1,6 +1,10 @@
 import { join } from "node:path";
 import { needs, testRepo } from "pi-workbench-tooling/testkit";
 import { expect, test } from "vitest";
+import { ImportGraph } from "../../src/diagnostics/importers.ts";
+import { layoutOnDisk } from "../../src/files/layout.ts";
+import { JAVA_IMPORTS } from "../../src/languages/java/imports.ts";
+import { repairMove } from "../../src/refactor/move/repair.ts";
 import { bench, failure } from "../harness.ts";
 import { expectMove, expectRepairs, side } from "./move-scene.ts";
 
@@ -68,8 +72,81 @@ test("Java: a class gets its package, and the imports that it and its neighbours
 test("Rust: a module's declaration and paths follow it, and cargo checks the result", needs("cargo"), async () => {
   const { result, text } = await expectMove(RUST, "src/cart.rs", "src/order/basket.rs");
   expect(result).toMatch(/No new error in \d files, by cargo check/);
+  expect(result).toContain("Nothing else names the old path");
   expect(text("src/order/mod.rs")).toBe("/// The cart.\npub mod basket;\n");
 });
+
+test("Java: a class of the new package does not take the place of one that a star imports", async () => {
+  const files = {
+    "src/main/java/p/A.java": "package «p|q»;\nimport r.*;«|\nimport r.Util;»\nclass A { int n = Util.N; }\n",
+    "src/main/java/q/Util.java": "package q;\npublic class Util { public static int N = 2; }\n",
+    "src/main/java/r/Util.java": "package r;\npublic class Util { public static int N = 1; }\n",
+  };
+  await expectRepairs(files, "src/main/java/p/A.java", "src/main/java/q/A.java");
+});
+
+test("Java: a file whose library class the moved one would hide is rehearsed", async () => {
+  const files = {
+    "p/List.java": "package p;\npublic class List {}\n",
+    "q/A.java": "package q;\nimport java.util.*;\nclass A { List<A> all; }\n",
+  };
+  const { cwd } = bench(files);
+  const paths = Object.keys(files).map((path) => join(cwd, path));
+  const { importers } = await repairMove({ from: paths[0], to: join(cwd, "q/List.java") }, layoutOnDisk(cwd, paths));
+  expect(importers).toContain(paths[1]);
+});
+
+test("Java: those who use a subclass, or a file's second class, are its importers", async () => {
+  const files = {
+    "p/B.java": "package p;\npublic class B { public int m; }\nfinal class Second {}\n",
+    "p/C.java": "package p;\npublic class C extends B {}\n",
+    "p/U.java": "package p;\nclass U { Second s; }\n",
+    "p/Apart.java": "package p;\nclass Apart { U u; }\n",
+    "q/D.java": "package q;\nimport p.C;\nclass D { int x = new C().m; }\n",
+  };
+  const { cwd } = bench(files);
+  const paths = Object.keys(files).map((path) => join(cwd, path));
+  const graph = new ImportGraph(JAVA_IMPORTS, { isSource: () => true });
+  await graph.update({ root: cwd, files: paths }, new Map(paths.map((path) => [path, "1"])));
+  expect(graph.importersOf(new Map([[paths[0], files["p/B.java"]]]))).toEqual([paths[1], paths[2], paths[4]]);
+});
+
+test("C: a Makefile's object file is a mention of its source", async () => {
+  const { spellings } = await expectRepairs({ "src/a-b.c": "int a;\n" }, "src/a-b.c", "lib/a-b.c");
+  expect("app: src/a-b.o a-b.h".match(spellings[0])).toEqual(["a-b.o"]);
+});
+
+test("Go: a file that runs on import is pointed out when it leaves its package", async () => {
+  const files = { "go.mod": GO["go.mod"], "a/a.go": "package «a|b»\n\nfunc init() {}\n" };
+  const { warnings } = await expectRepairs(files, "a/a.go", "b/a.go");
+  expect(warnings).toMatchObject([{ reason: expect.stringContaining("import the new package") }]);
+});
+
+test("Rust: a module that leaves its parent leaves the parent's use list too", async () => {
+  const files = {
+    "Cargo.toml": RUST["Cargo.toml"],
+    "src/lib.rs": "pub mod net;\nmod x;\n«|pub mod tcp;\n»",
+    "src/net.rs": "«pub mod tcp;\n|»pub mod udp;\n",
+    "src/net/tcp.rs": "",
+    "src/x.rs": `#[cfg(windows)]\npub use crate::net::{«tcp, |»udp};«|\n#[cfg(windows)]\npub use crate::tcp;»
+fn f() {\n    use crate::{net::{udp«, tcp::{A, B as C}|»}, x};«|\n    use crate::tcp::{A, B as C};»\n}\n`,
+  };
+  const { spellings } = await expectRepairs(files, "src/net/tcp.rs", "src/tcp.rs");
+  expect(spellings.some((spelling) => spelling.test("/// use my_shop::net::{udp, tcp};"))).toBe(true);
+});
+
+test.each(["#[cfg(windows)] ", "#[cfg(any(\n    windows,\n    unix\n))]\n"])(
+  "Rust: %j goes with its module",
+  async (attribute) => {
+    const files = {
+      "Cargo.toml": RUST["Cargo.toml"],
+      "src/lib.rs": `«${attribute}pub mod a;\n|»mod b;\n`,
+      "src/a.rs": "",
+      "src/b.rs": `«|${attribute}pub mod a;\n»`,
+    };
+    await expectRepairs(files, "src/a.rs", "src/b/a.rs");
+  },
+);
 
 test("Rust: a new name alone changes one word of each path", async () => {
   const files = {

@@ -1,5 +1,5 @@
 import { rmSync, writeFileSync } from "node:fs";
-import { basename, dirname, join, normalize, resolve } from "node:path";
+import { basename, dirname, join, normalize, parse, resolve } from "node:path";
 import { isMoved, type Moving, type Relocation, type Repairs, routeFrom } from "../../bindings/moving.ts";
 import { isAtOrUnder, pathAfter, textOnDisk } from "../../files/layout.ts";
 import { INCLUDED, includeResolver } from "./imports.ts";
@@ -7,6 +7,7 @@ import { databaseFor } from "./server.ts";
 
 const BUILD_FILE = /^(?:CMakeLists\.txt|(?:GNU)?[Mm]akefile(?:\.am)?|meson\.build)$/;
 const SOURCE_PATH = /(?<![^\s(:='"])[\w./+-]+\.(?:[ch]|[ch]pp|[ch]xx|cc|hh)(?![^\s)'"\\:])/g;
+const SOURCE = /\.(?:c|cc|cpp|cxx)$/;
 const DATABASE = "compile_commands.json";
 
 export const C_MOVING: Moving = {
@@ -14,6 +15,9 @@ export const C_MOVING: Moving = {
     repairIncludes(relocation, repairs);
     for (const path of relocation.before.files.filter((file) => BUILD_FILE.test(basename(file))))
       repairBuildFile(path, relocation, repairs);
+    // A Makefile often names a source by its object file alone.
+    for (const { from } of relocation.moves.filter((move) => SOURCE.test(move.from)))
+      repairs.spellings.push(new RegExp(`\\b${parse(from).name.replace(/\W/g, "\\$&")}\\.(?:l?o|obj)\\b`, "g"));
   },
   // The database names the project by absolute paths, through which the server would see the files that have not moved.
   prepareCopy(root, copy) {

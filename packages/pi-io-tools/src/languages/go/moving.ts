@@ -4,6 +4,7 @@ import { pathAfter } from "../../files/layout.ts";
 import { importPathsIn, Packages } from "./imports.ts";
 
 const PACKAGE_NAME = /(?<=^\uFEFF?package\s+)\w+?(?=(?:_test)?\b)/m;
+const RUNS_ON_IMPORT = /^func init\(\)|^(?:import)?[ \t]+_ "/m;
 
 export const GO_MOVING: Moving = {
   async repair(relocation: Relocation, repairs: Repairs) {
@@ -40,6 +41,9 @@ function repairClause(path: string, { moves, before }: Relocation, repairs: Repa
       });
     return;
   }
+  const offset = before.textOf(path).search(RUNS_ON_IMPORT);
+  if (offset >= 0)
+    repairs.warnings.push({ path, offset, reason: "This will run only in programs that import the new package" });
   const neighbour = before.files.find((file) => dirname(file) === folder && file.endsWith(".go"));
   const text = neighbour ? PACKAGE_NAME.exec(before.textOf(neighbour))?.[0] : basename(folder).replace(/\W/g, "");
   if (text && text !== name && (neighbour || name !== "main"))

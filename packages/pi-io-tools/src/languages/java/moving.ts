@@ -72,14 +72,17 @@ function repairHeader(own: Type, text: string, types: readonly Type[], repairs: 
   const stars = imports.flatMap(([, name = "", star]) => (star ? name : []));
   const named = new Set(imports.map(([, name = ""]) => name.slice(name.lastIndexOf(".") + 1)));
   const words = new Set(text.replace(NOT_CODE, " ").match(/(?<![\w.])\p{Lu}\p{ID_Continue}*/gu));
-  const lost = types.filter(
-    ({ name, from, to }) =>
-      words.has(name) &&
-      !named.has(name) &&
-      [own.from, ...stars].includes(from) &&
-      ![own.to, ...stars].includes(to) &&
-      to,
+  const namesakes = Map.groupBy(
+    types.filter(({ name }) => words.has(name) && !named.has(name)),
+    ({ name }) => name,
   );
+  const lost = [...namesakes.values()].flatMap((rivals) => {
+    // A class of the file's own package hides those of its star imports.
+    const seen = (side: "from" | "to"): Type | undefined =>
+      rivals.find((type) => type[side] === own[side]) ?? rivals.find((type) => stars.includes(type[side]));
+    const meant = seen("from");
+    return meant?.to && meant.to !== seen("to")?.to ? meant : [];
+  });
   const added = [...new Set(lost.map(({ to, name }) => `import ${to}.${name};`))].sort().join(newline);
 
   if (own.to !== own.from) {

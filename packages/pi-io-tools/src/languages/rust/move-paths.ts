@@ -51,11 +51,12 @@ export function repairPaths(root: SgNode, text: string, move: ModuleMove): Splic
       : lead.startsWith(`${move.root}:`) || !move.own
         ? move.root
         : "crate";
-    if (outer.length === 0) return [{ from, to, text: [start, ...move.to].join("::") + alias }];
+    const full = [start, ...move.to].join("::") + alias;
+    if (outer.length === 0) return [{ from, to, text: full }];
     const base = resolve(outer, scopeAt(index), move) ?? [];
-    return same(base, move.to.slice(0, base.length))
-      ? [{ from, to, text: move.to.slice(base.length).join("::") + alias }]
-      : [];
+    if (same(base, move.to.slice(0, base.length)))
+      return [{ from, to, text: move.to.slice(base.length).join("::") + alias }];
+    return leaveList(around(lists, index).at(-1)?.node, text, { from, to, text: full }, oldName);
   });
   if (isSameParent || !same(move.own?.slice(0, move.from.length), move.from)) return names;
 
@@ -66,6 +67,33 @@ export function repairPaths(root: SgNode, text: string, move: ModuleMove): Splic
     return { from: index, to: index + climb.length, text: ["crate", ...target].join("::") };
   });
   return [...names, ...climbs];
+}
+
+/** Takes an entry out of `use a::{b, c}`, and gives it a `use` of its own, with the same attributes and visibility. */
+function leaveList(list: SgNode | undefined, text: string, path: Splice, name: string): Splice[] {
+  const entries = list?.field("list")?.namedChildren() ?? [];
+  const index = entries.findIndex((node) => node.range().start.index === path.from);
+  const declaration = list?.ancestors().find((node) => node.kind() === "use_declaration");
+  const end = entries[index]?.range().end.index;
+  if (!declaration || end === undefined) return [];
+
+  let first = declaration;
+  while (first.prev()?.kind() === "attribute_item") first = first.prev() ?? first;
+  const start = first.range().start.index;
+  const head = text.slice(start, declaration.field("argument")?.range().start.index);
+  const indent = /(?<=^|\n)[ \t]*$/.exec(text.slice(text.lastIndexOf("\n", start) + 1, start))?.[0] ?? "";
+  const newline = text.includes("\r\n") ? "\r\n" : "\n";
+  const after = declaration.range().end.index;
+  const added = `${newline}${indent}${head}${path.text}${text.slice(path.to, end)};`;
+
+  // The comma before the last entry goes with it, unless it goes with the entry before.
+  const comma = /^\s*,\s*/.exec(text.slice(end, after))?.[0] ?? "";
+  const previous = entries[index - 1];
+  const from = comma || !previous || previous.text().includes(name) ? path.from : previous.range().end.index;
+  return [
+    { from, to: end + comma.length, text: "" },
+    { from: after, to: after, text: added },
+  ];
 }
 
 function resolve(

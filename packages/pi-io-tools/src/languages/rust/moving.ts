@@ -13,6 +13,7 @@ interface Route {
 }
 
 const MODULE_NAME = /^[a-z_]\w*$/i;
+const ATTRIBUTE = String.raw`#\[(?:.*|[^\]\n]*\n[^\]]*)\]`;
 const ANY_DECLARATION = /^(?:pub(?:\(.*?\))? )?mod \w+;[^\n]*\n/gm;
 /** These must come before every item. */
 const FILE_HEAD = /^\uFEFF?(?:\s*(?:\/\/!.*|#!\[[^\]]*\]).*\n)*/;
@@ -29,7 +30,7 @@ export function movingFor(grammar: Grammar): Moving {
       const route = moves[0] && routeOf(moves[0], relocation, repairs);
       if (!route) return;
       const { crate = "" } = moduleAt(join(route.source, "lib.rs"), before) ?? {};
-      repairs.spellings.push(new RegExp(`\\b(?:crate|${crate})::${route.from.join("::")}\\b`, "g"));
+      repairs.spellings.push(spellingOf(route.from, crate));
       moveDeclaration(route, relocation, repairs);
       for (const path of suspects) {
         const module = moduleAt(path, before);
@@ -40,6 +41,13 @@ export function movingFor(grammar: Grammar): Moving {
       }
     },
   };
+}
+
+/** Matches the name alone, which every repair covers, in `parent::name` and `parent::{a, name}`. */
+function spellingOf(module: readonly string[], crate: string): RegExp {
+  const name = module.at(-1);
+  const parent = module.at(-2) ?? `crate|${crate}`;
+  return new RegExp(String.raw`\b${name}\b(?<=\b(?:${parent})::(?:\{[^;]{0,500})?${name})`, "g");
 }
 
 /** Undefined where no module gets another path. */
@@ -63,7 +71,7 @@ function routeOf(move: PathMove, { before, after }: Relocation, repairs: Repairs
 /** Takes `mod name;`, with its attributes, to the new parent, which is made if there is none. */
 function moveDeclaration({ source, from, to }: Route, { before }: Relocation, repairs: Repairs): void {
   const form = new RegExp(
-    String.raw`^((?:[ \t]*(?:#\[.*\]|///.*)\r?\n)*)[ \t]*(pub(?:\(.*?\))? )?mod (${from.at(-1)});[^\n]*\n?`,
+    String.raw`^((?:[ \t]*(?:${ATTRIBUTE}|///.*)\r?\n)*(?:[ \t]*#\[.*\] )?)[ \t]*(pub(?:\(.*?\))? )?mod (${from.at(-1)});[^\n]*\n?`,
     "dm",
   );
   for (const path of filesOf(source, from.slice(0, -1), before)) {

@@ -2,7 +2,7 @@ import { parse } from "node:path";
 import { setImmediate as nextTick } from "node:timers/promises";
 import type { Bindings } from "../../bindings/bindings.ts";
 import type { Imports } from "../../bindings/imports.ts";
-import { isMoved, type Moving, Repairs } from "../../bindings/moving.ts";
+import { isMoved, type Moving, type Remark, Repairs } from "../../bindings/moving.ts";
 import { type Layout, layoutAfter, type PathMove, pathAfter } from "../../files/layout.ts";
 import { LANGUAGES, languageOf } from "../../languages/index.ts";
 import { MAX_PARSE_BYTES, TOO_LARGE } from "../../syntax/limits.ts";
@@ -17,7 +17,7 @@ export interface Repaired {
   /** The move that was asked for, and those that it implies. */
   moves: PathMove[];
   repairs: Repairs;
-  /** Files that import something which moves. */
+  /** Files that import something which moves, or would once it has moved. */
   importers: string[];
 }
 
@@ -65,23 +65,22 @@ async function suspectsOf(
     if (index % FILES_AT_A_TIME === 0) await nextTick(undefined, { signal });
     const text = before.textOf(path);
     if (text.length > MAX_PARSE_BYTES) {
-      const offset = text.indexOf(names[0] ?? "");
-      if (offset >= 0 || isMoved(moves, path))
-        repairs.warnings.push({
-          path,
-          offset: Math.max(0, offset),
-          reason: `This file ${TOO_LARGE}, and is not repaired`,
-        });
+      repairs.warnings.push(...tooLarge(path, text.indexOf(names[0] ?? ""), moves));
       continue;
     }
     const specifiers = imports.scan(text).map(({ specifier }) => specifier);
     const targets = specifiers.flatMap((specifier) => resolveBefore(specifier, path));
-    const isImporter = targets.some((target) => isMoved(moves, target));
-    if (isImporter) importers.push(path);
     const isCaptured = (): boolean =>
       specifiers.flatMap((specifier) => resolveAfter(specifier, pathAfter(moves, path))).join() !== targets.join();
-    if (isImporter || isMoved(moves, path) || names.some((name) => text.includes(name)) || isCaptured())
-      suspects.push(path);
+    const isImporter = targets.some((target) => isMoved(moves, target)) || isCaptured();
+    if (isImporter) importers.push(path);
+    if (isImporter || isMoved(moves, path) || names.some((name) => text.includes(name))) suspects.push(path);
   }
   return suspects;
+}
+
+/** `offset` is that of the moved name, if the file holds it. */
+function tooLarge(path: string, offset: number, moves: readonly PathMove[]): Remark[] {
+  if (offset < 0 && !isMoved(moves, path)) return [];
+  return [{ path, offset: Math.max(0, offset), reason: `This file ${TOO_LARGE}, and is not repaired` }];
 }
