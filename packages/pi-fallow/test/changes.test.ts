@@ -132,6 +132,16 @@ describe("a suppression", () => {
     ["a.ts", "a;\n  b;", 2, "a;\n  // fallow-ignore-next-line rule -- why\n  b;"],
     ["a.vue", "<script>\nb;</script>", 2, "<script>\n// fallow-ignore-next-line rule -- why\nb;</script>"],
     ["a.svelte", "<p>\n<b/></p>", 2, "<p>\n<!-- fallow-ignore-next-line rule -- why -->\n<b/></p>"],
+    ["a.astro", "---\nb;\n---\n", 2, "---\n// fallow-ignore-next-line rule -- why\nb;\n---\n"],
+    ["a.astro", "---\n{\n---\n<b/>", 4, "---\n{\n---\n<!-- fallow-ignore-next-line rule -- why -->\n<b/>"],
+    ["a.vue", "<style>\n.a {}</style>", 2, "<style>\n/* fallow-ignore-next-line rule -- why */\n.a {}</style>"],
+    [
+      "a.svelte",
+      "<script>a<b</script><a b={() => {}}>it's {#if c}\n<b/>",
+      2,
+      "<script>a<b</script><a b={() => {}}>it's {#if c}\n<!-- fallow-ignore-next-line rule -- why -->\n<b/>",
+    ],
+    ["a.jsx", "x = <p>Hi\n<b/></p>", 2, "x = <p>Hi\n{/* fallow-ignore-next-line rule -- why */}\n<b/></p>"],
     ["a.yaml", "a:\n  b: 1\n", 2, "a:\n  # fallow-ignore-next-line rule -- why\n  b: 1\n"],
   ])("in %s, %j", (path, text, line, expected) => {
     expect(suppress(path, text, line)).toBe(expected);
@@ -140,6 +150,12 @@ describe("a suppression", () => {
   test.each([
     ["a.ts", "const page = `<p>\n$\x7bunsafe(x)}`;", /No comment is safe above a\.ts:2/],
     ["a.vue", '<template><p\n v-html="x" /></template>', /No comment is safe/],
+    ["a.vue", '<template><p @click="() => a"\n v-html="x" /></template>', /No comment is safe/],
+    ["a.vue", "<script setup>const page = `<p>\n$\x7bunsafe(x)}`;</script>", /No comment is safe/],
+    ["a.svelte", "<a on:click={() => {\n unsafe(x); }}>a</a>", /No comment is safe/],
+    ["a.astro", "{items.map((x) =>\n <b set:html={x} />)}", /No comment is safe/],
+    ["a.html", "<pre>a\nb</pre>", /No comment is safe/],
+    ["a.jsx", "x = <p>Hello\n world <b /></p>;", /No comment is safe/],
     ["a.json", "{\n}", /No comment is safe/],
     ["a.ts", Buffer.from("// é\nb;", "latin1"), /cannot be read as UTF-8/],
   ])("is refused where it would change what %s means: %#", (path, text, reason) => {

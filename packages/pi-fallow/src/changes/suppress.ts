@@ -48,7 +48,7 @@ function suppressIn(path: string, before: string, wanted: Suppression[], reason:
     const delimiters = delimitersAbove(path, before, target);
     if (!delimiters)
       throw new Error(
-        `No comment is safe above ${path}:${target}, which is in a string, a tag or data. Press E to edit it.`,
+        `No comment is safe above ${path}:${target}, which is in a string, a tag, running text or data. Press E to edit it.`,
       );
     const directive = `fallow-ignore-${line ? "next-line" : "file"} ${withReason(rules, [reason])}`;
     if (!line || !shareLineAbove(lines, line, { rules, reason, directive }))
