@@ -1,6 +1,6 @@
 // What a newcomer sees first: the order, the folds, and how sure the advice is.
 import { initialState } from "pi-workbench-core/ui/navigator";
-import { commitFiles, messageText, runPi, writeFiles } from "pi-workbench-tooling/testkit";
+import { commitFiles, messageText, runPi, testRepo, writeFiles } from "pi-workbench-tooling/testkit";
 import { describe, expect, test } from "vitest";
 import { compareRuns } from "../src/history/compare.ts";
 import { Locator } from "../src/render/locator.ts";
@@ -257,4 +257,24 @@ test("pr names the function that grew, lists new findings in tests too, and keep
   expect(pr.text).not.toContain(" old");
   const { rest } = await callInProcess({ rest: `page ${reportPathIn(pr.text)} --in inherited` }, { cwd, env });
   expect(rest.text).toMatch(/Inherited · Unused exports.*\n.* old\n/);
+});
+
+test.each([
+  [".fallowrc.jsonc", (settings: string[]) => `{${settings.join()}}`],
+  ["fallow.toml", (settings: string[]) => settings.join("\n")],
+])("advice names %s where that is in force, since a new .fallowrc.json would shadow it", async (config, write) => {
+  const twin = "export const twin = 1;\n";
+  const cwd = testRepo({
+    [config]: write([]),
+    "package.json": '{"main":"main.js"}',
+    "main.js": 'import { twin } from "./a.js";\nimport { twin as other } from "./b.js";\nconsole.log(twin, other);\n',
+    "a.js": twin,
+    "b.js": twin,
+    "script.js": "console.log(1);\n",
+  });
+  const run = async () => (await callInProcess({ run: "dead-code" }, { cwd, env })).run.text;
+  const advice = [...(await run()).matchAll(/ set (.*\]) (?:in|at the top of) (\S+)\.$/gm)];
+  expect(advice.map(([, , file]) => file)).toEqual([config, config]);
+  writeFiles(cwd, { [config]: write(advice.map(([, setting]) => setting)) });
+  expect(await run()).not.toMatch(/script\.js|twin/);
 });

@@ -79,7 +79,7 @@ describe("a project with no JavaScript or TypeScript", () => {
   const sentence = (cwd: string) => `There is no JavaScript or TypeScript in ${cwd}, and Fallow analyses nothing else.`;
 
   test("hears that and nothing else, and Fallow never starts", async () => {
-    const cwd = testdir({ "app.py": "", "site.css": "", "env/pyvenv.cfg": "", "env/lib/widget.js": "" });
+    const cwd = testRepo({ "app.py": "", "site.css": "", "env/pyvenv.cfg": "", "env/lib/widget.js": "" });
     const fallow = wrapper();
     const pi = await runPi({
       packages,
@@ -91,8 +91,27 @@ describe("a project with no JavaScript or TypeScript", () => {
     });
     expect(pi).toMatchObject({ code: 0, stderr: "", stdout: `${sentence(cwd)}\n${sentence(cwd)}\nDone.\n` });
     expect(pi.requests[1].messages.at(-1).content).toBe(sentence(cwd));
-    expect(await staticFindings(newSession(cwd), { cwd, base: "x" })).toMatchObject({ degraded: [sentence(cwd)] });
+    expect(await staticFindings(newSession(cwd), { cwd, base: "main" })).toMatchObject({ degraded: [sentence(cwd)] });
     expect([fallow.calls(), existsSync(join(cwd, ".fallow"))]).toEqual([[], false]);
+  });
+
+  test("still fails its gate when it is a package, of styles or of nothing but a manifest", async () => {
+    const manifest = JSON.stringify({ name: "theme", dependencies: { idle: "1" } });
+    for (const files of [{ "a.css": '@import "./gone.css";' }, {}]) {
+      const cwd = testRepo({ "package.json": manifest, ...files });
+      const pi = await runPi({ packages, cwd, env, mode: "print", prompt: ["/fallow dead-code"] });
+      expect(pi).toMatchObject({ code: 1, stdout: expect.stringContaining("idle") });
+    }
+  });
+
+  test("still fails a gate that lacks its base or its configuration", async () => {
+    const calls = { base: "pr --base nope", config: "dead-code --config nope.json" };
+    expect(await callInProcess(calls, { cwd: testRepo({ "app.py": "" }), env })).toMatchObject({
+      base: { isError: true },
+      config: { isError: true },
+    });
+    const pi = await runPi({ packages, cwd: testdir(), env, mode: "print", prompt: ["/fallow pr"] });
+    expect(pi).toMatchObject({ code: 2, stderr: expect.stringContaining("No base branch") });
   });
 
   test("also where git ignores the only scripts, but not where the configuration does", async () => {

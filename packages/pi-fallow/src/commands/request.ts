@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { chooseBase, detectBase, gitOutput, listBranches, staleBaseWarning } from "pi-workbench-core/git";
 import { joinArguments, messageOf } from "pi-workbench-core/host";
@@ -40,7 +41,11 @@ export async function buildRequest(call: FallowCall, cwd: string): Promise<Check
   const operands = traceTarget({ command, words: typed, root }, options) ?? operandsFor(command, typed, root);
   if (refusals[0]) throw new Error(refusals[0]);
   const resolved = options.filter(({ name }) => name !== "--path").map((option) => withResolvedPath(option, root));
-  if (!specOf(command).ignoresProject && operands[0] !== "status") await assertHasSources(root);
+  if (!specOf(command).ignoresProject && operands[0] !== "status") {
+    await assertHasSources(root).catch(async (nothing) => {
+      if (await hasItsInputs(command, options, { cwd, root })) throw nothing;
+    });
+  }
   const withDefaults = [...(await defaultOptions(command, options, root)), ...resolved];
   const invocation = (prefix: readonly string[], without?: ReadonlyMap<string, unknown>): string[] => [
     ...prefix,
@@ -58,6 +63,20 @@ export async function buildRequest(call: FallowCall, cwd: string): Promise<Check
 
 export function describeCall({ command, args }: FallowCall): string {
   return joinArguments([command, ...args]);
+}
+
+/** A gate that lacks its base or its configuration must go on to fail, as when CI has checked nothing out. */
+async function hasItsInputs(
+  command: CommandName,
+  given: Option[],
+  { cwd, root }: Pick<CheckedCall, "cwd" | "root">,
+): Promise<boolean> {
+  const config = optionValue(given, "--config");
+  if (config && !existsSync(resolve(cwd, config))) return false;
+  const named = optionValue(given, "--base", "--changed-since");
+  if (!named && !["pr", "audit", "check-changed"].includes(command)) return true;
+  const base = named ? gitOutput(root, ["rev-parse", "--verify", "--end-of-options", named]) : detectBase(root);
+  return base.then(Boolean, () => false);
 }
 
 async function defaultOptions(command: CommandName, given: Option[], root: string): Promise<Option[]> {

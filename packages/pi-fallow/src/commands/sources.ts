@@ -19,6 +19,8 @@ export class NothingToAnalyse extends Error {
 export async function assertHasSources(root: string): Promise<void> {
   // Fallow explains a root that does not exist.
   if (!existsSync(root)) return;
+  // A package of styles and pages has dependencies and imports that a gate may fail on.
+  if (existsSync(join(root, "package.json"))) return;
   // Level by level, since a project that has sources has some near its top.
   const folders = [root];
   for (const folder of folders) {

@@ -131,6 +131,8 @@ export interface RunRecord {
   ownUses?: Record<string, OwnUses>;
   /** Absent where nothing was asked, or no package answered. */
   callers?: Callers[];
+  /** Fallow's configuration file, from `root`. Absent where there is none. */
+  configFile?: string;
   /** Equal for runs with the same configuration files and base commit. */
   setupDigest?: string;
   /** The changed files, for a run that looked only at changes. Empty where they are not known. */

@@ -44,7 +44,7 @@ export function readReport(document: JsonObject, run: RunRecord): Report {
   const records =
     kind === "issues" ? reading.records.filter(({ category }) => category === "security") : reading.records;
   const answersAnother = reading.headline !== undefined && kind !== "audit";
-  const sight = sightOf(parts);
+  const sight = sightOf(parts, run.configFile);
   const advised = reading.findings.map((entry) => withAdvice(entry, sight));
   return {
     ...reading,

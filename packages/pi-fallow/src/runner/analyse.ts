@@ -10,7 +10,7 @@ import { readReport, withGaps } from "../reports/read.ts";
 import { type LoadedReport, saveDocument } from "../reports/store.ts";
 import { findCallers } from "./callers.ts";
 import { timeoutMsFor } from "./environment.ts";
-import { findGaps, recordScope } from "./examine.ts";
+import { findConfigFile, findGaps, recordScope } from "./examine.ts";
 import { guardNarrowedFix } from "./fix-guard.ts";
 import { invoke } from "./invoke.ts";
 import { findOwnUses } from "./own-uses.ts";
@@ -32,9 +32,10 @@ export async function analyse(runner: Runner, request: CheckedCall, limits: Call
   const scope = specOf(command).browse && (await recordScope(request, base));
   const ownUses = await findOwnUses(json.value, root);
   const callers = await findCallers(json.value, { ...limits, request, ownUses, probe: ask });
-  const read = readReport(json.value, { ...run, ...scope, ownUses, callers });
+  const read = readReport(json.value, { ...run, ...scope, ownUses, callers, configFile: findConfigFile(request) });
   const gaps = await findGaps(request, read, base, ask);
-  if ([...read.degradations, ...gaps].includes(NO_SOURCES)) await assertHasOwnSources(root);
+  const hasNoResult = read.run.exitCode === 0 && read.findings.length === 0 && !read.writtenFiles?.length;
+  if (hasNoResult && [...read.degradations, ...gaps].includes(NO_SOURCES)) await assertHasOwnSources(root);
   const saved = await saveDocument(json.bytes, { ...read.run, gaps });
   return { report: { ...withGaps(read, gaps), ...saved }, json: json.bytes };
 }

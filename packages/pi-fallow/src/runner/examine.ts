@@ -1,7 +1,9 @@
 // Fallow's answer does not always say what it left out. These questions complete the record of a run.
 import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { resolve } from "node:path";
+import { join, relative, resolve } from "node:path";
+import { foldersUpFrom } from "pi-workbench-core/entry";
 import { gitOutput, mergeBase, staleBaseWarning } from "pi-workbench-core/git";
 import { displayPath, isInside, messageOf } from "pi-workbench-core/host";
 import { optionValue, toWords } from "../commands/arguments.ts";
@@ -16,7 +18,7 @@ export const DECIDES_FILES = new Set(["--root", "--config", "--production", "--n
 /** Kinds of report that name no skipped file, or not all, in one version of Fallow or both. */
 const SILENT = new Set(["trace", "impact", "fix"]);
 const SILENT_WHEN_EMPTY = new Set(["dupes", "feature-flags", "decision-surface"]);
-const CONFIG_FILES = [".fallowrc.json", ".fallowrc.jsonc", "fallow.toml", ".fallow.toml", ".gitignore"];
+const CONFIG_FILES = [".fallowrc.json", ".fallowrc.jsonc", "fallow.toml", ".fallow.toml"];
 const NARROWS_UNSEEN = new Set(["--changed-workspaces", "--diff-file", "--staged"]);
 
 export async function findGaps(
@@ -57,6 +59,18 @@ function emptyScopes({ root, scopePaths }: CheckedCall, listing: Report): Degrad
     }));
 }
 
+/** The one that Fallow reads: the first by precedence, in the nearest folder of the repository that has any. */
+export function findConfigFile({ cwd, root, options }: CheckedCall): string | undefined {
+  const named = optionValue(options, "--config");
+  if (named) return relative(root, resolve(cwd, named));
+  for (const folder of foldersUpFrom(root)) {
+    const found = CONFIG_FILES.map((name) => join(folder, name)).find((path) => existsSync(path));
+    if (found) return relative(root, found);
+    if (existsSync(join(folder, ".git"))) break;
+  }
+  return undefined;
+}
+
 /** What decided which findings a run could have, so that a later run does not call one resolved that it never looked for. */
 export async function recordScope(
   request: CheckedCall,
@@ -65,7 +79,9 @@ export async function recordScope(
   const { root, options } = request;
   const commit = base && (await mergeBase(root, base, "HEAD").catch(() => undefined));
   const named = ["--config", "--baseline"].flatMap((name) => optionValue(options, name) ?? []);
-  const configs = [...CONFIG_FILES, ...named].map((file) => readFile(resolve(root, file), "utf8").catch(() => ""));
+  const configs = [...CONFIG_FILES, ".gitignore", ...named].map((file) =>
+    readFile(resolve(root, file), "utf8").catch(() => ""),
+  );
   const setup = JSON.stringify([commit, await Promise.all(configs)]);
   const setupDigest = createHash("sha256").update(setup).digest("hex").slice(0, 16);
   if (options.some(({ name }) => NARROWS_UNSEEN.has(name))) return { setupDigest, narrowedTo: [] };

@@ -41,7 +41,7 @@ async function analyseChange(
   await locator.load(introduced.flatMap((finding) => finding.places.slice(0, 1)));
   await locator.announce(session.pi.events);
   const degradations = distinct([...report.degradations, ...scan.degradations]);
-  const degraded = new Set(warningsOf({ degradations, isUnfolded: false }));
+  const degraded = new Set(warningsOf({ degradations, isUnfolded: false, run: report.run }));
   if (unattributed > 0)
     degraded.add(`Left out, as Fallow could not say whether the change introduced them: ${unattributed}.`);
   return {
