@@ -21,17 +21,21 @@ export async function assertHasSources(root: string): Promise<void> {
   if (!existsSync(root)) return;
   // A package of styles and pages has dependencies and imports that a gate may fail on.
   if (existsSync(join(root, "package.json"))) return;
-  // Level by level, since a project that has sources has some near its top.
+  if (!(await holdsSource(root))) throw new NothingToAnalyse(root);
+}
+
+// Level by level, since a project that has sources has some near its top.
+async function holdsSource(root: string): Promise<boolean> {
   const folders = [root];
   for (const folder of folders) {
     const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
     const isVirtualEnvironment = entries.some(({ name }) => name === "pyvenv.cfg");
     for (const entry of isVirtualEnvironment && folder !== root ? [] : entries) {
-      if (!entry.isDirectory() && SOURCE_FILE.test(entry.name)) return;
+      if (!entry.isDirectory() && SOURCE_FILE.test(entry.name)) return true;
       if (entry.isDirectory() && !NOT_THE_PROJECT.has(entry.name)) folders.push(join(folder, entry.name));
     }
   }
-  throw new NothingToAnalyse(root);
+  return false;
 }
 
 /** For when Fallow found no source either: what the look above saw may all be ignored, as built documentation is. */
