@@ -265,6 +265,14 @@ conforms({
       /may override a member/,
     ],
     [
+      "a class's override of a method of a dependency without types",
+      {
+        "a.js": 'class B extends require("d").Base {}\nclass A extends B {\n  §() {}\n}\n',
+        "node_modules/d/index.js": "exports.Base = class { run() { this.foo(); } };\n",
+      },
+      /may override a member/,
+    ],
+    [
       "an existing method of a prototype",
       { "a.js": `${PROTOTYPE}A.prototype.bar = function () {};\n` },
       /Collision[\s\S]*\n3:/,

@@ -60,3 +60,18 @@ test("a method that the runtime also has is not taken by elimination", async () 
   expect(await tools.refs({ path: "a.js", name: "setNoDelay", line: 2 })).toMatch(/1 unresolved/);
   expect(await tools.refs({ path: "b.js", name: "flatMap", line: 2 })).toMatch(/1 unresolved/);
 });
+
+test("a class's method is in doubt only where an unknown base or the browser may call it", async () => {
+  const tools = bench({
+    "base.js": "class Base {}\nmodule.exports = { Base };\n",
+    "a.js": `const { Base } = require("./base");
+class A extends Base { start() {} connectedCallback() {} }
+class B extends Error { format() {} }
+class C extends require("node:stream").Readable { _read() {} }
+`,
+  });
+  const rename = (name) => tools.rename({ path: "a.js", name, newName: "other", apply: false });
+  for (const name of ["start", "format"]) expect(await rename(name)).toMatch(/^Dry run[\s\S]*Closure: complete/);
+  expect(await rename("_read")).toMatch(/^Rename blocked[\s\S]*may override/);
+  expect(await rename("connectedCallback")).toMatch(/^Rename blocked[\s\S]*calls a member of this name/);
+});

@@ -158,3 +158,10 @@ test.each([
   expect(await failure(tools.rewrite(pattern, replacement, options))).toMatch(reason);
   expect(tools.text("a.ts")).toBe(FILES["a.ts"]);
 });
+
+test("operators that may not be mixed are errors in untyped JavaScript too", async () => {
+  const tools = bench({ "a.js": "export const f = (a, b) => [a || b || 1, -a * 2];\n" });
+  const dryRun = { literal: true, apply: false };
+  expect(await tools.rewrite("-a *", "-a **", dryRun)).toMatch(/would add 1 error/);
+  expect(await tools.rewrite("|| 1", "?? 1", dryRun)).toMatch(/would add 1 error/);
+});

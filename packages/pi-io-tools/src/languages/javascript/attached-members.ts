@@ -3,10 +3,11 @@ import type { Relation } from "../../bindings/relation.ts";
 import { isEmpty, type Resolver } from "../../bindings/resolver.ts";
 import type { Token } from "../../bindings/sources.ts";
 import { isKnownOutside } from "./foreign-names.ts";
+import { hasUnknownBase, UNTYPED } from "./heritage.ts";
 import { kinOf, linksIn } from "./kinship.ts";
 import { FOREIGN, type Owner, Owners } from "./owners.ts";
 
-const UNTYPED = /\.[cm]?jsx?$/i;
+const MAY_OVERRIDE = "it may override a member that its object gets from outside the project";
 
 /** Finds what the server does not follow in JavaScript: members assigned to objects, and calls on untyped values. */
 export class AttachedMembers implements Families {
@@ -26,7 +27,20 @@ export class AttachedMembers implements Families {
 
   async relativesOf(relation: Relation): Promise<Token[]> {
     const relatives = await this.#followAttached(relation);
-    return relatives.length > 0 ? relatives : this.#eliminate(relation);
+    if (relatives.length > 0) return relatives;
+    await this.#doubtOverrides(relation);
+    return this.#eliminate(relation);
+  }
+
+  /** A stream calls `_read`, and without its types nothing in the project shows that. */
+  async #doubtOverrides({ members, memberDoubts }: Relation): Promise<void> {
+    const { trees } = this.#owners;
+    const methods = this.#declarers.filter((token) => token.isMethod && UNTYPED.test(token.source.real));
+    for (const token of methods.filter((method) => members.has(method))) {
+      const node = (await trees.nameAt(token.spelt))?.ancestors()[2];
+      const mayInherit = await hasUnknownBase({ path: token.spelt.path, node }, trees, this.#resolver);
+      if (mayInherit && (await this.#isKnownOutside())) memberDoubts.set(token, MAY_OVERRIDE);
+    }
   }
 
   async #followAttached(relation: Relation): Promise<Token[]> {
@@ -57,8 +71,7 @@ export class AttachedMembers implements Families {
     for (const token of homes) {
       relation.declarations.add(token);
       relation.memberDoubts.delete(token);
-      if (mayInherit && (await this.#isKnownOutside()))
-        relation.memberDoubts.set(token, "it may override a member that its object gets from outside the project");
+      if (mayInherit && (await this.#isKnownOutside())) relation.memberDoubts.set(token, MAY_OVERRIDE);
     }
     const relatives = this.#members.filter((token) => isKin(token) && !relation.members.has(token));
     if (relatives.length > 0) return relatives;

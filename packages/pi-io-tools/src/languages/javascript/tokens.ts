@@ -23,7 +23,10 @@ const KEY_HOLDERS =
   /^(?:pair|method_definition|enum_body|enum_assignment|jsx_attribute)$|_signature$|field_definition$/;
 const REFLECTIVE_CALL =
   /(?:^|\.)(?:spyOn|stub|spy|method|hasOwn|hasOwnProperty(?:\.call)?|defineProperty|getOwnPropertyDescriptor|Reflect\.\w+)$/;
-const IMPLICIT_MEMBERS = new Set(["constructor", "toString", "valueOf", "toJSON", "then", "handleEvent"]);
+const IMPLICIT_MEMBERS = new Set(
+  `constructor toString valueOf toJSON then handleEvent
+  connectedCallback disconnectedCallback adoptedCallback attributeChangedCallback`.split(/\s+/),
+);
 
 export function tokenRulesFor({ id, grammar }: Language): TokenRules {
   return {
