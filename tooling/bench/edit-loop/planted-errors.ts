@@ -30,11 +30,13 @@ interface Verdict {
 }
 
 /** An old error that a plant hides is rightly called new when it comes back. */
-async function hidesAnError(project: TypedProject, plant: Plant, oldErrors: CompilerError[]): Promise<boolean> {
+async function hidesAnError(project: TypedProject, plant: Plant, report: string): Promise<boolean> {
+  const blamed = report.match(/(?<=^== ).*/gm) ?? [];
+  const oldErrors = await project.typeErrors(blamed);
   const { path, oldText, newText } = plant;
   const text = textOf(project, path);
   writeFiles(project.cwd, { [path]: text.replace(oldText, () => newText) });
-  const errors = await project.typeErrors();
+  const errors = await project.typeErrors(blamed);
   writeFiles(project.cwd, { [path]: text });
   return oldErrors.some((old) => !errors.some((error) => isDeepStrictEqual(error, old)));
 }
@@ -53,7 +55,7 @@ async function tryPlant(
   const mending = await edit(agent, path, newText, oldText);
   const blamedOldError =
     [planting, mending].some((result) => newErrorsIn(result).includes(OLD_ERROR_NAME)) ||
-    (newErrorsIn(mending) !== "" && !(await hidesAnError(project, plant, oldErrors)));
+    (newErrorsIn(mending) !== "" && !(await hidesAnError(project, plant, newErrorsIn(mending))));
   if (isMissed) console.error(`MISSED ${project.title}: ${JSON.stringify(plant)}\n${planting}\n`);
   if (blamedOldError) console.error(`BLAMED ${project.title}: ${JSON.stringify(plant)}\n${planting}\n${mending}\n`);
   return { plant: isReported ? "reported" : isMissed ? "missed" : "harmless", blamedOldError };
@@ -108,7 +110,7 @@ export async function warmEditRow(project: TypedProject, dialect: Dialect): Prom
     return time;
   };
   const work = `A warm edit with its check in ${project.title}, against a run of \`${project.compiler}\``;
-  const row = await compare({ work, ours, baseline: timed(project.typeErrors), atMost: 0.2, pairs: 8 });
+  const row = await compare({ work, ours, baseline: timed(() => project.typeErrors()), atMost: 0.2, pairs: 8 });
   await agent.close();
   return row;
 }

@@ -41,9 +41,9 @@ export function flask(): TypedProject {
   });
   commitFiles(cwd, { ".gitignore": ".venv/\n__pycache__/\n.pytest_cache/\n" });
 
-  const typeErrors = async (): Promise<CompilerError[]> => {
+  const typeErrors = async (paths: string[] = []): Promise<CompilerError[]> => {
     const pyright = join(REPO_ROOT, "node_modules/.bin/pyright");
-    const { output } = await shell(cwd, `"${pyright}" --outputjson --pythonpath .venv/bin/python`);
+    const { output } = await shell(cwd, `"${pyright}" --outputjson --pythonpath .venv/bin/python ${paths.join(" ")}`);
     const report: PyrightReport = JSON.parse(output.slice(output.indexOf("{")));
     return report.generalDiagnostics
       .filter(({ severity }) => severity === "error")

@@ -21,7 +21,8 @@ export interface CompilerError {
 
 export interface TypedProject extends Project {
   compiler: string;
-  typeErrors(): Promise<CompilerError[]>;
+  /** Covers `paths` too, where its own configuration would leave them out. */
+  typeErrors(paths?: string[]): Promise<CompilerError[]>;
 }
 
 export function repositoryOf(folder: string): string {
