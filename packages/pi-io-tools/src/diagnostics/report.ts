@@ -13,6 +13,12 @@ interface Reporter {
   ledger: Ledger;
 }
 
+/** Lines of one file that have the same errors. */
+interface Group {
+  messages: string[];
+  places: Pick<FoundError, "line" | "source">[];
+}
+
 const MAX_MESSAGE_CHARS = 400;
 const MAX_SOURCE_CHARS = 200;
 const MAX_COUNTED_FILES = 20;
@@ -36,7 +42,7 @@ export function showErrors(listing: Listing, errors: readonly FoundError[], limi
     if (listed.length === 0) continue;
     listing.heading(shown);
     const file = openIfText(call.ledger, real, shown);
-    for (const onLine of Map.groupBy(listed, ({ line }) => line).values()) showLine(listing, file, onLine, base);
+    for (const group of groupAlike(listed)) showGroup(listing, file, group, base);
   }
   if (rest.length > 0)
     listing.note(`[${countOf(errors.length - chosen.size, "more error")}: ${someOf(rest, MAX_COUNTED_FILES)}]`);
@@ -62,15 +68,30 @@ export function errorsAsData(errors: readonly FoundError[], cwd: string): Json[]
   }));
 }
 
-function showLine(listing: Listing, file: OpenFile | undefined, errors: readonly FoundError[], base: string): void {
-  const [{ line, source }] = errors as [FoundError];
-  for (const message of new Set(errors.map((error) => error.message))) {
-    const text = message.replaceAll(base + sep, "").replace(/\s*\n\s*/g, " ");
-    listing.note(`-- error: ${oneLine(text, MAX_MESSAGE_CHARS)}`);
+/** One mistake often fails many lines in the same words, which are then said once. */
+function groupAlike(errors: readonly FoundError[]): Group[] {
+  const groups = new Map<string, Group>();
+  for (const onLine of Map.groupBy(errors, ({ line }) => line).values()) {
+    const messages = [...new Set(onLine.map(({ message }) => message))];
+    const key = JSON.stringify(messages);
+    const group = groups.get(key) ?? { messages, places: [] };
+    group.places.push(...onLine.slice(0, 1));
+    groups.set(key, group);
   }
-  const now = file && lineHolding(file.snapshot.document.lines, source, line);
-  if (file && now) listing.add([listing.row(file, now)]);
-  else listing.note(`  line ${line + 1}, as checked: ${clip(source.trim(), MAX_SOURCE_CHARS)}`);
+  return [...groups.values()];
+}
+
+function showGroup(listing: Listing, file: OpenFile | undefined, { messages, places }: Group, base: string): void {
+  const label = places.length === 1 ? "error" : `error on ${places.length} lines`;
+  for (const message of messages) {
+    const text = message.replaceAll(base + sep, "").replace(/\s*\n\s*/g, " ");
+    listing.note(`-- ${label}: ${oneLine(text, MAX_MESSAGE_CHARS)}`);
+  }
+  for (const { line, source } of places) {
+    const now = file && lineHolding(file.snapshot.document.lines, source, line);
+    if (file && now) listing.add([listing.row(file, now)]);
+    else listing.note(`  line ${line + 1}, as checked: ${clip(source.trim(), MAX_SOURCE_CHARS)}`);
+  }
 }
 
 /** An anchor is given only for a line that is on disk, and is certain to be the one that was checked. */

@@ -90,6 +90,30 @@ test.each([
   expect(/new syntax error at (line \d+)/.exec(result)?.[1]).toBe(place);
 });
 
+test("a message that fails several lines is said once, and errors past the limit are counted", async () => {
+  const files = { "a.ts": "gone(1);\nlost(2);\ngone(3, gone);\ngone(lost);\n", "b.ts": "absent();\n".repeat(60) };
+  const tools = bench({}, { cwd: testRepo({ "tsconfig.json": TSCONFIG, ...files }) });
+  expect(
+    bare(await tools.diagnostics(["a.ts"]))
+      .split("\n")
+      .slice(1),
+  ).toEqual([
+    "== a.ts",
+    "-- error on 2 lines: Cannot find name 'gone'.",
+    "1|gone(1);",
+    "3|gone(3, gone);",
+    "-- error: Cannot find name 'lost'.",
+    "2|lost(2);",
+    "-- error: Cannot find name 'gone'.",
+    "-- error: Cannot find name 'lost'.",
+    "4|gone(lost);",
+  ]);
+  expect((await tools.diagnostics(["b.ts"])).match(/^(?:--|\[).*/gm)).toEqual([
+    "-- error on 50 lines: Cannot find name 'absent'.",
+    "[10 more errors: b.ts 10]",
+  ]);
+});
+
 test("diagnostics takes named paths or the uncommitted files, and names what it could not check", async () => {
   const cwd = testRepo({
     "tsconfig.json": TSCONFIG,
