@@ -6,7 +6,7 @@ import { compare, type Row, type Trial, timed } from "../measure.ts";
 const FILES = 20;
 
 /** Twenty real TypeScript files of 100 to 1,000 lines, each of which is read, edited and then diffed. */
-async function sessionTrial(corpus: string, packages: PiOptions["packages"]): Promise<Trial> {
+async function sessionTrial(corpus: string, packages: PiOptions["packages"], fileTools: object = {}): Promise<Trial> {
   const folder = join(corpus, "src/internal");
   const sources = readdirSync(folder)
     .filter((name) => name.endsWith(".ts"))
@@ -23,6 +23,7 @@ async function sessionTrial(corpus: string, packages: PiOptions["packages"]): Pr
   return async () => {
     writeFiles(cwd, files);
     const sandbox = await createSandbox({ cwd, script: calls });
+    writeFiles(sandbox.agentDir, { "io-tools/settings.json": JSON.stringify({ fileTools }) });
     return timed(async () => {
       const { toolResults } = await runPi({ sandbox, packages });
       if (toolResults.filter(({ isError }) => !isError).length !== 3 * FILES) throw new Error("A call failed.");
@@ -30,11 +31,17 @@ async function sessionTrial(corpus: string, packages: PiOptions["packages"]): Pr
   };
 }
 
-export async function sessionRow(corpus: string): Promise<Row> {
-  return compare({
+export async function* sessionRows(corpus: string): AsyncIterable<Row> {
+  const baseline = await sessionTrial(corpus, []);
+  yield compare({
     work: "A session of 60 calls of `read`, `edit` and `bash`, start included: all five against bare Pi",
     ours: await sessionTrial(corpus, PACKAGES),
-    baseline: await sessionTrial(corpus, []),
+    baseline,
     atMost: 1.15,
+  });
+  yield compare({
+    work: "The same with no error check after an edit",
+    ours: await sessionTrial(corpus, PACKAGES, { errorCheck: { enabled: false } }),
+    baseline,
   });
 }

@@ -10,7 +10,7 @@ import { corpusRepo } from "../corpus.ts";
 import { anchorTrials } from "../file-tools/anchor-trials.ts";
 import { driftTrials } from "../file-tools/drift.ts";
 import { manyEditsRow, rereadRows } from "../file-tools/growth.ts";
-import { sessionRow } from "../file-tools/session.ts";
+import { sessionRows } from "../file-tools/session.ts";
 import { tokenRows } from "../file-tools/tokens.ts";
 import { cpuTimed, edit, grep, read, search, sessionIn } from "../file-tools/tools.ts";
 import { compare, type Row, type Trial, timed } from "../measure.ts";
@@ -160,7 +160,7 @@ async function mixedTrials(): Promise<Row> {
 export default async function* fileTools(): AsyncIterable<Row> {
   yield hugeLogs();
   const corpus = corpusRepo();
-  yield sessionRow(corpus);
+  yield* sessionRows(corpus);
   yield* onCorpus(corpus);
   yield* tokenRows(dirname(rgPath));
   yield* driftTrials(corpus);
