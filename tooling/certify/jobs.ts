@@ -16,8 +16,10 @@ import {
   testRepo,
   writeFiles,
 } from "../testkit/index.ts";
+import { GRAMMAR_CHECKS, GRAMMAR_FILES } from "./grammars.ts";
 
 const PROJECT = {
+  ...GRAMMAR_FILES,
   "package.json": '{"name":"shop","type":"module","main":"src/index.ts"}',
   "tsconfig.json": '{"compilerOptions":{"module":"preserve","noEmit":true}}',
   "src/index.ts": 'import { total } from "./cart";\nconsole.log(total([1]));\n',
@@ -112,6 +114,7 @@ export const MAIN_JOBS: Record<PackageName, (installation: Installation) => Prom
       ],
       [{ tool: "rename", args: { path: "src/cart.ts", line: 1, name: "total", newName: "sum", apply: true } }, /sum/],
       [{ tool: "bash", args: { command: "seq 3000; echo 'Error: early'; seq 9000; exit 1" } }, /3001: Error: early/],
+      ...GRAMMAR_CHECKS,
     ];
     const run = await use({ steps: calls.map(([step]) => step) });
     for (const [index, [, expected]] of calls.entries()) assert.match(texts(run)[index] ?? "", expected);

@@ -20,6 +20,8 @@ export async function certifyRoute(host: Host, { sources, packages, env }: Route
   const before = await offeredTools();
   for (const source of sources) await installation.manage("install", source);
   for (const name of packages) await MAIN_JOBS[name](installation);
+  const { stdout } = await installation.use({ prompt: "/workbench" });
+  assert.deepEqual(stdout.match(/^pi-workbench: \d/gm), [`pi-workbench: ${packages.length}`]);
   for (const source of sources) await installation.manage("remove", source);
   assert.doesNotMatch((await installation.manage("list")).stdout, /pi-(?:io|fallow|review|plan|repo|workbench)/);
   assert.deepEqual(await offeredTools(), before);

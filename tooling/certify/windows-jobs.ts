@@ -3,10 +3,12 @@ import { copyFileSync, existsSync, mkdtempSync, readdirSync, readFileSync } from
 import { join } from "node:path";
 import { anchorFor } from "pi-workbench-core/anchors";
 import { createSandbox, type PiResult, runPi, type ScriptedCall, type Step, writeFiles } from "../testkit/index.ts";
+import { GRAMMAR_CHECKS, GRAMMAR_FILES } from "./grammars.ts";
 import { onDriveZ, type Windows } from "./wine.ts";
 
 // With CRLF, as files are saved there.
 const PROJECT = {
+  ...GRAMMAR_FILES,
   "package.json": '{"name":"shop","type":"module","main":"src/index.ts"}',
   "tsconfig.json": '{"compilerOptions":{"module":"preserve","noEmit":true}}',
   "src/index.ts": 'import { total } from "./cart";\r\nconsole.log(total([1]));\r\n',
@@ -71,6 +73,24 @@ export const WINDOWS_JOBS: Record<string, (windows: Windows) => Promise<void>> =
       [{ tool: "rename", args: { ...at, newName: "sum_up", apply: true } }, /^Renamed summarise -> sum_up: 3 /],
     ]);
     assert.equal(textOf(run, "main.py"), PROJECT["main.py"].replaceAll("summarise", "sum_up"));
+  },
+
+  async "`move`, `rewrite` and `diagnostics`"(windows) {
+    const run = await check(windows, [
+      [{ tool: "move", args: { from: "src\\cart.ts", to: "src\\shop\\cart.ts", apply: true } }, /^Moved/],
+      [{ tool: "move", args: { from: "reports", to: "summaries", apply: true } }, /^Moved/],
+      [
+        { tool: "rewrite", args: { pattern: "total([$A])", replacement: "total($A)", path: "src", apply: true } },
+        /^Rewrote/,
+      ],
+      [{ tool: "diagnostics", args: { paths: ["src"] } }, /^1 error.*src\/index\.ts.*2:\w{3}\|console/s],
+    ]);
+    assert.equal(textOf(run, "src/index.ts"), 'import { total } from "./shop/cart";\r\nconsole.log(total(1));\r\n');
+    assert.equal(textOf(run, "main.py"), PROJECT["main.py"].replace("reports", "summaries"));
+  },
+
+  async "`search` in Go, Rust, Java, C and C++"(windows) {
+    await check(windows, GRAMMAR_CHECKS);
   },
 
   async "`fallow_run`"(windows) {
