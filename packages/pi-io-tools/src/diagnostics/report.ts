@@ -13,10 +13,8 @@ interface Reporter {
   ledger: Ledger;
 }
 
-/** Lines of one file that have the same errors. */
-interface Group {
+interface FailingLine extends Pick<FoundError, "line" | "source"> {
   messages: string[];
-  places: Pick<FoundError, "line" | "source">[];
 }
 
 const MAX_MESSAGE_CHARS = 400;
@@ -42,7 +40,8 @@ export function showErrors(listing: Listing, errors: readonly FoundError[], limi
     if (listed.length === 0) continue;
     listing.heading(shown);
     const file = openIfText(call.ledger, real, shown);
-    for (const group of groupAlike(listed)) showGroup(listing, file, group, base);
+    const alike = Map.groupBy(failingLines(listed), ({ messages }) => JSON.stringify(messages));
+    for (const lines of alike.values()) showAlike(listing, file, lines, base);
   }
   if (rest.length > 0)
     listing.note(`[${countOf(errors.length - chosen.size, "more error")}: ${someOf(rest, MAX_COUNTED_FILES)}]`);
@@ -68,26 +67,22 @@ export function errorsAsData(errors: readonly FoundError[], cwd: string): Json[]
   }));
 }
 
-/** One mistake often fails many lines in the same words, which are then said once. */
-function groupAlike(errors: readonly FoundError[]): Group[] {
-  const groups = new Map<string, Group>();
-  for (const onLine of Map.groupBy(errors, ({ line }) => line).values()) {
-    const messages = [...new Set(onLine.map(({ message }) => message))];
-    const key = JSON.stringify(messages);
-    const group = groups.get(key) ?? { messages, places: [] };
-    group.places.push(...onLine.slice(0, 1));
-    groups.set(key, group);
-  }
-  return [...groups.values()];
+function failingLines(errors: readonly FoundError[]): FailingLine[] {
+  return [...Map.groupBy(errors, ({ line }) => line).values()].map((onLine) => {
+    const [{ line, source }] = onLine as [FoundError];
+    return { line, source, messages: [...new Set(onLine.map(({ message }) => message))] };
+  });
 }
 
-function showGroup(listing: Listing, file: OpenFile | undefined, { messages, places }: Group, base: string): void {
-  const label = places.length === 1 ? "error" : `error on ${places.length} lines`;
+/** One mistake often fails many lines in the same words, which are then said once. */
+function showAlike(listing: Listing, file: OpenFile | undefined, lines: FailingLine[], base: string): void {
+  const [{ messages }] = lines as [FailingLine];
+  const label = lines.length === 1 ? "error" : `error on ${lines.length} lines`;
   for (const message of messages) {
     const text = message.replaceAll(base + sep, "").replace(/\s*\n\s*/g, " ");
     listing.note(`-- ${label}: ${oneLine(text, MAX_MESSAGE_CHARS)}`);
   }
-  for (const { line, source } of places) {
+  for (const { line, source } of lines) {
     const now = file && lineHolding(file.snapshot.document.lines, source, line);
     if (file && now) listing.add([listing.row(file, now)]);
     else listing.note(`  line ${line + 1}, as checked: ${clip(source.trim(), MAX_SOURCE_CHARS)}`);
