@@ -1,4 +1,5 @@
-import type { Files, ScriptedCall } from "../testkit/index.ts";
+import type { Files } from "../testkit/index.ts";
+import type { Check } from "./check.ts";
 
 const SAMPLES = [
   { language: "go", path: "a.go", text: "package a\nfunc f() { ping(1) }\n" },
@@ -11,7 +12,7 @@ const SAMPLES = [
 export const GRAMMAR_FILES: Files = Object.fromEntries(SAMPLES.map(({ path, text }) => [`native/${path}`, text]));
 
 /** Each grammar is a native library of its own, which a host or an install may fail to load. */
-export const GRAMMAR_CHECKS: [call: ScriptedCall, expected: RegExp][] = SAMPLES.map(({ language, path }) => [
+export const GRAMMAR_CHECKS: Check[] = SAMPLES.map(({ language, path }) => [
   { tool: "search", args: { pattern: "ping($A)", language, path: `native/${path}` } },
   /2:\w{3}\|.*ping\(1\)/,
 ]);

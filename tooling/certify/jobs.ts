@@ -16,6 +16,7 @@ import {
   testRepo,
   writeFiles,
 } from "../testkit/index.ts";
+import { assertAnswered, type Check } from "./check.ts";
 import { GRAMMAR_CHECKS, GRAMMAR_FILES } from "./grammars.ts";
 
 const PROJECT = {
@@ -96,7 +97,7 @@ export const MAIN_JOBS: Record<PackageName, (installation: Installation) => Prom
   },
 
   async "pi-io-tools"({ use }) {
-    const calls: [Step, RegExp][] = [
+    const calls: Check[] = [
       [{ tool: "read", args: { path: "src/cart.ts" } }, /2:[0-9a-f]{3}\|export const leftover/],
       [
         {
@@ -117,7 +118,7 @@ export const MAIN_JOBS: Record<PackageName, (installation: Installation) => Prom
       ...GRAMMAR_CHECKS,
     ];
     const run = await use({ steps: calls.map(([step]) => step) });
-    for (const [index, [, expected]] of calls.entries()) assert.match(texts(run)[index] ?? "", expected);
+    assertAnswered(run, calls);
     assert.equal(
       readFileSync(join(run.cwd, "src/cart.ts"), "utf8"),
       "export const sum = (prices: number[]) => prices.length;\n",

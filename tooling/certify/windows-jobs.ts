@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { copyFileSync, existsSync, mkdtempSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { anchorFor } from "pi-workbench-core/anchors";
-import { createSandbox, type PiResult, runPi, type ScriptedCall, type Step, writeFiles } from "../testkit/index.ts";
+import { createSandbox, type PiResult, runPi, type Step, writeFiles } from "../testkit/index.ts";
+import { assertAnswered, type Check } from "./check.ts";
 import { GRAMMAR_CHECKS, GRAMMAR_FILES } from "./grammars.ts";
 import { onDriveZ, type Windows } from "./wine.ts";
 
@@ -16,8 +17,6 @@ const PROJECT = {
   "reports/daily.py": "def summarise():\r\n    return 1\r\n",
   "main.py": "from reports.daily import summarise\r\nsummarise()\r\n",
 };
-
-type Check = [call: ScriptedCall, expected: RegExp];
 
 /** Runs `script` in a new project on drive C, whose path has a space and a letter outside ASCII. */
 async function use({ host, env, drive, extensions }: Windows, script: Step[], args: string[] = []): Promise<PiResult> {
@@ -33,7 +32,7 @@ async function use({ host, env, drive, extensions }: Windows, script: Step[], ar
 async function check(windows: Windows, checks: Check[], args?: string[]): Promise<PiResult> {
   const calls = checks.map(([call]) => call);
   const run = await use(windows, calls, args);
-  for (const [index, [, expected]] of checks.entries()) assert.match(run.toolResults[index]?.text ?? "", expected);
+  assertAnswered(run, checks);
   return run;
 }
 
