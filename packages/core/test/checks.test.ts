@@ -77,6 +77,8 @@ describe("the detectors", () => {
       "a.py",
       ".venv/bin/python -m pytest",
     ],
+    [{ "api/pyproject.toml": "pytest", "api/uv.lock": "", "api/test_a.py": "" }, "", "(cd api && uv run pytest)"],
+    [{ "tests/requirements.txt": "", "tests/test_a.py": "" }, "a.py", "python3 -m pytest"],
     [{ "test_a.py": "" }, "a.py", "python3 -m pytest"],
     [{ "test_a.py": "", Makefile: "test: build\n" }, "a.py", "make test"],
     [{ "pyproject.toml": "pytest" }, "a.py", undefined],
