@@ -6,6 +6,7 @@ import {
   REPO_ROOT,
   runPi,
   testdir,
+  testRepo,
   toolResultsOf,
   writeFiles,
 } from "pi-workbench-tooling/testkit";
@@ -36,6 +37,7 @@ describe("the gate in a real Pi", () => {
       [bash('sed -n "$(grep -n two a.txt | cut -d: -f1),+22p" a.txt'), /one => two/],
       [bash("npm config get fund"), /^true/],
       [bash("npm config set fund false"), /^Blocked/],
+      [bash(`git ls-remote --heads '${testRepo()}'`), /^[0-9a-f]{40}\trefs\/heads\/main/],
       [{ tool: "web_search" }, /"active":true/],
       [{ tool: "owned", args: { effect: "read" } }, /^ran$/],
       [parallel(bash("ls"), { tool: "read" }), /^ran$/],

@@ -7,19 +7,20 @@ import {
   needs,
   runPi,
   serve,
+  startRpc,
+  startTerminal,
   testdir,
   testRepo,
   toolResultsOf,
   writeFiles,
 } from "pi-workbench-tooling/testkit";
 import { describe, expect, it } from "vitest";
-import { allText, bash, uiRequests } from "../helpers.ts";
+import { allText, bash, configure, uiRequests } from "../helpers.ts";
 import { sharePi } from "../shared-pi.ts";
 
 const newSession = sharePi();
 const NOTICE = /nothing that it wrote was kept, and it had no network/;
 const WRITER = { "writer.js": "require('fs').writeFileSync('made.txt', ''); console.log('wrote', process.argv[2]);" };
-const configure = ({ agentDir }, settings) => writeFiles(agentDir, { "plan/settings.json": JSON.stringify(settings) });
 
 describe("a trial run", needs("bwrap"), () => {
   it("is offered once or for the rest of planning, and keeps nothing", async () => {
@@ -44,6 +45,27 @@ describe("a trial run", needs("bwrap"), () => {
     expect(toolResultsOf(await pi.prompt("again"))[0].text).toContain("did not allow");
     configure(pi, { trialRuns: "off" });
     expect(uiRequests(await pi.prompt("again"), "select")[0].options.join()).not.toMatch(/trial/i);
+  });
+
+  it("asks an RPC client nothing when it is always on", async () => {
+    const pi = await newSession({ script: [bash("node writer.js 1")] });
+    writeFiles(pi.cwd, WRITER);
+    configure(pi, { trialRuns: "always" });
+    const events = await pi.prompt("try it");
+    expect(toolResultsOf(events)[0].text).toMatch(/^wrote 1[\s\S]*no network/);
+    expect(uiRequests(events, "select")).toEqual([]);
+    expect(existsSync(join(pi.cwd, "made.txt"))).toBe(false);
+  });
+
+  it("asks nothing in print mode or a terminal when it is always on", needs("tmux"), async () => {
+    const script = [bash("node writer.js 1"), "Printed.", bash("node writer.js 2"), "Shown."];
+    const sandbox = await createSandbox({ cwd: testRepo(WRITER), script });
+    configure(sandbox, { trialRuns: "always" });
+    await runPi({ sandbox, packages: ["pi-plan"], args: ["--plan"], mode: "print" });
+    expect(allText(sandbox.requests[1])).toMatch(/wrote 1[\s\S]*nothing that it wrote was kept/);
+    const pi = await startTerminal({ sandbox, packages: ["pi-plan"], args: ["--plan", "try it"] });
+    expect(await pi.waitFor("Shown.")).toMatch(/\$ node writer\.js 2[\s\S]*wrote 2[\s\S]*throw-away view/);
+    expect(existsSync(join(pi.cwd, "made.txt"))).toBe(false);
   });
 
   it("needs no UI when it is always on, and lifts no block", async () => {
@@ -82,10 +104,17 @@ it("asks as before where there is no sandbox, and says why", async () => {
     mode: 0o755,
   });
   const env = { PATH: `${tools}${delimiter}${process.env.PATH}` };
-  const sandbox = await createSandbox({ cwd: testRepo(WRITER), env, script: [bash("node writer.js")] });
+  const turn = [bash("node writer.js"), "ok"];
+  const sandbox = await createSandbox({ cwd: testRepo(WRITER), env, script: [...turn, ...turn] });
   configure(sandbox, { trialRuns: "always" });
   const { toolResults, stderr, cwd } = await runPi({ sandbox, packages: ["pi-plan"], args: ["--plan"] });
   expect(toolResults[0].text).toMatch(/^Denied in plan mode/);
   expect(stderr).toContain("Trial runs are not possible");
   expect(existsSync(join(cwd, "made.txt"))).toBe(false);
+
+  const onUi = () => ({ value: "Allow once" });
+  const pi = await startRpc({ sandbox, packages: ["pi-plan"], args: ["--plan"], onUi });
+  const [dialog] = uiRequests(await pi.prompt("try it"), "select");
+  expect(dialog.options.join()).not.toMatch(/trial/i);
+  expect(existsSync(join(cwd, "made.txt"))).toBe(true);
 });
