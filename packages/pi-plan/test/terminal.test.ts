@@ -20,7 +20,7 @@ describe("in a terminal", needs("tmux"), () => {
         question,
         writePlan(),
         "Planned.",
-        writePlan("1. Say hello."),
+        writePlan("1. Say **hello** to `name`."),
         "Redrafted.",
         writePlan(),
         "Restored.",
@@ -56,6 +56,7 @@ describe("in a terminal", needs("tmux"), () => {
     await pi.waitFor((screen) => screen.includes("Redrafted.") && PREFILLED.test(screen));
     await pi.press("Enter");
     expect(await pi.waitFor("c comment")).toMatch(/No longer in the plan:.*\n.*Add the greeting.*\n.*» Which one\?/);
+    expect(await pi.screen()).toMatch(/│.* 1\. Say hello to name\. +│/);
     await pi.press("G", "c");
     await pi.waitFor("Comment on: 1. Add the greeting.");
     await pi.press("C-u", "Enter");

@@ -1,6 +1,6 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { needs, reviewerOf, submitVerdict, testdir, writeFiles } from "pi-workbench-tooling/testkit";
+import { needs, reviewerOf, submitVerdict, testdir, waitUntil, writeFiles } from "pi-workbench-tooling/testkit";
 import { describe, expect, it } from "vitest";
 import { bash, outputs, stateOf, uiRequests } from "../helpers.ts";
 import { BUG, nextFlow, reportOf, shareScene, write } from "./scene.ts";
@@ -10,7 +10,7 @@ const shown = (pi) => outputs(pi.events.slice(pi.flowStart));
 
 /** A check that counts its runs outside the repository. */
 function countedCheck(rest) {
-  const log = join(testdir(), "runs");
+  const log = join(testdir({ runs: "" }), "runs");
   return {
     verifyCommand: `echo run >> '${log}'; ${rest}`,
     runs: () => readFileSync(log, "utf8").split("\n").length - 1,
@@ -39,12 +39,41 @@ describe("the flow's checks", () => {
     const implement = (turn) => [
       write(turn === 1 ? "package api\nbroken\n" : "package api\n", "api/b.go"),
       write("x = 1\n", "tool.py"),
+      write(),
     ];
     await nextFlow(pi, scene, { implement });
     const report = await reportOf(pi, /^Flow/);
     expect(scene.prompts[1]).toMatch(/Verification failed: go test .* in api exited 1/);
     expect(report).toMatch(/after 2 passes: partly unverified[\s\S]*No check covers: tool\.py/);
+    const verification = /^Verification: passed.*/m.exec(report)?.[0];
+    for (const check of ["npm run check", "go test"]) expect(verification).toContain(check);
   });
+
+  it(
+    "are detected and named first in a Python project, and send back an edit that breaks an import",
+    needs("pytest"),
+    async () => {
+      const { pi, scene } = await resetScene();
+      rmSync(join(pi.cwd, "package.json"));
+      writeFiles(pi.cwd, {
+        ".gitignore": "__pycache__\n.pytest_cache\n",
+        "pyproject.toml": '[project]\nname = "shop"\n[tool.pytest.ini_options]\n',
+        "shop.py": "RATE = 1\n",
+        "test_shop.py": "import shop\n\ndef test_rate():\n    assert shop.RATE\n",
+      });
+      await nextFlow(pi, scene, {
+        implement: (turn) => write(turn === 1 ? "import nowhere\n" : "RATE = 22\n", "shop.py"),
+      });
+      expect(await reportOf(pi, /^Flow/)).toMatch(/after 2 passes: clean\.[\s\S]*passed \(.*pytest exited 0/);
+      expect(scene.prompts[1]).toMatch(/Verification failed[\s\S]*No module named 'nowhere'/);
+      const events = pi.events.slice(pi.flowStart);
+      const beforeAnyTurn = events.slice(
+        0,
+        events.findIndex(({ type }) => type === "agent_start"),
+      );
+      expect(outputs(beforeAnyTurn)).toEqual([expect.stringMatching(/^Check: `python3? -m pytest`/)]);
+    },
+  );
 
   it("come from pi-review's settings too, and a missing script costs no pass", async () => {
     const { pi, scene } = await resetScene();
@@ -54,6 +83,18 @@ describe("the flow's checks", () => {
     const report = await reportOf(pi, /^Flow/);
     configure({});
     expect(report).toMatch(/paused while verifying, pass 1.*npm run nosuch cannot start/);
+  });
+
+  it("serve pi-review from pi-plan's settings, in place of the detected one", async () => {
+    const { pi, scene } = await resetScene();
+    const check = countedCheck("true");
+    // The check runs beside the reviewers, and a review that finds nothing need not wait for it.
+    const review = () => waitUntil(() => check.runs() > 0).then(() => []);
+    scene.change({ review, settings: { verifyCommand: check.verifyCommand } });
+    writeFiles(pi.cwd, { "greet.js": "// the user's own\n" });
+    const said = outputs(await pi.prompt("/code-review --fix"), "pi-review");
+    expect(said[0]).toBe(`Check: \`${check.verifyCommand}\` (verifyCommand).`);
+    expect(check.runs()).toBe(1);
   });
 
   it("do not run again on an unchanged tree, unless a shell command may have mended a failure", async () => {

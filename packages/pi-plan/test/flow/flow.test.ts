@@ -39,6 +39,15 @@ describe("the flow with the real pi-review", () => {
     expect(await reportOf(pi, /./, "/flow resume")).toContain("already ended");
   });
 
+  it("lets implementModel build what another model planned", async () => {
+    const { pi, scene } = await resetScene();
+    const from = pi.requests.length;
+    await nextFlow(pi, scene, { implement: () => "Nothing to do.", settings: { implementModel: "scripted/m2" } });
+    await reportOf(pi, /^Flow finished/);
+    // Two requests plan, and one implements.
+    expect(pi.requests.slice(from).map(({ model }) => model)).toEqual(["m1", "m1", "m2"]);
+  });
+
   it("sends a blocking finding back, sees commits, and is clean on the second pass", async () => {
     const commit = bash("echo 'export const greet = 1;' > greet.js && git add greet.js && git commit -qm Greet");
     const scene = await createScene({

@@ -99,7 +99,7 @@ export function shareScene() {
     const { pi } = shared;
     await pi.send({ type: "new_session" });
     git(pi.cwd, "reset", "--hard");
-    git(pi.cwd, "clean", "-fd");
+    git(pi.cwd, "clean", "-fdx");
     rmSync(join(pi.agentDir, "plan"), { recursive: true, force: true });
     return shared;
   };

@@ -2,7 +2,18 @@ import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync } from "n
 import { join } from "node:path";
 import { runPi, toolResultsOf, writeFiles } from "pi-workbench-tooling/testkit";
 import { describe, expect, it } from "vitest";
-import { allText, bash, outputs, planFiles, stateOf, statusOf, toolNames, uiRequests, writePlan } from "../helpers.ts";
+import {
+  allText,
+  bash,
+  configure,
+  outputs,
+  planFiles,
+  stateOf,
+  statusOf,
+  toolNames,
+  uiRequests,
+  writePlan,
+} from "../helpers.ts";
 import { sharePi } from "../shared-pi.ts";
 
 const newSession = sharePi({ settings: { compaction: { keepRecentTokens: 1 } } });
@@ -98,9 +109,8 @@ describe("/plan-approve", () => {
       script: [writePlan(), "planned", writePlan("1. Use a map."), "revised"],
       onUi: () => ({ value: replies.shift() }),
     });
-    const configure = (settings) => writeFiles(pi.agentDir, { "plan/settings.json": JSON.stringify(settings) });
     const settings = { planDirectory: "docs/my plans", verifyCommand: "make check" };
-    configure({ ...settings, implementModel: "nobody/m2" });
+    configure(pi, { ...settings, implementModel: "nobody/m2" });
     await pi.send({ type: "set_model", provider: "scripted", modelId: "m1" });
     await approve(pi, "/plan add a greeting");
     expect(allText(pi.requests[0])).toMatch(/Plan mode is on[\s\S]*add a greeting/);
@@ -110,7 +120,7 @@ describe("/plan-approve", () => {
     expect(allText(pi.requests[2])).toMatch(/Use a map\.\n\nRevise the plan in docs\/my plans/);
     expect(outputs(await pi.prompt("/plan-approve current"))[0]).toMatch(/"nobody\/m2" is no model.*still waiting/);
 
-    configure({ ...settings, implementModel: "scripted/m2:low" });
+    configure(pi, { ...settings, implementModel: "scripted/m2:low" });
     for (const destination of ["current", "new"]) {
       const [saved] = readdirSync(join(pi.cwd, "docs/my plans"));
       await approve(pi, `/plan-approve ${destination} ${destination === "new" ? saved : ""}`);
@@ -138,6 +148,23 @@ describe("/plan-approve", () => {
     await approve(pi, "/plan-approve new notes/my idea.md");
     expect(allText(pi.requests.at(-1))).toContain("The step of my own.");
     expect(outputs(await pi.prompt("/plan-approve new nothing.md"))[0]).toContain('"nothing.md" is not a plan file');
+  });
+
+  it("takes a plan that an earlier session wrote, from planDirectory", async () => {
+    const pi = await newSession({
+      script: [writePlan("1. The earlier step."), "planned"],
+      onUi: ({ options }) => ({ value: options[0] }),
+    });
+    configure(pi, { planDirectory: "docs/plans" });
+    await pi.prompt("a secret of the planning talk");
+    await pi.send({ type: "new_session" });
+    await approve(pi, "/plan-approve");
+    expect(uiRequests(pi.events, "select")[0].options).toEqual([
+      expect.stringMatching(/^docs\/plans\/.*Add greeting$/),
+    ]);
+    expect(allText(pi.requests[2])).toContain("1. The earlier step.");
+    expect(allText(pi.requests[2])).not.toContain("secret");
+    expect(existsSync(join(pi.cwd, ".agents"))).toBe(false);
   });
 
   it("explains each refusal, and stays in plan mode", async () => {
