@@ -32,7 +32,7 @@ export interface CheckedCall extends FallowCall {
 }
 
 /** Throws, with the reason, for anything that is not allowed. */
-export async function buildRequest(call: FallowCall, cwd: string): Promise<CheckedCall> {
+export async function buildRequest(call: FallowCall, cwd: string, { needsSources = true } = {}): Promise<CheckedCall> {
   const { command } = call;
   const { options, operands: typed, refusals } = parseArguments(command, call.args);
   const root = resolve(cwd, optionValue(options, "--root") ?? ".");
@@ -41,7 +41,7 @@ export async function buildRequest(call: FallowCall, cwd: string): Promise<Check
   const operands = traceTarget({ command, words: typed, root }, options) ?? operandsFor(command, typed, root);
   if (refusals[0]) throw new Error(refusals[0]);
   const resolved = options.filter(({ name }) => name !== "--path").map((option) => withResolvedPath(option, root));
-  if (!specOf(command).ignoresProject && operands[0] !== "status") {
+  if (needsSources && !specOf(command).ignoresProject && operands[0] !== "status") {
     await assertHasSources(root).catch(async (nothing) => {
       if (await hasItsInputs(command, options, { cwd, root })) throw nothing;
     });

@@ -6,7 +6,7 @@ import { gitOutput } from "pi-workbench-core/git/run";
 export const SOURCE_FILE = /\.(?:[cm]?[jt]sx?|g[jt]s|vue|svelte|astro|mdx)$/;
 const NOT_THE_PROJECT = new Set([".git", "node_modules"]);
 
-/** No failure: it is the whole answer, and the only thing to say. */
+/** It is the whole answer, and the only thing to say. */
 export class NothingToAnalyse extends Error {
   override readonly name = "NothingToAnalyse";
 

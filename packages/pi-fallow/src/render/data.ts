@@ -28,8 +28,8 @@ export function detailsOf(report: Report): ReportDetails {
 }
 
 /** For a project in which there was nothing to analyse. */
-export function detailsOfNothing(command: string): ReportDetails {
-  return { version: 1, command, kind: "no-sources", exitCode: 0, complete: false, findings: 0 };
+export function detailsOfNothing(command: string, exitCode = 0): ReportDetails {
+  return { version: 1, command, kind: "no-sources", exitCode, complete: false, findings: 0 };
 }
 
 /** A result for programs, in JSON and RPC modes. Nothing in it is folded away. */

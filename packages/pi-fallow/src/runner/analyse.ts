@@ -42,7 +42,11 @@ export async function analyse(runner: Runner, request: CheckedCall, limits: Call
 
 /** Runs Fallow for our own information, and saves nothing. */
 export async function probe(runner: Runner, call: FallowCall, cwd: string, limits: CallLimits): Promise<Report> {
-  const { json, run } = await invokeGuarded(runner, await buildRequest(call, cwd), limits);
+  return probeRequest(runner, await buildRequest(call, cwd, { needsSources: false }), limits);
+}
+
+export async function probeRequest(runner: Runner, request: CheckedCall, limits: CallLimits): Promise<Report> {
+  const { json, run } = await invokeGuarded(runner, request, limits);
   return readReport(json.value, run);
 }
 

@@ -20,6 +20,7 @@ const loadBrowse = lazy(() => import("./browse.ts"));
 const loadHistory = lazy(() => import("./history.ts"));
 const loadWrite = lazy(() => import("./write.ts"));
 const loadPanel = lazy(() => import("../optional/panel.ts"));
+const loadWithoutSources = lazy(() => import("../runner/without-sources.ts"));
 const loadAbout = lazy(() => import("./about.ts"));
 
 export async function runCommand(session: Session, input: string, ctx: ExtensionContext): Promise<void> {
@@ -66,10 +67,23 @@ async function runCall(invocation: Invocation, call: FallowCall): Promise<void> 
     if (request) await runRequest(invocation, request);
   } catch (error) {
     if (!(error instanceof NothingToAnalyse)) throw error;
-    const text = error.message;
-    const empty = { verdict: text, answer: [], warnings: [text], findings: [], records: [] };
-    await say(invocation, { text, forModel: text, data: { ...detailsOfNothing(call.command), ...empty } });
+    await answerWithoutSources(invocation, call, error.message);
   }
+}
+
+async function answerWithoutSources(invocation: Invocation, call: FallowCall, text: string): Promise<void> {
+  const { ctx, session } = invocation;
+  session.lastCall = call;
+  if (ctx.mode === "tui") return say(invocation, { text, forModel: text });
+  const { statusWithoutSources } = await loadWithoutSources();
+  const request = await buildRequest(call, ctx.cwd, { needsSources: false }).catch(() => undefined);
+  const exitCode = request ? await statusWithoutSources(session.runner, request, session.ending) : FAILED_RUN;
+  // A gate that fails on stylesheets or pages has to show what it found.
+  if (request && exitCode !== 0 && exitCode !== FAILED_RUN) return runRequest(invocation, request);
+  const empty = { verdict: text, answer: [], warnings: [text], findings: [], records: [] };
+  const data = { ...detailsOfNothing(call.command, exitCode), ...empty };
+  await say(invocation, { text, level: exitCode === 0 ? "info" : "error", forModel: text, data });
+  setExitStatus(ctx, exitCode);
 }
 
 /** Undefined when the user backs out. */
