@@ -7,7 +7,7 @@ import { Locator } from "../src/render/locator.ts";
 import { renderAll, renderPage } from "../src/render/text.ts";
 import { callInProcess } from "./support/in-process.ts";
 import { ENTER, listFor, open, pressed } from "./support/navigator.ts";
-import { callTools, outputsOf, packages, reportPathIn } from "./support/pi.ts";
+import { callTools, outputsOf, packages, reportPathIn, slashSession } from "./support/pi.ts";
 import { NATIVE, shop, tangled, VERSIONS } from "./support/project.ts";
 import { reportOf, unusedExport } from "./support/reports.ts";
 
@@ -170,6 +170,34 @@ describe("the navigator", () => {
 });
 
 describe("advice", () => {
+  test("in Pi, what Fallow cannot see is to check, each caveat stands once, and the settings settle it", async () => {
+    const cwd = shop({ ".fallowrc.json": "{}", "src/stray.ts": "console.log(1);\n" });
+    const { fallow, rpc } = await slashSession({ cwd, env });
+    const { text } = await fallow("dead-code");
+    expect(headingsOf(text).filter((heading) => heading.endsWith("to check"))).toEqual([
+      "Unused files to check",
+      "Unused dependencies to check",
+      "Unused class members to check",
+    ]);
+    expect(text).toMatch(/src\/orphan\.ts\n {2}src\/stray\.ts/);
+    expect(text.match(/loaded by a computed path|loaded by name|Without types/g)).toEqual([
+      "loaded by a computed path",
+      "loaded by name",
+      "Without types",
+    ]);
+
+    const settings = [...text.matchAll(/ set ("\w+": \[.*\]) in \.fallowrc\.json/g)].map(([, pair]) => pair);
+    writeFiles(cwd, { ".fallowrc.json": `{${settings.join()}}` });
+    const settled = (await fallow("rerun")).text;
+    expect(settled).toContain("\nTo check: unused files 1\n");
+    expect(settled).not.toMatch(/orphan|left-pad|shut/);
+
+    const rootless = testRepo({ "package.json": "{}", "lib.js": "export const spare = 1;\n" });
+    expect((await fallow(`dead-code --root ${rootless}`)).text).toMatch(/files to check.*\n.*"entry": \["lib\.js"\]/);
+    expect((await fallow(`dead-code --unused-exports --root ${rootless}`)).text).toMatch(/^Fallow.*: 0 findings\n/);
+    await rpc.close();
+  });
+
   test.each(VERSIONS)(
     "each setting that it gives settles its finding, with Fallow %s",
     async (_version, FALLOW_BIN) => {

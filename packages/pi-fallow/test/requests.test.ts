@@ -1,7 +1,7 @@
 // Calls that are not in today's plain form, and projects with nothing in them for Fallow.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { runPi, testdir, testRepo, writeFiles } from "pi-workbench-tooling/testkit";
+import { git, runPi, testdir, testRepo, writeFiles } from "pi-workbench-tooling/testkit";
 import { describe, expect, test } from "vitest";
 import { argumentsOf } from "../src/commands/flat-arguments.ts";
 import { staticFindings } from "../src/surfaces/static-findings.ts";
@@ -13,6 +13,8 @@ const env = { FALLOW_BIN: NATIVE["3.54.0"] };
 
 test("the older flat arguments, the brief, the two new traces and a bare coverage analyze", async () => {
   const cwd = makeChange(shop({ "coverage/coverage-final.json": "{}" }));
+  const workingTree = () => [git(cwd, "status", "--porcelain"), git(cwd, "diff")];
+  const before = workingTree();
   const results = await callTools(
     {
       flat: { command: "dead-code", changedSince: "main", production: true },
@@ -28,6 +30,7 @@ test("the older flat arguments, the brief, the two new traces and a bare coverag
     },
     { cwd, env },
   );
+  expect(workingTree()).toEqual(before);
   expect(results.flat.text).toMatch(/dead-code --changed-since main --production: (?![\s\S]*orphan)[\s\S]*fresh/);
   expect(results.traced.text).toContain("src/lib.ts:unused is NOT used");
   expect(results.unknown).toMatchObject({ isError: true, text: expect.stringContaining('no use for "fileScores"') });

@@ -12,7 +12,7 @@ import {
 } from "pi-workbench-tooling/testkit";
 import { describe, expect, test } from "vitest";
 import { packages, reportPathIn } from "./support/pi.ts";
-import { LIB, manyExports, NATIVE, shop, wrapper } from "./support/project.ts";
+import { LIB, manyExports, NATIVE, shop, tangled, wrapper } from "./support/project.ts";
 
 const env = { FALLOW_BIN: NATIVE["3.54.0"] };
 const isClosed = (screen: string) => !screen.includes("╭");
@@ -115,6 +115,11 @@ describe("the navigator in a terminal", needs("tmux"), () => {
     expect(fallow.calls().filter(({ args }) => args.includes("--unused-types"))).toHaveLength(2);
     await close();
 
+    writeFiles(cwd, { "src/ui/one.ts": tangled("one") });
+    await run("dupes", "Duplicated code");
+    await pi.waitFor(/src\/one\.ts:1 +15 lines ≈ two\.ts:1, ui\/one\.ts:1/);
+    await close();
+
     await pi.type("/fallow pr --base m");
     await pi.waitFor(/→ main/);
     await pi.close();
@@ -133,9 +138,14 @@ describe("the navigator in a terminal", needs("tmux"), () => {
     });
     const lib = () => readFileSync(join(cwd, "src/lib.ts"), "utf8");
     await pi.submit("/fallow dead-code");
-    await pi.waitFor("0 selected");
-    await pi.press("G", "Enter");
+    const folded = await pi.waitFor("0 selected");
+    expect(folded).toMatch(/Folded \(G\) +1 in tests/);
+    await pi.press("G");
+    expect(await pi.waitFor(/› +▸ +1 in tests/)).not.toContain("spare.ts");
+    await pi.press("Enter");
     await pi.waitFor(/▾ +1 in tests/);
+    await pi.press("j");
+    await pi.waitFor(/› .*test\/spare\.ts/);
     await pi.type("/unused-export");
     await pi.press("Enter", "E");
     await pi.waitFor(/src\/lib\.ts:5 +typed/);
@@ -157,8 +167,10 @@ describe("the navigator in a terminal", needs("tmux"), () => {
     await pi.waitFor("Why is it fine");
     await pi.submit("for plugins");
     await pi.waitFor(/\+ +5 \/\/ fallow-ignore-next-line unused-export -- for plugins/);
+    expect(lib()).not.toContain("fallow-ignore");
     await pi.press("j", "Enter");
     await pi.waitFor(/Empty: x clears[\s\S]*Wrote 1 file/);
+    expect(lib()).toContain("// fallow-ignore-next-line unused-export -- for plugins\nexport const typed");
     for (const title of ["Undo: Suppress 1 finding", "Undo: Fix: remove export unused"]) {
       await pi.press("u");
       await pi.waitFor(new RegExp(`╭─ ${title}`));
@@ -171,6 +183,7 @@ describe("the navigator in a terminal", needs("tmux"), () => {
 
     await pi.submit("/fallow fix-apply");
     await pi.waitFor("╭─ Apply 3 fixes");
+    await pi.waitFor(/- +2 export function unused[\s\S]*\+ +2 function unused[\s\S]*› Cancel/);
     await pi.press("Escape");
     await pi.waitFor("Nothing was changed.");
     expect(lib()).toBe(edited);

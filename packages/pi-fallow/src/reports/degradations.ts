@@ -97,8 +97,10 @@ function foundNoSources(parts: JsonObject[], { command, args }: RunRecord): bool
   const isNarrowed = args.some((word) => /^(?:--(?:changed|base|diff|workspace)|-w)/.test(word));
   const isEmpty = (part: JsonObject): boolean => {
     if (command === "dupes") return object(part.stats).total_files === 0;
-    // With no entry point, any source file would be reported as unused.
-    if (command === "dead-code") return object(part.entry_points).total === 0 && part.total_issues === 0;
+    // With no entry point, any source file would be reported as unused, unless only other kinds were asked for.
+    // That is a guess, so it is left out for a Fallow that is new enough to state its gates, and has the diagnostic.
+    if (command === "dead-code")
+      return !part.gate_outcomes && object(part.entry_points).total === 0 && part.total_issues === 0;
     return ["issues", "all", "health"].includes(command) && object(part.summary).files_analyzed === 0;
   };
   return !isNarrowed && parts.some(isEmpty);
