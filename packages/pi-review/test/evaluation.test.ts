@@ -84,6 +84,15 @@ it("runs with the configured model, and leaves the remembered effort alone", asy
   expect([outcome.code, existsSync(join(agentDir, "pi-review.json"))]).toEqual([0, false]);
 });
 
+it("runs the scripted reproductions, and says what that measures", needs("bwrap"), async () => {
+  const args = ["tooling/eval/review.ts", "--scripted", "last-page", "ceil-pages"];
+  const { stdout, outcome } = await runProcess(process.execPath, args, { cwd: REPO_ROOT });
+  expect(stdout).toMatch(
+    /^last-page: reproduced.*\nceil-pages: not.reproduced.*measures the machinery and not a model/s,
+  );
+  expect(outcome.code).toBe(0);
+});
+
 it("has a reproduction for every case", () => {
   expect(Object.keys(REPRODUCTIONS).sort()).toEqual(CASES.map(({ name }) => name).sort());
 });

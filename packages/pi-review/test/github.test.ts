@@ -1,12 +1,15 @@
 import { execFileSync } from "node:child_process";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { runProcess } from "pi-workbench-core/process";
 import {
   answerReviewer,
   commitFiles,
+  createSandbox,
   git,
   hasProgram,
   needs,
+  packageDirectory,
   startTerminal,
   testdir,
   testRepo,
@@ -80,6 +83,24 @@ describe("with a pull request", needs("gh"), () => {
     expect(third.text).toMatch(/1 inline comment.*1 had been posted before \(F\d\)/);
     expect(gh.reviews[1].body).toMatch(/Review: \d findings.*2 of the findings were chosen/s);
     expect(gh.reviews[1].comments).toMatchObject([{ line: 3, body: expect.stringContaining(another.title) }]);
+  });
+
+  it("runs the README's workflow step, and holds back what the first release had posted", async () => {
+    const cwd = onFeature();
+    git(cwd, "checkout", "--detach");
+    const [released] = JSON.parse(read(fixture("released"), "report.json")).findings;
+    const gh = await mockGitHub(cwd, { reviews: [{ body: read(fixture("released"), "marker.txt"), comments: [] }] });
+    const { file, line, title, scenario, fix } = released;
+    const { env, host } = await createSandbox({
+      env: { ...gh.env, NUMBER: "7", RUNNER_TEMP: testdir() },
+      script: reviewing([{ file, line, title, scenario, fix }]),
+    });
+    const [, step] = /^ +run: (pi .*)$/m.exec(read(packageDirectory("pi-review"), "README.md"));
+    const installed = `pi() { '${host.node}' '${host.cli}' -e '${packageDirectory("pi-review")}' "$@"; }`;
+    const script = `${installed}; ${step.replace("medium", "low")}`;
+    const { stdout, outcome } = await runProcess("sh", ["-c", script], { cwd, env });
+    expect(stdout).toMatch(/^Review: 1 finding, 1 blocking.*nothing new to post.*1 had been posted before/s);
+    expect([JSON.parse(read(env.RUNNER_TEMP, "review.sarif")).runs[0].results.length, outcome.code]).toEqual([1, 1]);
   });
 
   it("finds it from GITHUB_REF before the first reviewer, and after a 422 posts in the body", async () => {

@@ -1,6 +1,6 @@
-import { needs, testRepo, writeFiles } from "pi-workbench-tooling/testkit";
+import { answerReviewer, needs, testdir, testRepo, writeFiles } from "pi-workbench-tooling/testkit";
 import { expect, it } from "vitest";
-import { read, run } from "../helpers.ts";
+import { buggyRepo, read, run, startSession } from "../helpers.ts";
 
 const write = (path, content) => ({ tool: "write", args: { path, content } });
 const done = [{ tool: "review_report", args: { level: "simplify", findings: [] } }, "Done."];
@@ -41,3 +41,19 @@ it(
     expect([read(cwd, "shop.py"), code]).toEqual(["RATE = 22\n", 0]);
   },
 );
+
+it("prefers pi-plan's verifyCommand to a script, and runs it beside the reviewers", async () => {
+  const signals = testdir();
+  const cwd = buggyRepo({ "package.json": '{"scripts":{"test":"true"}}' });
+  // The check waits for the finder to start, and the finder for the check's failure to be told.
+  const script = async (request) => {
+    writeFiles(signals, { finding: "" });
+    await pi.waitFor(({ message }) => message?.startsWith?.("The check already fails"));
+    return answerReviewer(request);
+  };
+  const pi = await startSession({ cwd, script });
+  const verifyCommand = `until test -f '${signals}/finding'; do sleep 0.1; done; exit 3`;
+  writeFiles(pi.agentDir, { "plan/settings.json": JSON.stringify({ verifyCommand }) });
+  const { text } = await pi.command("/code-review low --fix");
+  expect(text).toMatch(/^Check: `until .*\(verifyCommand\)\.\nThe check already fails.*exited 3.*\n.*\nReview clean/);
+});

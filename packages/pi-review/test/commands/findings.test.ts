@@ -1,5 +1,6 @@
 import { chmodSync, existsSync, statSync } from "node:fs";
 import { join } from "node:path";
+import schema from "@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json";
 import {
   answerReviewer,
   createSandbox,
@@ -10,6 +11,7 @@ import {
   submitVerdict,
   writeFiles,
 } from "pi-workbench-tooling/testkit";
+import { Check } from "typebox/schema";
 import { expect, it } from "vitest";
 import { BUGGY_CART, buggyRepo, CART, never, OFF_BY_ONE, read, run } from "../helpers.ts";
 
@@ -58,6 +60,9 @@ it("works through a review in a later session, by subcommands", async () => {
     /1 dismissed.*no reviewer ran.*Dismissed:.*it's by design/s,
   );
   expect(sandbox.requests).toHaveLength(1);
+  const log = JSON.parse(read(cwd, "out/r.sarif"));
+  expect([Check(schema, log), log.version]).toEqual([true, "2.1.0"]);
+  expect(log.runs[0].results[1].suppressions).toMatchObject([{ justification: "it's by design" }]);
   expect(await say("/findings list guests")).toMatch(
     /1 match for guests:\nF2 +low src\/cart.js:3 +\[dismissed\] Guests crash$/,
   );

@@ -11,7 +11,18 @@ import {
   writeFiles,
 } from "pi-workbench-tooling/testkit";
 import { describe, expect, it } from "vitest";
-import { BUGGY_CART, buggyRepo, CART, OFF_BY_ONE, read, run, toolsOf, turnOf } from "../helpers.ts";
+import {
+  BUGGY_CART,
+  buggyRepo,
+  CART,
+  configure,
+  OFF_BY_ONE,
+  read,
+  run,
+  startSession,
+  toolsOf,
+  turnOf,
+} from "../helpers.ts";
 
 const testOf = (assertion, path = "cart.test.mjs") => ({
   files: [
@@ -91,6 +102,35 @@ describe("--prove", needs("bwrap"), () => {
     });
     expect(fix.report.findings[0]).toMatchObject({ outcome: "fixed", note: "Its reproduction now passes." });
     expect([read(cwd, "cart.test.mjs"), existsSync(join(cwd, "litter"))]).toEqual([REAL.files[0].content, false]);
+  });
+
+  it("proves nothing by a test that passes, cannot start or times out, nor by no test", async () => {
+    const onChange = (command) => attempt({ files: [], command: `if grep -q '<=' src/cart.js; then ${command}; fi` });
+    const attempts = {
+      [OFF_BY_ONE.title]: [onChange("true"), onChange("no-such-runner")],
+      [IMAGINED.title]: [onChange("sleep 600")],
+    };
+    let findings = [OFF_BY_ONE, { file: "src/cart.js", line: 4, title: "Untried" }];
+    const script = (request) =>
+      attempts[reviewerOf(request).title]?.[turnOf(request)] ?? answerReviewer(request, { findings });
+    const pi = await startSession({ cwd: buggyRepo(), script });
+    const { report, requests } = await pi.command("/code-review low --prove");
+    expect(report.findings).toMatchObject([
+      { verdict: "confirmed", proof: { status: "not-reproduced", reason: expect.stringContaining("could not start") } },
+      { verdict: "confirmed", proof: { status: "not-run", reason: "the verifier made no attempt" } },
+    ]);
+    expect(requests.map(({ messages }) => messageText(messages.at(-1)))).toContainEqual(
+      expect.stringMatching(/^not-reproduced: the test passes on the change/),
+    );
+
+    await pi.command("/findings dismiss F1 F2");
+    configure(pi, { verifyTimeoutSeconds: 1 });
+    findings = [IMAGINED];
+    const slow = await pi.command("/code-review low --prove --full");
+    expect(slow.report.findings[0].proof).toMatchObject({
+      status: "not-reproduced",
+      reason: expect.stringContaining("timed out"),
+    });
   });
 });
 

@@ -1,6 +1,6 @@
 import { answerReviewer, needs, reviewerOf, startTerminal, writeFiles } from "pi-workbench-tooling/testkit";
 import { describe, expect, it } from "vitest";
-import { buggyRepo, CART, never, OFF_BY_ONE, read, turnOf } from "../helpers.ts";
+import { buggyRepo, CART, HUGE_CHANGE, never, OFF_BY_ONE, read, turnOf } from "../helpers.ts";
 
 describe("in the terminal", needs("tmux"), () => {
   it("keeps what was found on Esc, opens the findings, and fixes one past a check that already fails", async () => {
@@ -59,6 +59,43 @@ describe("in the terminal", needs("tmux"), () => {
     await terminal.press("Escape");
     await terminal.waitFor("/code-review was cancelled");
     expect(terminal.requests).toHaveLength(before);
+  });
+
+  it("saves a check, stops when it already fails, leads with what was undone, and asks past sixty agents", async () => {
+    const cwd = buggyRepo();
+    const steps = [
+      { tool: "write", args: { path: "src/cart.js", content: "BROKEN" } },
+      { tool: "review_report", args: { level: "simplify", findings: [] } },
+    ];
+    const terminal = await startTerminal({
+      packages: ["pi-review"],
+      args: ["--approve", "--exclude-tools", "subagent"],
+      cwd,
+      columns: 80,
+      rows: 24,
+      env: { PI_MAX_CONCURRENT_SUBAGENTS: "1" },
+      script: (request) => (reviewerOf(request) ? never() : steps.shift()),
+    });
+    const verifyCommand = "test -f ready && grep -q total src/cart.js";
+    await terminal.submit("/code-simplify");
+    await terminal.waitFor("No check was found");
+    await terminal.submit(verifyCommand);
+    await terminal.waitFor("Save this check?");
+    await terminal.press("Enter");
+    await terminal.waitFor("Stop, with nothing edited");
+    await terminal.press("Enter");
+    await terminal.waitFor(/Simplify incomplete.*you chose to stop/s);
+    expect([JSON.parse(read(cwd, ".pi/review/settings.json")), terminal.requests]).toEqual([{ verifyCommand }, []]);
+
+    writeFiles(cwd, { ready: "" });
+    await terminal.submit("/code-simplify src");
+    await terminal.waitFor(/Simplify: .*1 file undone *\n Undone: src\/cart.js/);
+
+    writeFiles(cwd, HUGE_CHANGE);
+    await terminal.submit("/code-review high data.js");
+    await terminal.waitFor(/Go past the ceiling of 60 agents.*needs 64 agents.*tokens/s);
+    await terminal.press("Enter");
+    await terminal.waitFor("0 of 64 agents finished");
   });
 
   it("shows each sub-agent, and Esc ends the batch", async () => {
