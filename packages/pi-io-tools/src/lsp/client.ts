@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { isInside } from "pi-workbench-core/host";
 import { messageOf } from "pi-workbench-core/host/text";
 import type {
   ConfigurationParams,
@@ -72,7 +73,8 @@ export class LanguageClient {
   #capabilities: ServerCapabilities = {};
   /** The methods that it took on after it had started. */
   readonly #registered = new Set<string>();
-  #health: string | undefined;
+  /** What it says against its own answers, by folder. With no folder, that is against all of them. */
+  readonly #health = new Map<string | undefined, string | undefined>();
 
   constructor(spec: ServerSpec, program: ServerProgram, root: string) {
     this.spec = spec;
@@ -91,9 +93,7 @@ export class LanguageClient {
   async initialise(signal: AbortSignal | undefined): Promise<void> {
     const { spec } = this;
     const params = handshake(spec, this.program, this.#root);
-    spec.watchHealth?.(this.connection, (problem) => {
-      this.#health = problem;
-    });
+    spec.watchHealth?.(this.connection, (problem, folder) => this.#health.set(folder, problem));
     const ready = spec.ready(this.connection);
     this.#capabilities = (await this.connection.request<InitializeResult>("initialize", params, signal)).capabilities;
     this.connection.notify("initialized", {});
@@ -145,7 +145,10 @@ export class LanguageClient {
   /** Why its answers for these files cannot be relied on, each with the way out. */
   problemsWith(paths: readonly string[]): string[] {
     const byFile = paths.map((path) => this.spec.problemWith?.(this.#root, path));
-    return [...new Set([this.program.problem, this.#health, ...byFile])].filter((problem) => problem !== undefined);
+    const admitted = [...this.#health]
+      .filter(([folder]) => folder === undefined || paths.some((path) => isInside(folder, path)))
+      .map(([, problem]) => problem);
+    return [...new Set([this.program.problem, ...admitted, ...byFile])].filter((problem) => problem !== undefined);
   }
 
   /** The errors of a file that has been shown. Rejects only when it is cancelled. */

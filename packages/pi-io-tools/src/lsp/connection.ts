@@ -30,6 +30,8 @@ export class Connection implements ServerEvents {
   /** What the server has said that it is working on. */
   readonly #work = new Set<ProgressToken>();
   #isRunning = true;
+  /** Its output can close before its exit is seen, and stopping it then would read as our doing. */
+  #hasHungUp = false;
 
   /** `answer` replies to the server's own requests. */
   constructor(
@@ -52,9 +54,14 @@ export class Connection implements ServerEvents {
       this.#isRunning = false;
       this.#messages?.dispose();
       cleanUp?.();
-      return new ServerStopped(`The language server stopped: ${describeOutcome(name, outcome)}.`);
+      const endedItself = this.#hasHungUp && outcome.kind === "cancelled";
+      const how = endedItself ? `${name} closed its connection` : describeOutcome(name, outcome);
+      return new ServerStopped(`The language server stopped: ${how}.`);
     });
-    this.#messages?.onClose(() => void this.stop());
+    this.#messages?.onClose(() => {
+      this.#hasHungUp = this.#isRunning;
+      void this.stop();
+    });
     this.#messages?.onRequest((method, params) => {
       if (method === "window/workDoneProgress/create") this.#work.add((params as WorkDoneProgressCreateParams).token);
       return answer(method, params);

@@ -63,8 +63,8 @@ export interface ServerSpec {
   ready(events: ServerEvents): Promise<void>;
   /** The same after files were created or deleted, for a server that takes its time over those. */
   rescanned?(events: ServerEvents): Promise<void>;
-  /** Passes on what the server says against its own answers, and `undefined` once that is mended. */
-  watchHealth?(events: ServerEvents, report: (problem: string | undefined) => void): void;
+  /** Passes on what the server says against its own answers, in all or in one folder, and `undefined` once that is mended. */
+  watchHealth?(events: ServerEvents, report: (problem: string | undefined, folder?: string) => void): void;
   /** Why its answers for one file are guesses, and the way out. */
   problemWith?(root: string, path: string): string | undefined;
   /** Whether a question at the start of a name would be taken for one about the sign before it. */

@@ -24,7 +24,7 @@ export interface Host {
   programs(): Promise<Launch["programs"]>;
 }
 
-/** No server can be started. The message says what is missing, and how to get it. */
+/** No server can be started, or none gets as far as an answer. The message says why, and the way out. */
 export class ServerMissing extends Error {
   override readonly name = "ServerMissing";
 }
@@ -64,7 +64,7 @@ export class Workspace {
       } catch (error) {
         if (!(error instanceof ServerStopped)) throw error;
         this.#dismiss();
-        return await attempt();
+        return await attempt().catch(giveUp);
       } finally {
         this.#idleTimer = setTimeout(() => void this.stop(), this.#idleMs).unref();
       }
@@ -159,6 +159,11 @@ export class Workspace {
       return stamp === old ? [] : { path, change: !old ? "created" : stamp ? "changed" : "deleted" };
     });
   }
+}
+
+function giveUp(error: unknown): never {
+  if (!(error instanceof ServerStopped)) throw error;
+  throw new ServerMissing(`${error.message} It has failed twice; run it in a terminal to see why.`, { cause: error });
 }
 
 async function isSpent(client: LanguageClient): Promise<boolean> {

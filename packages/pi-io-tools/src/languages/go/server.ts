@@ -1,7 +1,7 @@
 import { basename, dirname } from "node:path";
 import { displayPath } from "pi-workbench-core/host";
 import { oneLine } from "pi-workbench-core/host/text";
-import type { ShowMessageParams } from "vscode-languageserver-protocol";
+import type { LogMessageParams, ShowMessageParams } from "vscode-languageserver-protocol";
 import { findUp } from "../../files/find-up.ts";
 import { findProgram, onPath } from "../../lsp/programs.ts";
 import type { Launch, Located, ServerSpec } from "../../lsp/spec.ts";
@@ -9,6 +9,7 @@ import type { Launch, Located, ServerSpec } from "../../lsp/spec.ts";
 const GOPLS = { name: "gopls", probe: ["version"], install: "go install golang.org/x/tools/gopls@latest" };
 const OPTIONS = { pullDiagnostics: true, staticcheck: false, diagnosticsTrigger: "Save" };
 const ERROR = 1;
+const LOAD_LOG = /go\/packages\.Load #\d+.*?\tdirectory=([^\n]+)/s;
 
 export const GOPLS_SERVER: ServerSpec = {
   locate,
@@ -21,8 +22,15 @@ export const GOPLS_SERVER: ServerSpec = {
   ready: async () => {},
   watchHealth(events, report) {
     events.listen("window/showMessage", ({ type, message }: ShowMessageParams) => {
-      if (type === ERROR && /load/i.test(message))
-        report(`gopls could not load the project (${oneLine(message, 300)}). Make \`go list ./...\` pass.`);
+      if (type === ERROR && /load/i.test(message)) report(notLoaded(message));
+    });
+    // Of a module that `go list` refuses, only the log tells in time.
+    events.listen("window/logMessage", ({ message }: LogMessageParams) => {
+      const folder = LOAD_LOG.exec(message)?.[1];
+      // Fixtures may be broken on purpose. Their tokens are unresolved, which a rename can settle.
+      if (!folder || /[\\/]testdata(?:[\\/]|$)/.test(folder)) return;
+      const refusal = /stderr: (go: [^\t]*)/.exec(message)?.[1];
+      report(refusal && notLoaded(refusal.trim().replaceAll("\n", " ")), folder);
     });
   },
   problemWith: (_root, path) =>
@@ -33,6 +41,10 @@ export const GOPLS_SERVER: ServerSpec = {
   installMarks: ["vendor/modules.txt"],
   authority: (root, path) => displayPath(root, moduleOf(path) ?? "no go.mod"),
 };
+
+function notLoaded(reason: string): string {
+  return `gopls could not load the project (${oneLine(reason, 300)}). Make \`go list ./...\` pass.`;
+}
 
 function moduleOf(path: string): string | undefined {
   return findUp(dirname(path), "go.mod");
