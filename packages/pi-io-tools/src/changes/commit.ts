@@ -1,10 +1,11 @@
 import { join, posix } from "node:path";
+import { messageOf } from "pi-workbench-core/host/text";
 import type { Ledger } from "../anchors/ledger.ts";
 import type { FileName } from "../files/locate.ts";
 import type { ChangeSet, FileChange } from "./change-set.ts";
 import { withLocks } from "./lock.ts";
 import { keepForUndo, undoStepFor } from "./undo-store.ts";
-import { writeAll } from "./write-all.ts";
+import { OutdatedPlan, PartialChange, writeAll } from "./write-all.ts";
 
 interface Committer {
   ledger: Ledger;
@@ -19,7 +20,17 @@ export async function commit(changes: ChangeSet, committer: Committer): Promise<
   await planAndCommit(files, async () => ({ changes }), committer);
 }
 
-/** The same for a plan that is quick to make. It is made under the locks, so no other Pi can outdate it. */
+/** For a tool that writes many files, where an error about one must not leave the others in doubt. */
+export async function commitRefactoring(changes: ChangeSet, committer: Committer, done: string): Promise<void> {
+  try {
+    await commit(changes, committer);
+  } catch (error) {
+    if (error instanceof PartialChange || error instanceof OutdatedPlan || committer.signal?.aborted) throw error;
+    throw new Error(`${messageOf(error)} Nothing was ${done}: every file is as it was.`, { cause: error });
+  }
+}
+
+/** A commit for a plan that is quick to make. It is made under the locks, so no other Pi can outdate it. */
 export function planAndCommit<Plan extends { changes: ChangeSet }>(
   files: readonly FileName[],
   makePlan: () => Promise<Plan>,

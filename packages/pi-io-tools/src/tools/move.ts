@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { displayPath } from "pi-workbench-core/host";
 import { countOf } from "pi-workbench-core/host/text";
-import { commit } from "../changes/commit.ts";
+import { commitRefactoring } from "../changes/commit.ts";
 import { diffsOf } from "../changes/describe.ts";
 import { describeUnchecked, errorsAsData, showErrors } from "../diagnostics/report.ts";
 import { pathAfter } from "../files/layout.ts";
@@ -32,7 +32,7 @@ export async function move({ from, to, apply = false }: MoveInput, ctx: ToolCont
     if (apply) throw new Error(listing.toString());
     return listing.output({ ...data, status: "blocked" });
   }
-  if (apply) await commit(changes, ctx);
+  if (apply) await commitRefactoring(changes, ctx, "moved");
 
   const created = changes.files.filter(({ kind }) => kind === "create").map(({ file }) => file.shown);
   const size = `${countOf(plan.movedFiles.length, "file")}; references change in ${countOf(plan.edits.length, "file")}`;

@@ -1,11 +1,11 @@
-import { countOf, messageOf } from "pi-workbench-core/host/text";
+import { countOf } from "pi-workbench-core/host/text";
 import { describeClosure } from "../bindings/closure.ts";
 import { assertName } from "../bindings/query.ts";
 import { listPlaces } from "../bindings/sites.ts";
 import type { FileChange } from "../changes/change-set.ts";
-import { commit } from "../changes/commit.ts";
+import { commitRefactoring } from "../changes/commit.ts";
 import { diffsOf } from "../changes/describe.ts";
-import { OutdatedPlan, PartialChange } from "../changes/write-all.ts";
+import { OutdatedPlan } from "../changes/write-all.ts";
 import { Listing, type ToolOutput } from "../output/listing.ts";
 import { type Proof, proveRename } from "../refactor/rename/prove.ts";
 import { describeByHand, describeLeft } from "../refactor/rename/remarks.ts";
@@ -91,13 +91,10 @@ function closureOf({ gaps, choice }: Proof): string {
 
 async function apply(title: string, files: FileChange[], ctx: ToolContext): Promise<void> {
   try {
-    await commit({ title: `rename ${title}`, files }, ctx);
+    await commitRefactoring({ title: `rename ${title}`, files }, ctx, "renamed");
   } catch (error) {
-    if (error instanceof PartialChange || ctx.signal?.aborted) throw error;
-    const reason =
-      error instanceof OutdatedPlan
-        ? `${error.file.shown} changed while the rename was being proven; try again.`
-        : messageOf(error);
+    if (!(error instanceof OutdatedPlan)) throw error;
+    const reason = `${error.file.shown} changed while the rename was being proven; try again.`;
     throw new Error(`${reason} Nothing was renamed: every file is as it was.`, { cause: error });
   }
 }

@@ -1,5 +1,5 @@
 import { countOf } from "pi-workbench-core/host/text";
-import { commit } from "../changes/commit.ts";
+import { commitRefactoring } from "../changes/commit.ts";
 import { diffsOf } from "../changes/describe.ts";
 import { checkChange } from "../diagnostics/check.ts";
 import { Findings, type FoundError } from "../diagnostics/findings.ts";
@@ -73,7 +73,7 @@ async function checkAndWrite(
     new Map(code.map((edit) => [edit.file.real, edit[side].document.text]));
   const isCheckedLater = apply && ctx.isCheckedWithOthers?.();
   if (!isCheckedLater) await checkChange({ before: textsOf("before"), after: textsOf("after") }, findings, ctx);
-  if (apply) await commit({ title: "rewrite", files: edits }, ctx);
+  if (apply) await commitRefactoring({ title: "rewrite", files: edits }, ctx, "rewritten");
   if (isCheckedLater) for (const { file, before } of code) ctx.noteWrite?.(file.real, before.bytes);
 }
 
