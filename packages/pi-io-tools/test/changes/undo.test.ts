@@ -1,6 +1,14 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { needs, runPi, startTerminal, testdir, writeFiles } from "pi-workbench-tooling/testkit";
+import {
+  createSandbox,
+  messageText,
+  needs,
+  runPi,
+  startTerminal,
+  testdir,
+  writeFiles,
+} from "pi-workbench-tooling/testkit";
 import { expect, test } from "vitest";
 import { commit } from "../../src/changes/commit.ts";
 import { planUndo } from "../../src/changes/undo.ts";
@@ -97,6 +105,25 @@ test("through Pi, it goes back a prompt at a time, after a restart too, and tell
   `);
   expect(readFileSync(join(cwd, "a.txt"), "utf8")).toBe("one\n");
   expect(readFileSync(args[1], "utf8")).toMatch(/"custom_message".*The user ran \/undo-edits.*Deleted b\.txt/);
+});
+
+test("through Pi, a file that has changed since is left alone and named, and the store is bounded", async () => {
+  const cwd = testdir({ "a.txt": "one\n", "b.txt": "one\n" });
+  const script = [
+    [edit("a.txt", "one", "two"), edit("b.txt", "one", "two")],
+    call("bash", { command: "echo theirs >> b.txt" }),
+  ];
+  const sandbox = await createSandbox({ cwd, script });
+  const store = join(sandbox.agentDir, "io-tools/undo");
+  const recent = Array.from({ length: 210 }, (_, index) => `${Date.now() - 60_000 - index}-earlier`);
+  writeFiles(store, Object.fromEntries(recent.map((key) => [`${key}/1.json`, '{"version":1,"steps":[]}'])));
+  const { stdout, requests } = await runPi({ packages, sandbox, mode: "print", prompt: ["go", "/undo-edits", "next"] });
+  const told = "1 change, 1 left alone.\nLeft alone: b.txt (it has changed since)\nRestored a.txt";
+  expect(stdout).toContain(told);
+  expect(requests.at(-1).messages.map(messageText).join("\n")).toContain(told);
+  expect(["a.txt", "b.txt"].map((name) => readFileSync(join(cwd, name), "utf8"))).toEqual(["one\n", "two\ntheirs\n"]);
+  // The prompt that was undone made the 200th.
+  expect(readdirSync(store).sort()).toEqual(recent.slice(0, 199).sort());
 });
 
 test("in a terminal it asks first", needs("tmux"), async () => {

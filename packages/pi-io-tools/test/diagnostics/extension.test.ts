@@ -3,6 +3,7 @@ import { anchorFor } from "pi-workbench-core/anchors";
 import { runPi, testRepo, writeFiles } from "pi-workbench-tooling/testkit";
 import { expect, test } from "vitest";
 import { bare } from "../harness.ts";
+import { expectThroughPi } from "../through-pi.ts";
 
 const call = (tool, args) => ({ tool, args });
 const edit = (path, oldText, newText) => call("edit", { path, edits: [{ oldText, newText }] });
@@ -64,6 +65,35 @@ test("through Pi, a message's writes are reported once, with anchors that edit t
       "Replaced node_modules/x/index.ts (0 bytes)",
     ]
   `);
+});
+
+test("through Pi, a write is checked in Python too, an old error is not blamed, and diagnostics lists both", async () => {
+  const old = "wrong: int = 'old'\n";
+  const size = "def size() -> int:\n    return 1\n";
+  const files = { "core.py": old + size, "use.py": "from core import size\nsize()\n", "run.rb": "puts 1\n" };
+  const write = (content) => ["write", { path: "core.py", content }];
+  const steps = [
+    [...write(`\n${size}${old}`), /^Replaced core\.py.*: no new errors\n/],
+    [
+      ...write(size.replace("()", "(unit)") + old),
+      /^Replaced core\.py.*: 1 new error, below/,
+      /by Pyright.*\n== use\.py\n.*"unit"\n2\|size\(\)$/,
+    ],
+    [
+      "diagnostics",
+      { paths: ["core.py", "run.rb"] },
+      /^1 error in 1 file.*\n== core\.py\n[\s\S]*\n3\|wrong: int/,
+      /Not checked for errors \(run\.rb\): no language server is known/,
+    ],
+    ["diagnostics", {}, /^2 errors in 2 files[\s\S]*== use\.py/],
+    ["diagnostics", { paths: ["cor.py"] }, /did you mean core\.py/],
+    [
+      "edit",
+      { path: "core.py", edits: [{ oldText: "    return", newText: "    n = 1\n      return" }] },
+      /new syntax error at line 3/,
+    ],
+  ];
+  await expectThroughPi(files, steps, ["core.py"]);
 });
 
 test("through Pi, a rewrite among other writes is checked together with them", async () => {

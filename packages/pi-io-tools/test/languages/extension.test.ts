@@ -1,26 +1,12 @@
-import { execFileSync } from "node:child_process";
-import { existsSync, symlinkSync } from "node:fs";
+import { existsSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { createSandbox, mavenProject, needs, runPi, testdir, testRepo, writeFiles } from "pi-workbench-tooling/testkit";
+import { mavenProject, needs, testdir } from "pi-workbench-tooling/testkit";
 import { expect, test } from "vitest";
 import { onPath } from "../../src/lsp/programs.ts";
-import { bare } from "../harness.ts";
+import { edit, expectThroughPi } from "../through-pi.ts";
+import { C_PROOF, GO_PROOF, JAVA_PROOF, RUST_PROOF } from "./proofs.ts";
 
-const edit = (path, oldText, newText) => ["edit", { path, edits: [{ oldText, newText }] }];
 const SLOW = { timeout: 400_000 };
-
-/** Each step is `[tool, args, result]`. Nothing but `changed` may differ in the project afterwards. */
-async function expectThroughPi(files, steps, changed, { settings, env, args } = {}) {
-  const cwd = testRepo(files);
-  const fileTools = { errorCheck: { deadlineMs: 60_000 }, ...settings };
-  const script = steps.map(([tool, args]) => ({ tool, args }));
-  const sandbox = await createSandbox({ cwd, script, env });
-  writeFiles(sandbox.agentDir, { "io-tools/settings.json": JSON.stringify({ fileTools }) });
-  const { toolResults } = await runPi({ packages: ["pi-io-tools"], sandbox, args });
-  expect(toolResults.map(({ text }) => bare(text))).toEqual(steps.map(([, , text]) => expect.stringMatching(text)));
-  const status = execFileSync("git", ["status", "--porcelain", "--ignored"], { cwd, encoding: "utf8" });
-  expect(status.match(/(?<=^...).+/gm) ?? []).toEqual(changed);
-}
 
 const GO = {
   "a/go.mod": "module a\n\ngo 1.22\n",
@@ -88,6 +74,39 @@ test("Go is renamed across modules, and C only with a compilation database", {
   await expectThroughPi({ ...GO, ...C }, steps, ["a.c", "a/a.go", "b/b.go", "build/"]);
 });
 
+test("Go, C and C++ are proven by servers that load the project, and by no others", {
+  ...needs("gopls", "go", "clangd"),
+  ...SLOW,
+}, async () => {
+  const inJava = { path: "src/main/java/A.java", name: "open" };
+  const inGo = { path: "go/lid.go", name: "Shut", line: 4 };
+  const steps = [
+    ...GO_PROOF.steps,
+    ...C_PROOF.steps,
+    [
+      "refs",
+      inJava,
+      /0 binding-proven, 2 name match.*\n.*server stopped: jdtls (?:exited 1|closed).*\nClosure: degraded/,
+    ],
+    ["rename", { ...inJava, newName: "lift", apply: true }, /^Rename blocked[\s\S]*server stopped/],
+    ["write", { path: "go/go.mod", content: "modul m\n" }, /^Replaced/],
+    ["refs", inGo, /Closure: degraded.*could not load/],
+    [
+      "rename",
+      { ...inGo, newName: "Seal", apply: true },
+      /^Rename blocked[\s\S]*could not load.*go\.mod: go\.mod:1: unknown directive/,
+    ],
+    ["refs", { path: "a/a.go", name: "Box" }, /3 binding-proven[\s\S]*Closure: complete/],
+  ];
+  const clangd = join(testdir(), "quiet-server");
+  writeFileSync(clangd, `#!/bin/sh\nexec '${onPath("clangd")[0]}' "$@" --log=error\n`, { mode: 0o755 });
+  // `false` ends before it is ever ready.
+  const settings = { servers: { clangd, jdtls: "false" } };
+  const files = { ...GO, ...GO_PROOF.files, ...C_PROOF.files, ...JAVA };
+  const changed = [...C_PROOF.changed, "go/go.mod", ...GO_PROOF.changed];
+  await expectThroughPi(files, steps, changed, { settings, servers: [/gopls/, /clangd.*--log=error/] });
+});
+
 test("a Go package, a C header, a Rust module and a Java class move", {
   ...needs("gopls", "go", "clangd", "cargo", "jdtls"),
   ...SLOW,
@@ -107,6 +126,7 @@ test("a Go package, a C header, a Rust module and a Java class move", {
   };
   const move = (from, to, result) => ["move", { from, to, apply: true }, result];
   const steps = [
+    move("box", "lib/internal/box", /^Move blocked[\s\S]*use of internal package/),
     move("box", "lib/box", /^Moved[\s\S]*by gopls[\s\S]*"m\/lib\/box"/),
     move("c/box.h", "c/lib/box.h", /^Moved[\s\S]*by clangd[\s\S]*"lib\/box\.h"/),
     move("src/lid.rs", "src/top.rs", /^Moved[\s\S]*by cargo check[\s\S]*use top::open/),
@@ -118,7 +138,10 @@ test("a Go package, a C header, a Rust module and a Java class move", {
   await expectThroughPi(files, steps, changed, { args: ["--approve"] });
 });
 
-test("an untrusted project's code is not run", { ...needs("rust-analyzer", "cargo", "jdtls"), ...SLOW }, async () => {
+test("an untrusted project's code is not run, and Rust is still proven", {
+  ...needs("rust-analyzer", "cargo", "jdtls"),
+  ...SLOW,
+}, async () => {
   const marker = join(testdir(), "ran");
   const steps = [
     ["refs", { path: "src/lib.rs", name: "open" }, /2 binding-proven[\s\S]*no build scripts or macros run/],
@@ -131,13 +154,15 @@ test("an untrusted project's code is not run", { ...needs("rust-analyzer", "carg
       { path: "src/main/java/A.java", name: "open", newName: "lift" },
       /^Rename blocked[\s\S]*has not loaded the build.*--approve/,
     ],
+    ...RUST_PROOF.steps,
     ["write", { path: ".cargo/config.toml", content: '[build]\nrustc-wrapper = "./x"\n' }, /^Created/],
     ["bash", { command: "touch Cargo.toml" }, /./],
     ["refs", { path: "src/lib.rs", name: "open" }, /2 name match[\s\S]*would run what \.cargo\/config\.toml names/],
   ];
-  const files = mavenProject({ ...RUST, ...JAVA, ...BUILD_SCRIPT(marker) });
+  const files = mavenProject({ ...RUST, ...RUST_PROOF.files, ...JAVA, ...BUILD_SCRIPT(marker) });
   // As on a new machine that is offline.
-  await expectThroughPi(files, steps, ["src/lib.rs", ".cargo/"], { env: { CARGO_HOME: testdir() } });
+  const env = { CARGO_HOME: testdir() };
+  await expectThroughPi(files, steps, [...RUST_PROOF.changed, "src/lib.rs", ".cargo/"], { env, servers: [/jdtls/] });
   expect(existsSync(marker)).toBe(false);
 });
 
@@ -153,14 +178,17 @@ test("a trusted one is checked by cargo and loaded by Maven, outside the project
       /\[1 new error, by cargo check\][\s\S]*cannot find function `opn`/,
     ],
     ["diagnostics", {}, /^2 errors in 1 file.*by cargo check/],
+    ["refs", { path: "src/lib.rs", name: "open" }, /1 binding-proven.*\nProvider: rust-analyzer [\d.]+ Project/],
     [
       "rename",
       { path: "src/main/java/A.java", name: "open", newName: "lift", apply: true },
       /^Renamed[\s\S]*Project: pom\.xml/,
     ],
+    ...JAVA_PROOF.steps,
     [...edit("src/main/java/A.java", "return 1", "return gone"), /1 new error, by jdtls[\s\S]*gone cannot be resolved/],
   ];
-  const files = mavenProject({ ...RUST, ...JAVA, ...BUILD_SCRIPT(marker) });
-  await expectThroughPi(files, steps, ["src/lib.rs", "src/main/java/A.java"], { args: ["--approve"] });
+  const files = mavenProject({ ...RUST, ...JAVA, ...JAVA_PROOF.files, ...BUILD_SCRIPT(marker) });
+  const changed = ["src/lib.rs", "src/main/java/A.java", ...JAVA_PROOF.changed];
+  await expectThroughPi(files, steps, changed, { args: ["--approve"], servers: [/jdtls/, /rust-analyzer/] });
   expect(existsSync(marker)).toBe(true);
 });

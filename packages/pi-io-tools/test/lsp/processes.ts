@@ -12,3 +12,15 @@ export function serversIn(folder, parent) {
     }
   });
 }
+
+/** All that runs in a test's folder, Pi included. Linux only. */
+export function processesIn(folder) {
+  return readdirSync("/proc").flatMap((pid) => {
+    try {
+      if (!/^\d+$/.test(pid) || readlinkSync(`/proc/${pid}/cwd`) !== folder) return [];
+      return { pid: Number(pid), command: readFileSync(`/proc/${pid}/cmdline`, "utf8").replaceAll("\0", " ") };
+    } catch {
+      return [];
+    }
+  });
+}

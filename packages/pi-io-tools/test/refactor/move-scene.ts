@@ -9,7 +9,7 @@ import { bench } from "../harness.ts";
 
 /** In the texts of `files`, `«old|new»` marks what a move has to change. */
 export function side(files, which) {
-  const pick = (text) => text.replace(/«([^|»]*)\|([^»]*)»/g, which === "before" ? "$1" : "$2");
+  const pick = (text) => String(text).replace(/«([^|»]*)\|([^»]*)»/g, which === "before" ? "$1" : "$2");
   return Object.fromEntries(Object.entries(files).map(([path, text]) => [path, pick(text)]));
 }
 

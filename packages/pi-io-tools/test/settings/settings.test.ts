@@ -144,8 +144,8 @@ describe("in Pi", () => {
     expect(JSON.stringify(await pi.prompt("/io-tools-settings project"))).toMatch(/only in a trusted project/);
     await pi.prompt("go");
     expect([linesRead(await pi.close()), existsSync(join(sandbox.cwd, PROJECT))]).toEqual([4, false]);
-    expect((await runPi({ packages, sandbox, mode: "print", prompt: "/io-tools-settings" })).stdout).toContain(
-      "fileTools.read.defaultMaxLines = 4 *",
-    );
+    const { stdout } = await runPi({ packages, sandbox, mode: "print", prompt: "/io-tools-settings" });
+    expect(stdout).toContain("fileTools.read.defaultMaxLines = 4 *");
+    expect(stdout).toContain("fileTools.errorCheck.deadlineMs = 1500\n");
   });
 });

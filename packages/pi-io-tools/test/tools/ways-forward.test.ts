@@ -27,6 +27,8 @@ const FILES = {
   "lib/query.ts":
     'import type { Result } from "./result";\nexport class Query {\n  isStale(result: Result) { return result.isStale; }\n}\n',
   "lib/result.ts": "export interface Result { isStale: boolean }\n",
+  "lib/plain.js": "const shelf = { stackUp() {} };\nshelf.stackUp();\n",
+  "test/b.test.js": 'test("stands alone", () => {});\n',
   "README.md": "`lookUpView` finds it.\n",
   ".gitignore": "dist\n",
 };
@@ -40,13 +42,14 @@ test("through Pi, maps are worth their tokens and a rename has a way forward", a
     ["read", { path: "test/a.test.js", symbol: "add > it's 1.5" }, /^\[it add\.it's 1\.5 4\]/],
     ["read", { path: "test/a.test.js", symbol: "add" }, /^\[function add 1\]/],
     ["read", { path: "test/a.test.js", symbol: "describe add" }, /^\[describe add 2-5\]/],
+    ["read", { path: "test/b.test.js", map: true }, /\n1 test stands alone\n/],
     ["read", { path: "lib/view.js", map: true }, /\n2 method View\.lookUpView\(name\)\n3 method View\.a\(\)\n/],
     ["read", { path: "lib/view.js", symbol: "View.prototype.b" }, /\n3\|View/],
     ["read", { path: "lib/big.ts" }, /^Structure Map[\s\S]*m149[\s\S]*property k97\n\[302 nested entries omitted/],
     ["read", { path: "lib/big.ts", symbol: "Big" }, /^\[class Big 1-452 is large[\s\S]*method m149\(\)\n\[For/],
     ["read", { path: "lib/big.ts", symbol: "table.k399" }, /\| {2}k399: 399,/],
     ["read", { path: "lib/script.py" }, /^1\|import os\n[\s\S]*\n601\|print\(1\) # 600$/],
-    ["read", { path: "." }, /^\. is a directory of 12 files.*\nlib\/\n {2}big\.ts\n[\s\S]*\nREADME\.md$/],
+    ["read", { path: "." }, /^\. is a directory of 14 files.*\nlib\/\n {2}big\.ts\n[\s\S]*\nREADME\.md$/],
     ["search", { pattern: "a($$$)", path: "lib/uses.ts" }, /1 more would match with a qualifier: \$_\.a\(\$\$\$\)/],
     ["refs", { name: "lookUpView", path: view.path }, /By elimination: 1 use[\s\S]*\n4\|.*\n5\| {2}'index',\n6\|\);/],
     ["rename", { ...view, line: 4000 }, /It is on line 2, 4/],
@@ -62,6 +65,16 @@ test("through Pi, maps are worth their tokens and a rename has a way forward", a
       "rename",
       { path: "lib/only.js", name: "pickOnlyChild", newName: "child" },
       /^Dry run.*2 occ[\s\S]*By elimination: 1/,
+    ],
+    [
+      "rename",
+      { path: "lib/plain.js", name: "stackUp", newName: "pile", apply: true },
+      /^Renamed.*2 occurrences[\s\S]*\n2\|shelf\.pile\(\)/,
+    ],
+    [
+      "rename",
+      { ...loose, column: undefined },
+      /Give column: one of 18, 46\.\ncolumn 18: `A \{ foo\(`, a method declared here\ncolumn 46: `B \{ foo\(`, a method/,
     ],
     ["rename", loose, /^Rename blocked[\s\S]*2 tokens unresolved/],
     [
