@@ -143,7 +143,7 @@ describe("the navigator in a terminal", needs("tmux"), () => {
     await pi.press("G");
     expect(await pi.waitFor(/› +▸ +1 in tests/)).not.toContain("spare.ts");
     await pi.press("Enter");
-    await pi.waitFor(/▾ +1 in tests/);
+    await pi.waitFor(/› +▾ +1 in tests[\s\S]*test\/spare\.ts/);
     await pi.press("j");
     await pi.waitFor(/› .*test\/spare\.ts/);
     await pi.type("/unused-export");

@@ -29,6 +29,8 @@ const SEVERITY_COLOURS: Readonly<Record<string, ThemeColor>> = {
 const INDENT = "    ";
 const SEVERITY_COLUMNS = 9;
 const MAX_PLACE_COLUMNS = 60;
+/** Kept free below an open fold, for a heading and two members. On the last row it would seem to hold nothing. */
+const MEMBER_ROWS = 3;
 const RESET = "\x1b[0m";
 
 /** Draws the items around the cursor. It touches no more items than there are rows, however long the list is. */
@@ -50,8 +52,9 @@ export function drawList<Value>(state: NavigatorState<Value>, canvas: ListCanvas
 
   // Start at the cursor, and go up towards the previous top for as long as the cursor still fits.
   const highest = Math.min(canvas.previousTop, Math.max(0, visible.length - rows));
+  const isOpenFold = state.filters.unfolded.has(visible[cursor]?.key ?? "");
   let top = cursor;
-  for (let used = 2 + details(cursor).length; top > highest; top--) {
+  for (let used = 2 + (isOpenFold ? MEMBER_ROWS : details(cursor).length); top > highest; top--) {
     used += 1 + Number(startsGroup(top)) + details(top - 1).length;
     if (used > rows) break;
   }
