@@ -13,5 +13,5 @@ export { type Registry, startRegistry } from "./registry.ts";
 export * from "./reviewers.ts";
 export { createSandbox, type PiOptions, type Sandbox, type SandboxOptions } from "./sandbox.ts";
 export * from "./terminal.ts";
-export { mavenProject, TOOLCHAIN_ENV } from "./toolchains.ts";
+export { GRADLE_HOME, mavenProject, TOOLCHAIN_ENV } from "./toolchains.ts";
 export * from "./wait.ts";

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import type { TestOptions } from "vitest";
 import { CACHE } from "./paths.ts";
-import { MAVEN_REPOSITORY } from "./toolchains.ts";
+import { GRADLE_HOME, MAVEN_REPOSITORY } from "./toolchains.ts";
 
 declare module "vitest" {
   interface TaskMeta {
@@ -31,6 +31,7 @@ const PROBES: Record<string, () => boolean> = {
   "git 2.45": hasReftables,
   go: () => runs("go", "version"),
   gopls: () => runs("gopls", "version") && runs("go", "version"),
+  gradle: () => existsSync(GRADLE_HOME),
   jdtls: () => runs("jdtls", "--help"),
   mvn: () => existsSync(join(MAVEN_REPOSITORY, "org/apache/maven/surefire/surefire-junit4/3.2.5")) && runs("mvn", "-v"),
   "rust-analyzer": () => runs("rust-analyzer", "--version") && runs("cargo", "--version"),

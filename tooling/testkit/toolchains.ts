@@ -7,6 +7,9 @@ import { CACHE } from "./paths.ts";
 /** Java asks the system for the user's home, whatever `HOME` says. */
 export const MAVEN_REPOSITORY: string = join(userInfo().homedir, ".m2/repository");
 
+/** Where `.ci/install` puts Gradle. jdtls would download one otherwise. */
+export const GRADLE_HOME: string = join(CACHE, "programs/gradle/share/gradle-9.3.1");
+
 function inherited(...names: string[]): NodeJS.ProcessEnv {
   return Object.fromEntries(Object.entries(process.env).filter(([name]) => names.includes(name)));
 }

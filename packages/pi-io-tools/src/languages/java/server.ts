@@ -57,11 +57,14 @@ async function locate(launch: Launch): Promise<Located> {
   // Two servers cannot share this folder, so each gets its own.
   const data = await makeScratch("pi-io-tools", "jdtls-");
   const callOff = removeIfKilled(data);
+  const gradleCache = cacheFor("gradle", cacheKey);
   const jvmFlags = [
     // The optimising compiler costs more at the start than it ever gives back.
     "-XX:TieredStopAtLevel=1",
     "-Xms256m",
     `-Djdt.core.sharedIndexLocation=${cacheFor("jdtls", "indexes of libraries")}`,
+    // With only the argument below, Gradle still writes `.gradle` into the project.
+    `-Dorg.gradle.projectcachedir=${gradleCache}`,
     "-Djava.import.generatesMetadataFilesAtProjectRoot=false",
   ];
   const java = {
@@ -69,7 +72,7 @@ async function locate(launch: Launch): Promise<Located> {
     autobuild: { enabled: false },
     import: {
       maven: { enabled: !distrust },
-      gradle: { enabled: !distrust, arguments: [`--project-cache-dir=${cacheFor("gradle", cacheKey)}`] },
+      gradle: { enabled: !distrust, arguments: [`--project-cache-dir=${gradleCache}`] },
       exclusions: distrust ? ["**"] : undefined,
     },
     project: { sourcePaths: hasBuild && !distrust ? undefined : sourceRoots(launch) },
