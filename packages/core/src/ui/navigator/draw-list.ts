@@ -48,22 +48,13 @@ export function drawList<Value>(state: NavigatorState<Value>, canvas: ListCanvas
     drawn.set(index, view);
     return view.lines;
   };
-  const startsGroup = (index: number): boolean => visible[index]?.group !== visible[index - 1]?.group;
-
-  // Start at the cursor, and go up towards the previous top for as long as the cursor still fits.
-  const highest = Math.min(canvas.previousTop, Math.max(0, visible.length - rows));
-  const isOpenFold = state.filters.unfolded.has(visible[cursor]?.key ?? "");
-  let top = cursor;
-  for (let used = 2 + (isOpenFold ? MEMBER_ROWS : details(cursor).length); top > highest; top--) {
-    used += 1 + Number(startsGroup(top)) + details(top - 1).length;
-    if (used > rows) break;
-  }
+  const top = topOf(state, canvas, (index) => details(index).length);
   const window = visible.slice(top, top + rows);
   const columns = columnsFor(window, state.findingCount > 0, canvas.width);
   const lines: string[] = [];
   for (const [offset, item] of window.entries()) {
     const index = top + offset;
-    const hasHeading = rows > 1 && (offset === 0 || startsGroup(index));
+    const hasHeading = rows > 1 && (offset === 0 || startsGroup(visible, index));
     if (lines.length + Number(hasHeading) >= rows) break;
     if (hasHeading) lines.push(theme.bold(oneLine(item.group)));
     const row = item.isFold
@@ -73,6 +64,26 @@ export function drawList<Value>(state: NavigatorState<Value>, canvas: ListCanvas
     lines.push(...details(index).map((line) => INDENT + line));
   }
   return { lines: lines.slice(0, rows), top, maxScroll: drawn.get(cursor)?.maxScroll ?? 0 };
+}
+
+/** Starts at the cursor, and goes up towards the previous top for as long as the cursor still fits. */
+function topOf(
+  { visible, cursor, filters }: NavigatorState,
+  { rows, previousTop }: { rows: number; previousTop: number },
+  detailRows: (index: number) => number,
+): number {
+  const highest = Math.min(previousTop, Math.max(0, visible.length - rows));
+  const isOpenFold = filters.unfolded.has(visible[cursor]?.key ?? "");
+  let top = cursor;
+  for (let used = 2 + (isOpenFold ? MEMBER_ROWS : detailRows(cursor)); top > highest; top--) {
+    used += 1 + Number(startsGroup(visible, top)) + detailRows(top - 1);
+    if (used > rows) break;
+  }
+  return top;
+}
+
+function startsGroup(items: readonly Item<unknown>[], index: number): boolean {
+  return items[index]?.group !== items[index - 1]?.group;
 }
 
 function columnsFor(window: readonly Item<unknown>[], hasFindings: boolean, width: number): Columns {
